@@ -1,0 +1,86 @@
+//! Runs programs, and turns a failure into an error that carries their own words.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::error::{Error, Result};
+
+const LINES_SHOWN: usize = 40;
+
+pub(crate) trait Run {
+    /// Returns standard output, trimmed.
+    fn run(&mut self) -> Result<String>;
+    fn run_json(&mut self) -> Result<Value>;
+}
+
+impl Run for Command {
+    fn run(&mut self) -> Result<String> {
+        let output = self.output().map_err(|source| Error::Start {
+            command: describe(self),
+            source,
+        })?;
+        if output.status.success() {
+            return Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned());
+        }
+        let errors = String::from_utf8_lossy(&output.stderr);
+        let lines: Vec<_> = errors.trim().lines().collect();
+        let last = lines[lines.len().saturating_sub(LINES_SHOWN)..].join("\n");
+        Err(Error::Command {
+            command: describe(self),
+            output: format!("{last}\n({})", output.status),
+        })
+    }
+
+    fn run_json(&mut self) -> Result<Value> {
+        serde_json::from_str(&self.run()?).map_err(|source| Error::Json {
+            command: describe(self),
+            source,
+        })
+    }
+}
+
+/// The program's name and its first arguments: enough to tell which step it was.
+pub(crate) fn describe(command: &Command) -> String {
+    let program = Path::new(command.get_program()).file_name();
+    let words = program.into_iter().chain(command.get_args().take(3));
+    let words: Vec<_> = words.map(|word| word.to_string_lossy()).collect();
+    words.join(" ")
+}
+
+pub(crate) fn find_program(name: &str) -> Option<PathBuf> {
+    env::split_paths(&env::var_os("PATH")?)
+        .map(|directory| directory.join(name))
+        .find(|path| path.is_file())
+}
+
+/// The user's `PATH` with one directory put first.
+pub(crate) fn path_with(first: &Path) -> OsString {
+    let mut path = first.as_os_str().to_owned();
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    for directory in env::split_paths(&inherited).filter(|directory| directory != first) {
+        path.push(":");
+        path.push(directory);
+    }
+    path
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failure_shows_standard_error_but_not_standard_output() {
+        let script = "echo \"$RESULT\"; echo \"$REASON\" >&2; exit 3";
+        let mut command = Command::new("sh");
+        command
+            .args(["-c", script])
+            .envs([("RESULT", "a-token"), ("REASON", "disk full")]);
+        let message = command.run().unwrap_err().to_string();
+        assert!(message.contains("disk full") && message.contains("status: 3"));
+        assert!(!message.contains("a-token"));
+    }
+}

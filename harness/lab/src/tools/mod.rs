@@ -1,0 +1,180 @@
+//! The pinned programs and providers, and the environment in which they run.
+
+pub(crate) mod apt;
+pub(crate) mod conda;
+pub(crate) mod pins;
+
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use walkdir::WalkDir;
+
+use crate::error::{At, Error, Result};
+use crate::{cache, process};
+
+/// Through these, a user's shell would point the tools at their own clusters and settings.
+const USER_SETTINGS: [&str; 6] = ["ARGOCD_", "HELM_", "KIND_", "KUBE", "TF_", "TOFU_"];
+
+#[derive(Clone, Debug)]
+pub struct Tools {
+    cache: PathBuf,
+    directory: PathBuf,
+}
+
+impl Tools {
+    /// Installs terraform, tofu, helm, kind, kubectl, argocd and the providers, unless cached.
+    /// It blocks, and may be called from async code and by several processes at once.
+    pub fn install() -> Result<Self> {
+        let cache = cache::root()?;
+        let pinned = format!(
+            "{cache:?}{:?}",
+            (pins::ALWAYS, pins::ON_DEMAND, pins::PROVIDERS)
+        );
+        let directory = cache.join("tools").join(cache::fingerprint(pinned));
+        let tools = Self { cache, directory };
+        for (name, ..) in pins::ALWAYS {
+            tools.require(name)?;
+        }
+        let mirror = cache::ensure(tools.directory.join("providers"), |mirror| {
+            tools.fill_mirror(mirror)
+        })?;
+        cache::ensure(tools.terraform_config(), |file| {
+            let text = format!(
+                "provider_installation {{\n  filesystem_mirror {{\n    path = {mirror:?}\n  }}\n}}\n"
+            );
+            fs::write(file, text).at(file)
+        })?;
+        Ok(tools)
+    }
+
+    /// Installs one more program for [`Tools::command`] and returns its path: `gitea`, `helm-4`,
+    /// `promtool`, `shellcheck`, `tflint`, `tofu-1.9` or `traefik`.
+    pub fn require(&self, name: &str) -> Result<PathBuf> {
+        cache::ensure(self.bin().join(name), |link| {
+            symlink(self.fetch(name)?, link).at(link)
+        })
+    }
+
+    /// A command that finds the pinned tools first and sees none of the user's clusters.
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        for (name, _) in std::env::vars_os() {
+            if is_user_setting(&name.to_string_lossy()) {
+                command.env_remove(name);
+            }
+        }
+        command.envs(self.environment());
+        // Left unset, this would mean the kubeconfig in the user's home.
+        command.env("KUBECONFIG", self.directory.join("no-kubeconfig"));
+        command
+    }
+
+    /// The variables that put the tools and providers within a shell's reach.
+    pub fn environment(&self) -> Vec<(&'static str, OsString)> {
+        vec![
+            ("PATH", process::path_with(&self.bin())),
+            ("TF_CLI_CONFIG_FILE", self.terraform_config().into()),
+            ("CHECKPOINT_DISABLE", "1".into()),
+        ]
+    }
+
+    pub(crate) fn cache(&self) -> &Path {
+        &self.cache
+    }
+
+    fn bin(&self) -> PathBuf {
+        self.directory.join("bin")
+    }
+
+    fn terraform_config(&self) -> PathBuf {
+        self.directory.join("terraform.tfrc")
+    }
+
+    fn fetch(&self, name: &str) -> Result<PathBuf> {
+        // conda-forge's Prometheus has no promtool. Debian 13 gave it a package of its own.
+        if name == "promtool" {
+            let files = apt::unpack(&self.cache, &["promtool"])
+                .or_else(|_| apt::unpack(&self.cache, &["prometheus"]))?;
+            return Ok(files.join("usr/bin/promtool"));
+        }
+        let mut programs = pins::ALWAYS.iter().chain(&pins::ON_DEMAND);
+        let (_, package, path) = programs.find(|program| program.0 == name).ok_or_else(|| {
+            let problem = format!("the lab has no tool named \"{name}\"");
+            Error::unusable(problem, "Pin it in harness/lab/src/tools/pins.rs")
+        })?;
+        Ok(package.install(&self.cache)?.join(path))
+    }
+
+    /// OpenTofu looks under its own registry's name, and does not follow a symbolic link there.
+    fn fill_mirror(&self, mirror: &Path) -> Result<()> {
+        for provider in pins::PROVIDERS {
+            let plugins = provider.install(&self.cache)?.join("plugins");
+            let source = plugins.join("registry.terraform.io");
+            for entry in WalkDir::new(&source) {
+                let file = entry.at(&source)?.into_path();
+                let (true, Ok(relative)) = (file.is_file(), file.strip_prefix(&source)) else {
+                    continue;
+                };
+                for registry in ["registry.terraform.io", "registry.opentofu.org"] {
+                    let link = mirror.join(registry).join(relative);
+                    cache::create_parent(&link)?;
+                    fs::hard_link(&file, &link).at(&link)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_user_setting(name: &str) -> bool {
+    !name.starts_with("ARGOCD_STACK_") && USER_SETTINGS.iter().any(|start| name.starts_with(start))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::process::Run;
+
+    #[test]
+    fn cluster_and_terraform_settings_are_dropped_but_the_labs_own_are_kept() {
+        for name in [
+            "KUBECONFIG",
+            "KUBE_HOST",
+            "TF_VAR_x",
+            "HELM_NAMESPACE",
+            "ARGOCD_SERVER",
+        ] {
+            assert!(is_user_setting(name), "{name}");
+        }
+        for name in ["HOME", "SSL_CERT_FILE", "ARGOCD_STACK_CACHE"] {
+            assert!(!is_user_setting(name), "{name}");
+        }
+    }
+
+    #[tokio::test]
+    async fn both_engines_find_all_providers_in_the_mirror() {
+        let tools = Tools::install().unwrap();
+        let providers = ["helm", "kubernetes", "random", "time"];
+        let configuration = providers.map(|name| format!("provider \"{name}\" {{}}\n"));
+        for engine in ["terraform", "tofu"] {
+            let directory = tempfile::tempdir().unwrap();
+            fs::write(directory.path().join("main.tf"), configuration.concat()).unwrap();
+            let mut init = tools.command(engine);
+            let output = init.current_dir(&directory).arg("init").run().unwrap();
+            assert_eq!(
+                output.matches("Installed hashicorp/").count(),
+                4,
+                "{output}"
+            );
+        }
+    }
+
+    #[test]
+    fn an_unknown_tool_is_named() {
+        let error = Tools::install().unwrap().require("jq").unwrap_err();
+        assert!(error.to_string().contains("no tool named \"jq\""));
+    }
+}

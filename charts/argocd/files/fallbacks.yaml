@@ -1,0 +1,82 @@
+# Helm deletes a key that is set to null, with all its defaults. These come back, because no working
+# install can do without them. They repeat values.yaml, which a template cannot read; a test compares the two.
+everyComponent:
+  image: {}
+  emptyDir: {}
+  pdb: {}
+  networkPolicy: {}
+  autoscaling: {minReplicas: 1, maxReplicas: 5}
+  clusterRoleRules: {}
+  readinessProbe: {}
+  livenessProbe: {}
+  service: {}
+  serviceAccount: {create: true}
+  metrics:
+    service: {type: ClusterIP, portName: http-metrics}
+    serviceMonitor: {}
+values:
+  nameOverride: argocd
+  createClusterRoles: true
+  crds: {install: true, keep: true}
+  global:
+    domain: argocd.example.com
+    image: {repository: quay.io/argoproj/argocd, imagePullPolicy: IfNotPresent}
+    logging: {format: text, level: info}
+    affinity: {nodeAffinity: {type: hard}}
+    dualStack: {}
+    networkPolicy: {}
+  configs:
+    cm: {create: true}
+    params: {create: true}
+    rbac: {create: true}
+    tls: {create: true}
+    ssh: {create: true}
+    cmp: {}
+    gpg: {}
+    secret: {createSecret: true, azureDevops: {}}
+  controller:
+    name: application-controller
+    replicas: 1
+    containerPorts: {metrics: 8082}
+    metrics: {service: {servicePort: 8082}, applicationLabels: {}, rules: {}}
+  server:
+    name: server
+    containerPorts: {server: 8080, metrics: 8083}
+    service: {type: ClusterIP, servicePortHttp: 80, servicePortHttpName: http, servicePortHttps: 443, servicePortHttpsName: https}
+    ingress:
+      controller: generic
+      path: /
+      pathType: Prefix
+      aws: {serviceType: NodePort, backendProtocolVersion: GRPC}
+      gke: {managedCertificate: {}}
+    metrics: {service: {servicePort: 8083}}
+  repoServer:
+    name: repo-server
+    useEphemeralHelmWorkingDir: true
+    copyutil: {}
+    containerPorts: {server: 8081, metrics: 8084}
+    service: {port: 8081, portName: tcp-repo-server}
+    metrics: {service: {servicePort: 8084}}
+  applicationSet:
+    name: applicationset-controller
+    containerPorts: {metrics: 8080, probe: 8081, webhook: 7000}
+    service: {port: 7000, portName: http-webhook}
+    metrics: {service: {servicePort: 8080}}
+  notifications:
+    enabled: true
+    name: notifications-controller
+    cm: {create: true}
+    secret: {create: true, name: argocd-notifications-secret}
+    containerPorts: {metrics: 9001}
+    metrics: {port: 9001}
+  redis:
+    enabled: true
+    name: redis
+    image: {repository: ecr-public.aws.com/docker/library/redis, tag: 8.2.3-alpine}
+    containerPorts: {redis: 6379, metrics: 9121}
+    serviceAccount: {create: false}
+    servicePort: 6379
+    exporter: {image: {repository: ghcr.io/oliver006/redis_exporter, tag: v1.86.0}}
+    metrics: {service: {servicePort: 9121}}
+  redisSecretInit: {}
+  externalRedis: {port: 6379}

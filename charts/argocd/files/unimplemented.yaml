@@ -1,0 +1,32 @@
+# Official keys that this chart lacks. One that has a value stops the render; false and empty do not.
+# For a feature, only its switch is listed: the rest of its keys do nothing while it is off.
+- configs/cm/dex.config
+- dex/enabled
+- redis-ha/enabled
+- commitServer/enabled
+- openshift/enabled
+- namespaceOverride
+- apiVersionOverrides
+- createAggregateRoles
+- controller/dynamicClusterDistribution
+- controller/vpa/enabled
+- server/vpa/enabled
+- server/extensions/enabled
+- server/certificate/enabled
+- server/certificateSecret/enabled
+- server/ingressGrpc/enabled
+- server/route/enabled
+- server/httproute/enabled
+- server/grpcroute/enabled
+- server/backendTLSPolicy/enabled
+- repoServer/vpa/enabled
+- repoServer/certificateSecret/enabled
+- repoServer/copyutil/extraArgs
+- applicationSet/vpa/enabled
+- applicationSet/certificate/enabled
+- applicationSet/ingress/enabled
+- applicationSet/httproute/enabled
+- notifications/vpa/enabled
+- redis/vpa/enabled
+- redis/exporter/readinessProbe/enabled
+- redis/exporter/livenessProbe/enabled

@@ -1,0 +1,179 @@
+{{/*
+What sets each component apart. The workload, Service, RBAC and policy templates do the rest.
+  mounts       volume name to path; the sources are in _volumes.tpl
+  cmEnv        keys of argocd-cm that reach it as variables
+  cmAtStart    other keys of argocd-cm that it reads only at start
+  secretAtStart  a pattern for the same in argocd-secret
+  clients      components that may connect to clientPort under a NetworkPolicy
+*/}}
+{{- define "argocd.components" -}}
+{{- $values := .stack.values }}
+{{- $names := .stack.names }}
+
+{{- with $values.controller }}
+controller:
+  kind: StatefulSet
+  args:
+    - /usr/local/bin/argocd-application-controller
+    - --metrics-port={{ .containerPorts.metrics }}
+    {{- if .metrics.applicationLabels.enabled }}
+    {{- range .metrics.applicationLabels.labels }}
+    - --metrics-application-labels
+    - {{ toJson . }}
+    {{- end }}
+    {{- end }}
+  workingDir: /home/argocd
+  env:
+    ARGOCD_APPLICATION_CONTROLLER_NAME: {{ $names.controller }}
+    ARGOCD_CONTROLLER_REPLICAS: {{ .replicas }}
+    KUBECACHEDIR: /tmp/kubecache
+  cmEnv:
+    timeout.reconciliation: ARGOCD_RECONCILIATION_TIMEOUT
+    timeout.reconciliation.jitter: ARGOCD_RECONCILIATION_JITTER
+    timeout.hard.reconciliation: ARGOCD_HARD_RECONCILIATION_TIMEOUT
+  usesRedis: true
+  ports: {metrics: {{ .containerPorts.metrics }}}
+  readinessProbe: {httpGet: {path: /healthz, port: metrics}}
+  alwaysProbed: true
+  profilerKey: controller.profile.enabled
+  mounts:
+    argocd-home: /home/argocd
+    argocd-cmd-params-cm: /home/argocd/params
+    argocd-application-controller-tmp: /tmp
+    argocd-repo-server-tls: /app/config/controller/tls
+  metricsLabel: metrics
+{{- end }}
+
+{{- with $values.server }}
+server:
+  scalable: true
+  args:
+    - /usr/local/bin/argocd-server
+    - --port={{ .containerPorts.server }}
+    - --metrics-port={{ .containerPorts.metrics }}
+  env: {ARGOCD_SERVER_NAME: {{ $names.server }}}
+  cmAtStart: [oidc.config, oidc.tls.insecure.skip.verify, exec.shells, webhook.maxPayloadSizeMB]
+  secretAtStart: ^(server\.secretkey$|oidc\.|webhook\.azuredevops\.)
+  usesRedis: true
+  ports: {server: {{ .containerPorts.server }}, metrics: {{ .containerPorts.metrics }}}
+  readinessProbe: {httpGet: {path: /healthz, port: server}}
+  livenessProbe: {httpGet: {path: "/healthz?full=true", port: server}}
+  # Proxies learn a moment late that a pod is leaving, so it serves on for that moment.
+  lifecycle: {preStop: {exec: {command: [sleep, "3"]}}}
+  rollingUpdate: {maxSurge: 25%, maxUnavailable: 0}
+  profilerKey: server.profile.enabled
+  mounts:
+    plugins-home: /home/argocd
+    argocd-cmd-params-cm: /home/argocd/params
+    tmp: /tmp
+    ssh-known-hosts: /app/config/ssh
+    tls-certs: /app/config/tls
+    argocd-repo-server-tls: /app/config/server/tls
+    argocd-dex-server-tls: /app/config/dex/tls
+    styles: /shared/app/custom
+  metricsLabel: {{ .name }}-metrics
+{{- end }}
+
+{{- with $values.repoServer }}
+repoServer:
+  scalable: true
+  args:
+    - /usr/local/bin/argocd-repo-server
+    - --port={{ .containerPorts.server }}
+    - --metrics-port={{ .containerPorts.metrics }}
+  env:
+    ARGOCD_REPO_SERVER_NAME: {{ $names.repoServer }}
+    {{- if .useEphemeralHelmWorkingDir }}
+    HELM_CACHE_HOME: /helm-working-dir
+    HELM_CONFIG_HOME: /helm-working-dir
+    HELM_DATA_HOME: /helm-working-dir
+    {{- end }}
+  cmEnv: {timeout.reconciliation: ARGOCD_RECONCILIATION_TIMEOUT}
+  usesRedis: true
+  ports: {repo-server: {{ .containerPorts.server }}, metrics: {{ .containerPorts.metrics }}}
+  readinessProbe: {httpGet: {path: /healthz, port: metrics}}
+  livenessProbe: {httpGet: {path: "/healthz?full=true", port: metrics}}
+  mounts:
+    tmp: /tmp
+    plugins: /home/argocd/cmp-server/plugins
+    ssh-known-hosts: /app/config/ssh
+    tls-certs: /app/config/tls
+    gpg-keys: /app/config/gpg/source
+    gpg-keyring: /app/config/gpg/keys
+    argocd-repo-server-tls: /app/config/reposerver/tls
+    {{- if .useEphemeralHelmWorkingDir }}
+    helm-working-dir: /helm-working-dir
+    {{- end }}
+  # An init container leaves the argocd binary in var-files, where plugin sidecars run it.
+  hostsPlugins: true
+  service: {name: {{ toJson .service.portName }}, port: {{ .service.port }}, targetPort: repo-server}
+  clientPort: repo-server
+  clients: [server, controller, notifications, applicationSet]
+  metricsLabel: {{ .name }}-metrics
+{{- end }}
+
+{{- with $values.applicationSet }}
+applicationSet:
+  args:
+    - /usr/local/bin/argocd-applicationset-controller
+    - --metrics-addr=:{{ .containerPorts.metrics }}
+    - --probe-addr=:{{ .containerPorts.probe }}
+    - --webhook-addr=:{{ .containerPorts.webhook }}
+  envRefs: [{name: NAMESPACE, valueFrom: {fieldRef: {apiVersion: v1, fieldPath: metadata.namespace}}}]
+  secretAtStart: ^webhook\.(github|gitlab|azuredevops)\.
+  ports: {{ pick .containerPorts "metrics" "probe" "webhook" | toJson }}
+  readinessProbe: {tcpSocket: {port: probe}}
+  livenessProbe: {tcpSocket: {port: probe}}
+  profilerKey: applicationsetcontroller.profile.enabled
+  mounts:
+    tmp: /tmp
+    argocd-cmd-params-cm: /home/argocd/params
+    ssh-known-hosts: /app/config/ssh
+    tls-certs: /app/config/tls
+    gpg-keys: /app/config/gpg/source
+    gpg-keyring: /app/config/gpg/keys
+    argocd-repo-server-tls: /app/config/reposerver/tls
+  service: {name: {{ toJson .service.portName }}, port: {{ .service.port }}, targetPort: webhook}
+  metricsLabel: metrics
+{{- end }}
+
+{{- with $values.notifications }}
+notifications:
+  optional: true
+  singlePod: true
+  args:
+    - /usr/local/bin/argocd-notifications
+    - --metrics-port={{ .containerPorts.metrics }}
+    - --namespace={{ $.Release.Namespace }}
+    - --argocd-repo-server={{ $names.repoServer }}:{{ $values.repoServer.service.port }}
+    - --secret-name={{ .secret.name }}
+  workingDir: /app
+  ports: {metrics: {{ .containerPorts.metrics }}}
+  readinessProbe: {tcpSocket: {port: metrics}}
+  livenessProbe: {tcpSocket: {port: metrics}}
+  mounts:
+    tls-certs: /app/config/tls
+    argocd-repo-server-tls: /app/config/reposerver/tls
+  metricsLabel: metrics
+{{- end }}
+
+{{- with $values.redis }}
+redis:
+  optional: true
+  singlePod: true
+  ownImage: true
+  # Selectors cannot change, and this is the official chart's.
+  selectByNameOnly: true
+  command: [sh, -c, {{ $.Files.Get "files/redis-start.sh" | toJson }}, redis-start]
+  args: [--port, "{{ .containerPorts.redis }}", --save, "", --appendonly, "no"]
+  envRefs: [{name: REDIS_PASSWORD, valueFrom: {secretKeyRef: {name: argocd-redis, key: auth}}}]
+  ports: {redis: {{ .containerPorts.redis }}}
+  readinessProbe: {exec: {command: [sh, /health/redis-ping.sh, "{{ .containerPorts.redis }}", PONG]}}
+  livenessProbe: {exec: {command: [sh, /health/redis-ping.sh, "{{ .containerPorts.redis }}", PONG|LOADING]}}
+  mounts: {health: /health}
+  service: {name: redis, port: {{ .servicePort }}, targetPort: redis}
+  clientPort: redis
+  clients: [server, repoServer, controller]
+  metricsLabel: {{ .name }}
+{{- end }}
+{{- end }}

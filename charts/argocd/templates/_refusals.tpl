@@ -1,0 +1,34 @@
+{{/* (list ROOT VALUES): stops the render on values that would be dropped or could not work. */}}
+{{- define "argocd.refuseBadValues" -}}
+  {{- $root := first . }}
+  {{- $values := last . }}
+
+  {{- $unimplemented := list }}
+  {{- range $path := $root.Files.Get "files/unimplemented.yaml" | fromYamlArray }}
+    {{- $value := $values }}
+    {{- range splitList "/" $path }}
+      {{- if kindIs "map" $value }}{{ $value = get $value . }}{{ else }}{{ $value = "" }}{{ end }}
+    {{- end }}
+    {{- if $value }}{{ $unimplemented = append $unimplemented (replace "/" "." $path) }}{{ end }}
+  {{- end }}
+  {{- with $unimplemented }}
+    {{- fail (printf "The bundled chart does not implement %s. Remove these keys, or set chart_source to the official argo-cd chart." (join ", " .)) }}
+  {{- end }}
+
+  {{- $choices := list
+    (list "server.ingress.controller" $values.server.ingress.controller (list "generic" "aws" "gke"))
+    (list "global.affinity.podAntiAffinity" $values.global.affinity.podAntiAffinity (list "none" "soft" "hard"))
+    (list "global.affinity.nodeAffinity.type" $values.global.affinity.nodeAffinity.type (list "none" "soft" "hard")) }}
+  {{- range $choices }}
+    {{- if and (index . 1) (not (has (index . 1) (last .))) }}
+      {{- fail (printf "%s is %s. Use one of: %s." (first .) (toJson (index . 1)) (join ", " (last .))) }}
+    {{- end }}
+  {{- end }}
+
+  {{- if and $values.redis.enabled $values.externalRedis.host }}
+    {{- fail "externalRedis.host is set while the chart's own Redis is on. Set redis.enabled to false." }}
+  {{- end }}
+  {{- if not (or $values.redis.enabled $values.externalRedis.host (get $values.configs.params "redis.server") (not $values.configs.params.create)) }}
+    {{- fail "redis.enabled is false, and Argo CD needs a Redis. Set externalRedis.host." }}
+  {{- end }}
+{{- end }}

@@ -1,0 +1,58 @@
+{{/*
+(list ROOT TEMPLATE): prints the objects of a template, finished. The template sees .root and the keys of .stack.
+It writes user data as JSON on one line, and null for a field that should be left out.
+*/}}
+{{- define "argocd.render" -}}
+  {{- $root := first . }}
+  {{- include "argocd.prepare" $root }}
+  {{- include "argocd.finish" (list $root (include (last .) (set (omit $root.stack) "root" $root))) }}
+{{- end }}
+
+{{/* The same, once per component. The template also sees .c, the component, and .v, its values. */}}
+{{- define "argocd.renderPerComponent" -}}
+  {{- $root := first . }}
+  {{- include "argocd.prepare" $root }}
+  {{- range $key, $c := $root.stack.components }}
+    {{- $context := omit $root.stack }}
+    {{- $_ := set $context "root" $root }}
+    {{- $_ := set $context "c" $c }}
+    {{- $_ := set $context "v" (get $root.stack.values $key) }}
+    {{- include "argocd.finish" (list $root (include (last $) $context)) }}
+  {{- end }}
+{{- end }}
+
+{{/* (list ROOT YAML): gives each object its namespace, the common labels and the tracking mark. */}}
+{{- define "argocd.finish" -}}
+  {{- $root := first . }}
+  {{- range splitList "\n---\n" (last .) }}
+    {{- with $object := fromYaml . }}
+      {{- with .Error }}{{ fail (print "The values do not make a valid manifest: " .) }}{{ end }}
+      {{- include "argocd.dropNulls" $object }}
+      {{- $labels := list $root.stack.labels $root.stack.values.global.additionalLabels .metadata.labels }}
+      {{- $_ := set .metadata "labels" (include "argocd.strings" $labels | fromJson) }}
+      {{- if not (hasPrefix "ClusterRole" .kind) }}
+        {{- $_ := set .metadata "namespace" (.metadata.namespace | default $root.Release.Namespace) }}
+      {{- end }}
+      {{- include "argocd.track" (list $root $object) }}
+      {{- include "argocd.document" $object }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
+{{/* (list ROOT OBJECT): under bootstrapFor, marks the object as the Application's, which can then prune it. */}}
+{{- define "argocd.track" -}}
+  {{- $root := first . }}
+  {{- $object := last . }}
+  {{- $application := $root.stack.values.bootstrapFor }}
+  {{- if and $application $object.metadata (ne (toString $object.kind) "CustomResourceDefinition") }}
+    {{- $group := regexReplaceAll "/?[^/]*$" (toString $object.apiVersion) "" }}
+    {{- $namespace := $object.metadata.namespace | default $root.Release.Namespace }}
+    {{- $id := printf "%v:%s/%v:%v/%v" $application $group $object.kind $namespace $object.metadata.name }}
+    {{- $_ := set $object.metadata "annotations" (set ($object.metadata.annotations | default dict) "argocd.argoproj.io/tracking-id" $id) }}
+  {{- end }}
+{{- end }}
+
+{{/* Helm trims each document. The closing comment keeps the last line end of a final block scalar. */}}
+{{- define "argocd.document" -}}
+  {{- print "\n---\n" (toYaml .) "\n# end\n" }}
+{{- end }}

@@ -1,0 +1,70 @@
+{{/*
+Works out, once per render, what the templates share, and keeps it in the root context as .stack:
+  values      .Values without nulls, with the fallbacks and with templated keys evaluated
+  names       component key to the name of its workload
+  labels      the labels of every object
+  components  component key to its entry in _components.tpl, for those that run
+  cm, params, secret   the data of argocd-cm, argocd-cmd-params-cm and argocd-secret
+*/}}
+{{- define "argocd.prepare" -}}
+{{- if not .stack }}
+  {{- $keys := list "controller" "server" "repoServer" "applicationSet" "notifications" "redis" }}
+  {{- $given := toJson .Values | fromJson }}
+  {{- include "argocd.dropNulls" (omit $given "extraObjects") }}
+  {{- range $key, $value := $given }}{{ if kindIs "invalid" $value }}{{ $_ := unset $given $key }}{{ end }}{{ end }}
+  {{- $fallbacks := .Files.Get "files/fallbacks.yaml" | fromYaml }}
+  {{- $values := dict }}
+  {{- range $keys }}{{ $_ := set $values . (deepCopy $fallbacks.everyComponent) }}{{ end }}
+  {{- $values = mustMergeOverwrite $values $fallbacks.values $given }}
+  {{- include "argocd.refuseBadValues" (list . $values) }}
+
+  {{- $names := dict }}
+  {{- range $key := $keys }}
+    {{- /* A StatefulSet's name must leave room for the revision hash in its pods' labels. */}}
+    {{- $limit := eq $key "controller" | ternary 52 63 }}
+    {{- $_ := set $names $key (print (include "argo-cd.fullname" $) "-" (get $values $key).name | trunc $limit | trimSuffix "-") }}
+  {{- end }}
+  {{- $stack := dict "values" $values "names" $names "components" dict }}
+  {{- $_ := set . "stack" $stack }}
+  {{- $_ := set $stack "labels" (include "argocd.commonLabels" . | fromYaml) }}
+
+  {{- include "argocd.evaluate" (list . $values.global "env") }}
+  {{- include "argocd.evaluate" (list . $values.redis.exporter "env") }}
+  {{- include "argocd.evaluate" (list . $values.server.ingress "ingressClassName" "labels" "annotations" "hostname" "extraHosts" "extraPaths" "extraRules" "extraTls") }}
+  {{- range $keys }}
+    {{- include "argocd.evaluate" (list $ (get $values .) "env" "extraEnv" "extraContainers" "initContainers") }}
+  {{- end }}
+
+  {{- range tuple "cm" "params" "secret" }}
+    {{- $_ := set $stack . (include (print "argocd.settings." .) $stack | fromJson | default dict) }}
+  {{- end }}
+
+  {{- $params := .Files.Get "files/params.yaml" | fromYaml }}
+  {{- range $key, $c := include "argocd.components" . | fromYaml }}
+    {{- if eq $key "Error" }}{{ fail (print "A component's name, port or argument is not valid: " $c) }}{{ end }}
+    {{- $v := get $values $key }}
+    {{- if or (not $c.optional) $v.enabled }}
+      {{- $label := print (include "argo-cd.name" $) "-" $v.name }}
+      {{- $pods := dict "app.kubernetes.io/name" $label "app.kubernetes.io/instance" $.Release.Name }}
+      {{- $_ := set $c "key" $key }}
+      {{- $_ := set $c "name" (get $names $key) }}
+      {{- $_ := set $c "params" (get $params $key | default dict) }}
+      {{- $_ := set $c "labels" (dict "app.kubernetes.io/name" $label "app.kubernetes.io/component" $v.name) }}
+      {{- $_ := set $c "pods" $pods }}
+      {{- $_ := set $c "selector" ($c.selectByNameOnly | default false | ternary (pick $pods "app.kubernetes.io/name") $pods) }}
+      {{- $_ := set $c "account" (coalesce $v.serviceAccount.name (and $v.serviceAccount.create $c.name) "default") }}
+      {{- $_ := set $stack.components $key $c }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+{{- end }}
+
+{{- define "argocd.commonLabels" -}}
+{{- /* The tag may carry a digest, which a label cannot hold. */}}
+{{- $version := regexReplaceAll "[^-A-Za-z0-9_.]" (include "argo-cd.defaultTag" .) "-" | trunc 63 | trimAll "-_." }}
+helm.sh/chart: {{ .Chart.Name }}-{{ .Chart.Version }}
+app.kubernetes.io/instance: {{ toJson .Release.Name }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+app.kubernetes.io/part-of: argocd
+app.kubernetes.io/version: {{ toJson $version }}
+{{- end }}

@@ -1,0 +1,17 @@
+{{- include "argocd.prepare" . }}
+{{- range $index, $entry := .stack.values.extraObjects }}
+  {{- if $entry }}
+    {{- $text := kindIs "string" $entry | ternary $entry (toYaml $entry) }}
+    {{- range regexSplit "(?m)^---[ \t\r]*(#.*)?$" (tpl $text $) -1 }}
+      {{- with $object := fromYaml . }}
+        {{- if not (and .apiVersion .kind) }}
+          {{- fail (printf "extraObjects[%v] is not a Kubernetes object: it must be valid YAML, with apiVersion and kind." $index) }}
+        {{- end }}
+        {{- range eq .kind "List" | ternary .items (list $object) }}
+          {{- include "argocd.track" (list $ .) }}
+          {{- include "argocd.document" . }}
+        {{- end }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+{{- end }}

@@ -1,0 +1,44 @@
+{{- include "argocd.renderPerComponent" (list . "argocd.networkPolicy") }}
+{{- include "argocd.render" (list . "argocd.defaultDeny") }}
+
+{{- define "argocd.networkPolicy" }}
+{{- $open := eq .c.key "server" }}
+{{- $scraped := or .v.metrics.enabled (eq .c.key "controller") .c.clients }}
+{{- if and (or .v.networkPolicy.create .values.global.networkPolicy.create) (or $open $scraped) }}
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: {{ .c.name }}
+  labels: {{ toJson .c.labels }}
+spec:
+  podSelector: {matchLabels: {{ toJson .c.pods }}}
+  policyTypes: [Ingress]
+  ingress:
+    {{- if .c.clients }}
+    - ports: [{port: {{ .c.clientPort }}, protocol: TCP}]
+      from:
+        {{- range .c.clients }}
+        {{- with get $.components . }}
+        - podSelector: {matchLabels: {{ toJson .pods }}}
+        {{- end }}
+        {{- end }}
+    {{- end }}
+    {{- if $open }}
+    - {}
+    {{- else }}
+    - {ports: [{port: metrics, protocol: TCP}], from: [{namespaceSelector: {}}]}
+    {{- end }}
+{{- end }}
+{{- end }}
+
+{{- define "argocd.defaultDeny" }}
+{{- if and .values.global.networkPolicy.create .values.global.networkPolicy.defaultDenyIngress }}
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: {{ include "argo-cd.fullname" .root }}-default-deny
+spec:
+  podSelector: {}
+  policyTypes: [Ingress]
+{{- end }}
+{{- end }}

@@ -1,0 +1,30 @@
+# Neither chart evaluates these as templates, so Prometheus's placeholders need no escaping.
+locals {
+  rules = [
+    {
+      alert  = "ArgoAppMissing"
+      expr   = "absent(argocd_app_info)"
+      for    = "15m"
+      labels = { severity = "critical" }
+      annotations = {
+        summary     = "Argo CD reports no Application"
+        description = "Prometheus has seen no Application for 15 minutes, not even Argo CD's own. Check that the application controller runs and is scraped."
+      }
+    },
+    {
+      alert = "ArgoCDSync"
+      # A change of label would start the hour again, so those that change while it stays unsynced are dropped.
+      expr = "max without (sync_status, health_status, operation, autosync_enabled, instance, pod) (argocd_app_info{sync_status!=\"Synced\"})"
+      for  = "60m"
+      labels = {
+        severity = "warning"
+        # Routes the alert to the owners of the workload, not of Argo CD.
+        namespace = "{{ $labels.dest_namespace }}"
+      }
+      annotations = {
+        summary     = "Application {{ $labels.name }} is not synced"
+        description = "Application {{ $labels.name }} of project {{ $labels.project }}, which deploys to namespace {{ $labels.dest_namespace }} of {{ $labels.dest_server }}, has not been Synced for an hour."
+      }
+    },
+  ]
+}

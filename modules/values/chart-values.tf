@@ -1,0 +1,34 @@
+# The merged values as the chart gets them: without secrets, and with its own Secrets turned off.
+
+locals {
+  kept = {
+    for path, section in local.section : path => {
+      for key, value in section : key => value if !contains(lookup(local.moved_keys, path, []), key)
+    }
+  }
+
+  chart_values = merge(
+    local.kept[""],
+    {
+      configs = merge(
+        local.kept["configs"],
+        { secret = merge(local.kept["configs.secret"], { createSecret = false }) },
+        { for key in ["cm"] : key => merge(local.kept["configs.cm"], local.sso_settings) if length(local.sso_paths) > 0 },
+        { for key in ["params"] : key => merge(local.strict_tls_params, local.kept["configs.params"]) if length(local.strict_tls_params) > 0 },
+      )
+      notifications   = merge(local.kept["notifications"], { secret = merge(local.kept["notifications.secret"], { create = false }) })
+      redisSecretInit = merge(local.kept["redisSecretInit"], { enabled = false })
+    },
+    {
+      for component in keys(local.certificate_names) :
+      component => { for key, value in local.kept[component] : key => value if key != "certificateSecret" }
+      if can(local.facts["${component}.certificateSecret"])
+    },
+    {
+      for key in ["externalRedis"] :
+      key => merge(local.kept[key], { for secret in local.redis_secrets : "existingSecret" => secret.name })
+      if can(local.given[key])
+    },
+    { for key in ["extraObjects"] : key => local.other_objects if local.has_extra_objects },
+  )
+}

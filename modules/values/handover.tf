@@ -1,0 +1,55 @@
+# Values that would break the handover or lose data.
+
+locals {
+  # The Application takes over the bootstrap's objects by name. Under other names a second Argo CD
+  # would run beside the first, and selectors cannot change in place.
+  fixed_names = {
+    "nameOverride"        = ["argocd"]
+    "fullnameOverride"    = ["argocd", "", null]
+    "controller.name"     = ["application-controller"]
+    "server.name"         = ["server"]
+    "repoServer.name"     = ["repo-server"]
+    "redis.name"          = ["redis"]
+    "applicationSet.name" = ["applicationset-controller"]
+    "notifications.name"  = ["notifications-controller"]
+  }
+
+  must_stay_on = {
+    "configs.cm.create"     = "argocd-cm carries the pipeline account and the module's settings"
+    "configs.rbac.create"   = "argocd-rbac-cm carries the pipeline's grant"
+    "configs.params.create" = "argocd-cmd-params-cm tells the components where to find each other"
+    "crds.keep"             = "removing the release would delete the CRDs, and every Application with them"
+  }
+
+  pipeline_account = "configs.cm.\"accounts.pipeline\""
+  pipeline_switch  = "configs.cm.\"accounts.pipeline.enabled\""
+
+  handover_problems = concat(
+    [
+      for path, allowed in local.fixed_names :
+      "${path} must stay \"${allowed[0]}\": the handover finds Argo CD's objects by name, and would start a second copy. Remove it."
+      if can(local.facts[path]) && !can(length([[0][contains(allowed, local.nodes[path].value) ? 0 : 1]]))
+    ],
+    [
+      for path in ["namespaceOverride"] :
+      "${path} would part Argo CD from its Secrets. Set the input namespace of both modules instead."
+      if can(local.given[path]) && !can(length([[0][local.nodes[path].value == var.namespace ? 0 : 1]]))
+    ],
+    [
+      for path, reason in local.must_stay_on : "${path} must stay true: ${reason}. Remove it."
+      if try(local.facts[path].off || local.facts[path].empty, false)
+    ],
+    [
+      for path in ["controller.replicas", "repoServer.replicas"] :
+      "${path} must be at least 1: without it Argo CD cannot sync itself, not even to undo this."
+      if can(local.given[path]) && !can(length([[0][try(tonumber(local.nodes[path].value) == 0, false) ? 1 : 0]]))
+    ],
+    try(local.facts["bootstrapFor"].from_user, false) ? ["bootstrapFor is internal to the modules. Remove it."] : [],
+    can(length([regex("(^|,)\\s*apiKey\\s*(,|$)", local.nodes[local.pipeline_account].value)])) ? [] : [
+      "${local.pipeline_account} must include apiKey, or the pipeline's token stops working. Remove the value that overwrites it."
+    ],
+    can(local.given[local.pipeline_switch]) && !can(length([regex("^(1|t|T|true|True|TRUE)$", local.nodes[local.pipeline_switch].value)])) ? [
+      "${local.pipeline_switch} turns off the account that Terraform's other modules use. Remove it."
+    ] : [],
+  )
+}

@@ -1,0 +1,73 @@
+# Merges one depth of the values. Three idioms keep an unknown or sensitive leaf from spreading to
+# its parents, as it would through try(), lookup() or a conditional:
+#   can(length([EXPR]))   false if EXPR fails, else true; never unknown, never sensitive
+#   [A, B][COND ? 0 : 1]  chooses without giving A and B one type
+#   [VALUE] == []         always known, and carries every mark inside VALUE
+
+locals {
+  offers = {
+    for path, contender in var.contenders : path => [
+      for offer in contender.offers : {
+        layer = offer.layer
+        value = offer.value
+        kind = (
+          !can(length([[0][offer.value == null ? 1 : 0]])) ? "null" :
+          can(length([tostring(offer.value)])) && !can(length([keys(offer.value)])) ? "scalar" :
+          can(length([regex("not a number", length(offer.value))])) ? "unknown" :
+          can(length([keys(offer.value)])) ? "map" : "list"
+        )
+      }
+    ]
+  }
+
+  # The last offer wins, together with the offers of its kind that come straight before it.
+  first_winner = {
+    for path, offers in local.offers : path => max(0, [
+      for index, offer in offers : index + 1 if offer.kind != offers[length(offers) - 1].kind
+    ]...)
+  }
+
+  # A map or list over an unknown value may yet be merged with it, so the result is unknown too.
+  winners = {
+    for path, offers in local.offers : path => [
+      [offers[max(0, local.first_winner[path] - 1)]],
+      slice(offers, local.first_winner[path], length(offers)),
+      ][
+      offers[max(0, local.first_winner[path] - 1)].kind == "unknown" &&
+      contains(["map", "list"], offers[length(offers) - 1].kind) ? 0 : 1
+    ]
+  }
+
+  # A map's sensitive mark moves to its members, so that its keys can be read.
+  members = {
+    for path, winners in local.winners : path => {
+      for member in concat([], [
+        for winner in winners : [
+          for key in nonsensitive(sensitive(keys(winner.value))) :
+          { key = key, layer = winner.layer, value = winner.value[key] }
+        ]
+      ]...) : member.key => { layer = member.layer, value = member.value }...
+    } if winners[0].kind == "map" && !var.deepest
+  }
+
+  member_paths = {
+    for path, members in local.members : path => {
+      for key in keys(members) : key => format(
+        "%s%s", path == "" ? "" : "${path}.", can(regex("^[\\w-]+$", key)) ? key : jsonencode(key)
+      )
+    }
+  }
+
+  values = merge(
+    { for path, winners in local.winners : path => winners[length(winners) - 1].value },
+    {
+      for path, winners in local.winners :
+      path => concat([], [for winner in winners : [for item in winner.value : item]]...)
+      if winners[0].kind == "list"
+    },
+    {
+      for path, member_paths in local.member_paths :
+      path => { for key, member_path in member_paths : key => var.below[member_path].value }
+    },
+  )
+}

@@ -1,0 +1,4 @@
+variable "layers" {
+  description = "Maps to merge, the weakest first."
+  type        = any
+}

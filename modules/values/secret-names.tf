@@ -1,0 +1,25 @@
+# Names for the Secrets that Argo CD finds by label: repositories, credential templates and clusters.
+
+locals {
+  name_prefix        = var.bootstrap ? "argocd-bootstrap" : "argocd"
+  valid_name_pattern = "^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"
+
+  named_entries = merge(local.repositories, local.clusters)
+  plain_names   = { for path, entry in local.named_entries : path => "${local.name_prefix}-${entry.infix}-${entry.key}" }
+
+  # A repository keyed "creds-x" or "server-tls" would take the name of another kind of Secret.
+  names_of_other_kinds = concat(
+    ["argocd-repo-server-tls"],
+    [for path, entry in local.named_entries : local.plain_names[path] if entry.infix == "repo-creds"],
+  )
+
+  # The digest keeps apart keys that differ only in what a name cannot hold.
+  entry_names = {
+    for path, name in local.plain_names : path => (
+      can(regex(local.valid_name_pattern, name)) && length(name) <= 253 &&
+      !(local.named_entries[path].infix == "repo" && contains(local.names_of_other_kinds, name))
+      ? name
+      : "${trim(substr(replace(lower(name), "/[^a-z0-9]+/", "-"), 0, 100), "-")}-${substr(sha256(path), 0, 10)}"
+    )
+  }
+}

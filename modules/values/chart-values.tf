@@ -7,12 +7,21 @@ locals {
     }
   }
 
+  # Argo CD's role:admin is written in globs, and denies everything when patterns are regular expressions.
+  regex_mode = try(local.given["configs.rbac.\"policy.matchMode\""], false) && !can(length([
+    [0][local.nodes["configs.rbac.\"policy.matchMode\""].value == "regex" ? 1 : 0]
+  ]))
+  rbac = merge(local.kept["configs.rbac"], {
+    for key in ["policy.pipeline.csv"] : key => "p, pipeline, .*, .*, .*, allow"
+    if local.regex_mode && try(!local.facts["configs.rbac.\"${key}\""].from_user, false)
+  })
+
   chart_values = merge(
     local.kept[""],
     {
       configs = merge(
         local.kept["configs"],
-        { secret = merge(local.kept["configs.secret"], { createSecret = false }) },
+        { rbac = local.rbac, secret = merge(local.kept["configs.secret"], { createSecret = false }) },
         { for key in ["cm"] : key => merge(local.kept["configs.cm"], local.sso_settings) if length(local.sso_paths) > 0 },
         { for key in ["params"] : key => merge(local.strict_tls_params, local.kept["configs.params"]) if length(local.strict_tls_params) > 0 },
       )

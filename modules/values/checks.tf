@@ -1,7 +1,25 @@
+module "chart_keys" {
+  source  = "../chart-keys"
+  facts   = local.facts
+  handled = concat(local.moved_paths, keys(local.fixed_names), ["namespaceOverride"])
+}
+
+module "rbac_policy" {
+  source = "../rbac-policy"
+  # A sensitive value is refused by path, and must not be quoted in a message.
+  rbac = {
+    for key, value in local.rbac : key => value if !issensitive([value] == [])
+  }
+}
+
 locals {
+  unsupported_keys = var.bundled_chart ? module.chart_keys.unsupported : []
+  rbac_problems    = module.rbac_policy.problems
+
   problems = concat(
     module.merge.problems,
     local.section_problems,
+    [for path in module.chart_keys.misshapen : "${path} must be a map, not a ${local.facts[path].kind}." if !contains(local.section_paths, path) && !local.facts[path].empty],
     local.handover_problems,
     local.secret_problems,
     local.argocd_secret_problems,
@@ -11,6 +29,8 @@ locals {
   )
   warnings = concat(
     local.sibling_warnings,
+    module.chart_keys.unknown,
+    module.rbac_policy.warnings,
     local.secret_warnings,
     local.argocd_secret_warnings,
     local.repository_warnings,

@@ -44,6 +44,9 @@ locals {
       "${path} must be at least 1: without it Argo CD cannot sync itself, not even to undo this."
       if can(local.given[path]) && !can(length([[0][try(tonumber(local.nodes[path].value) == 0, false) ? 1 : 0]]))
     ],
+    var.bundled_chart && can(local.given["externalRedis.host"]) && !try(local.facts["redis.enabled"].off, false) ? [
+      "externalRedis.host needs redis.enabled set to false, or two Redis servers would be configured."
+    ] : [],
     try(local.facts["bootstrapFor"].from_user, false) ? ["bootstrapFor is internal to the modules. Remove it."] : [],
     can(length([regex("(^|,)\\s*apiKey\\s*(,|$)", local.nodes[local.pipeline_account].value)])) ? [] : [
       "${local.pipeline_account} must include apiKey, or the pipeline's token stops working. Remove the value that overwrites it."

@@ -14,6 +14,20 @@ output "merged" {
   }
 
   precondition {
+    condition = length(local.unsupported_keys) == 0
+    error_message = "The bundled chart does not implement these keys of helm_values:\n- ${join("\n- ", local.unsupported_keys)}\n${
+      var.bootstrap
+      ? "The bootstrap always installs the bundled chart. Give them to the final module, and set its chart_source to the official argo-cd chart."
+      : "Remove them, or set chart_source to the official argo-cd chart."
+    }"
+  }
+
+  precondition {
+    condition     = length(local.rbac_problems) == 0
+    error_message = "Check the RBAC policy (the input rbac, or configs.rbac in helm_values):\n- ${join("\n- ", local.rbac_problems)}"
+  }
+
+  precondition {
     condition     = length(local.sso_problems) == 0
     error_message = "helm_values cannot be used as it is:\n- ${join("\n- ", local.sso_problems)}"
   }

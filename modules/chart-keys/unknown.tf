@@ -1,0 +1,59 @@
+# Keys that no chart reads.
+
+locals {
+  parent_of = {
+    for path, fact in var.facts : path => join(".", slice(fact.segments, 0, length(fact.segments) - 1))
+    if fact.from_user && path != ""
+  }
+
+  # Only the topmost: what is under an unknown key is unknown with it.
+  unknown = {
+    for path, parent in local.parent_of : path => {
+      parent = parent
+      key    = var.facts[path].segments[length(var.facts[path].segments) - 1]
+    }
+    if can(local.official_parents[parent]) && can(var.facts[parent]) && path != "bootstrapFor" &&
+    !can(local.official_keys[path]) && !can(local.official_parents[path])
+  }
+
+  # Keys of older chart versions, and of other charts.
+  successors = {
+    "server.config"                 = "configs.cm"
+    "server.configEnabled"          = "configs.cm.create"
+    "server.rbacConfig"             = "configs.rbac"
+    "server.insecure"               = "configs.params.\"server.insecure\""
+    "server.ingress.hosts"          = "server.ingress.hostname"
+    "server.ingress.paths"          = "server.ingress.path"
+    "server.ingress.className"      = "server.ingress.ingressClassName"
+    "configs.knownHosts"            = "configs.ssh.knownHosts"
+    "configs.tlsCerts"              = "configs.tls.certificates"
+    "configs.gpgKeys"               = "configs.gpg.keys"
+    "configs.repositoryCredentials" = "configs.credentialTemplates"
+    "configs.url"                   = "configs.cm.url"
+    "installCRDs"                   = "crds.install"
+    "applicationSet.env"            = "applicationSet.extraEnv"
+    "notifications.env"             = "notifications.extraEnv"
+    "argo-cd"                       = "its content, without the second argo-cd"
+  }
+
+  # Paths by a spelling that ignores case, separators, a plural and the prefix "extra".
+  loose_pattern = "/[-_\"]|s\\b|\\bextra/"
+  by_loose_spelling = {
+    for path in concat(keys(local.official_keys), keys(local.official_parents)) :
+    replace(lower(path), local.loose_pattern, "") => path... if length(local.unknown) > 0
+  }
+
+  hints = {
+    for path, entry in local.unknown : path => try(
+      local.successors[path],
+      local.by_loose_spelling[replace(lower(path), local.loose_pattern, "")][0],
+      local.by_loose_spelling[replace(lower(replace(path, "replicaCount", "replicas")), local.loose_pattern, "")][0],
+      flatten([
+        for parent in ["${entry.parent}.ingress", "configs", "global", "server"] :
+        lookup(local.by_loose_spelling, replace(lower("${parent}.${entry.key}"), local.loose_pattern, ""), [])
+        if entry.parent == "" || parent == "server.ingress"
+      ])[0],
+      null,
+    )
+  }
+}

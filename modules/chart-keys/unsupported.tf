@@ -1,0 +1,46 @@
+# Official keys that the bundled chart would drop.
+
+locals {
+  bundled = yamldecode(file("${path.module}/../../charts/argocd/values.yaml"))
+
+  official_in_use = {
+    for path, fact in var.facts : path => fact
+    if fact.from_user && !fact.empty && can(local.official_keys[path]) &&
+    !anytrue([for handled in var.handled : startswith("${path}.", "${handled}.")])
+  }
+  ancestors = {
+    for path, fact in local.official_in_use :
+    path => [for depth in range(length(fact.segments)) : join(".", slice(fact.segments, 0, depth + 1))]
+  }
+
+  # No official key is deeper than five.
+  implemented = {
+    for path, fact in local.official_in_use : path => [
+      can(local.bundled[fact.segments[0]]),
+      can(local.bundled[fact.segments[0]][fact.segments[1]]),
+      can(local.bundled[fact.segments[0]][fact.segments[1]][fact.segments[2]]),
+      can(local.bundled[fact.segments[0]][fact.segments[1]][fact.segments[2]][fact.segments[3]]),
+      can(local.bundled[fact.segments[0]][fact.segments[1]][fact.segments[2]][fact.segments[3]][fact.segments[4]]),
+    ][length(fact.segments) - 1]
+  }
+
+  # Defaults that differ here: there is no Dex, and the modules make the Redis password.
+  switch_defaults = merge(local.official_keys, { "dex.enabled" = false, "redis-ha.enabled" = false })
+  is_off = {
+    for feature in distinct(flatten(values(local.ancestors))) : feature => feature == "redisSecretInit" || try(
+      var.facts["${feature}.enabled"].off || var.facts["${feature}.enabled"].empty,
+      !local.switch_defaults["${feature}.enabled"],
+      false,
+    )
+  }
+
+  unsupported = concat(
+    [
+      for path, fact in local.official_in_use : path == "redis-ha" ? "redis-ha.enabled" : path
+      if !local.implemented[path] &&
+      !(fact.off && !local.switch_defaults[path]) &&
+      !anytrue([for feature in local.ancestors[path] : local.is_off[feature] && !(path == "${feature}.enabled" && local.switch_defaults[path] && feature != "redisSecretInit")])
+    ],
+    [for path in ["configs.cm.\"dex.config\""] : path if try(!var.facts[path].empty, false)],
+  )
+}

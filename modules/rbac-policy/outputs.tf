@@ -1,0 +1,38 @@
+locals {
+  line_faults = {
+    for record in local.records : record.place => compact([
+      for faults in [local.syntax_faults, local.rule_faults, local.grant_faults, local.deny_faults] : lookup(faults, record.place, "")
+    ])
+  }
+}
+
+output "problems" {
+  description = "One message for each line or setting that is malformed or cannot mean what was intended."
+  value = concat(
+    [
+      for record in local.records : "${record.place}: `${record.text}` ${local.line_faults[record.place][0]}"
+      if length(local.line_faults[record.place]) > 0
+    ],
+    local.setting_problems,
+    local.pipeline_has_grant || !local.all_known ? [] : [
+      "No line makes the pipeline account an admin, so Terraform's other modules would lose their access. Leave policy.pipeline.csv as the module sets it."
+    ],
+  )
+}
+
+output "warnings" {
+  description = "One message for each line or key that has no effect but may be meant."
+  value = concat(
+    [
+      # A group's own p lines count only if a g line names it, so an empty role has a use there.
+      for grant in local.grants : "${grant.place} of configs.rbac grants ${grant.role}, which no line defines."
+      if contains(local.undefined_roles, grant.role) && local.grant_faults[grant.place] == "" &&
+      !contains(local.rules[*].subject, grant.subject) && grant.role != local.default_role
+    ],
+    [
+      for key in keys(var.rbac) :
+      "Argo CD does not read ${jsonencode(key)} of configs.rbac. It reads policy.csv, policy.NAME.csv, ${join(", ", local.setting_keys)}."
+      if !contains(concat(local.policy_keys, local.setting_keys, ["create", "annotations"]), key)
+    ],
+  )
+}

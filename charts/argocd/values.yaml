@@ -34,8 +34,8 @@ global:
   podLabels: {} # Labels on every pod
   addPrometheusAnnotations: false # Add prometheus.io annotations to the metrics Services
   revisionHistoryLimit: 3 # Old revisions that a workload keeps
-  deploymentStrategy: {} # Base of every Deployment's strategy
-  securityContext: {} # Base of every pod's security context
+  deploymentStrategy: {} # Base of every Deployment's strategy but Redis's
+  securityContext: {} # Security context of every pod but Redis
   runtimeClassName: "" # For pods that name none of their own
   priorityClassName: "" # For pods that name none of their own
   nodeSelector: # For pods that have none of their own
@@ -49,8 +49,8 @@ global:
       matchExpressions: [] # Nodes to prefer or require
   hostAliases: [] # Entries for every pod's /etc/hosts
   env: [] # Environment of every component; templated
-  extraVolumes: [] # Volumes of every pod
-  extraVolumeMounts: [] # Mounts of every component's main container
+  extraVolumes: [] # Volumes of every pod but Redis
+  extraVolumeMounts: [] # Mounts of every main container but Redis
   dualStack:
     ipFamilyPolicy: "" # For every Service
     ipFamilies: [] # For every Service
@@ -509,14 +509,14 @@ redis:
     imagePullPolicy: "" # Replaces the global one
   env: [] # Added to the global list; templated
   envFrom: [] # ConfigMaps and Secrets to read the environment from
-  volumes: [] # Added to the global list
-  volumeMounts: [] # Added to the global list
+  volumes: [] # More volumes
+  volumeMounts: [] # More mounts of the main container
   deploymentAnnotations: {} # Merged over the global ones
   deploymentLabels: {} # Merged over the global ones
   containerPorts:
     redis: 6379 # Redis
     metrics: 9121 # The exporter
-  securityContext: # Merged over the global one
+  securityContext: # Of the pod
     runAsNonRoot: true
     runAsUser: 999
     seccompProfile: {type: RuntimeDefault}

@@ -80,3 +80,22 @@ values:
     metrics: {service: {servicePort: 9121}}
   redisSecretInit: {}
   externalRedis: {port: 6379}
+# A heading with nothing under it, such as a bare "server:", is null too. It must not cost a pod its hardening
+# or its probes, nor change how objects are tracked. These come back only then, so each can still be removed by name.
+emptySections:
+  controller: &hardened
+    containerSecurityContext:
+      runAsNonRoot: true
+      readOnlyRootFilesystem: true
+      allowPrivilegeEscalation: false
+      capabilities: {drop: [ALL]}
+      seccompProfile: {type: RuntimeDefault}
+  server: &probed {<<: *hardened, readinessProbe: {enabled: true}, livenessProbe: {enabled: true, initialDelaySeconds: 30, failureThreshold: 7}}
+  repoServer: *probed
+  applicationSet: *hardened
+  notifications: {<<: *hardened, deploymentStrategy: {type: Recreate}}
+  redis:
+    securityContext: {runAsNonRoot: true, runAsUser: 999, seccompProfile: {type: RuntimeDefault}}
+    containerSecurityContext: {readOnlyRootFilesystem: true, allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+  configs:
+    cm: {application.instanceLabelKey: argocd.argoproj.io/instance}

@@ -1,6 +1,6 @@
 {{/*
 What sets each component apart. The workload, Service, RBAC and policy templates do the rest.
-  mounts       volume name to path; the sources are in _volumes.tpl
+  mounts       path to volume name; the sources are in _volumes.tpl
   cmEnv        keys of argocd-cm that reach it as variables
   cmAtStart    other keys of argocd-cm that it reads only at start
   secretAtStart  a pattern for the same in argocd-secret
@@ -37,10 +37,10 @@ controller:
   alwaysProbed: true
   profilerKey: controller.profile.enabled
   mounts:
-    argocd-home: /home/argocd
-    argocd-cmd-params-cm: /home/argocd/params
-    argocd-application-controller-tmp: /tmp
-    argocd-repo-server-tls: /app/config/controller/tls
+    /home/argocd: argocd-home
+    /home/argocd/params: argocd-cmd-params-cm
+    /tmp: argocd-application-controller-tmp
+    /app/config/controller/tls: argocd-repo-server-tls
   metricsLabel: metrics
 {{- end }}
 
@@ -63,14 +63,14 @@ server:
   rollingUpdate: {maxSurge: 25%, maxUnavailable: 0}
   profilerKey: server.profile.enabled
   mounts:
-    plugins-home: /home/argocd
-    argocd-cmd-params-cm: /home/argocd/params
-    tmp: /tmp
-    ssh-known-hosts: /app/config/ssh
-    tls-certs: /app/config/tls
-    argocd-repo-server-tls: /app/config/server/tls
-    argocd-dex-server-tls: /app/config/dex/tls
-    styles: /shared/app/custom
+    /home/argocd: plugins-home
+    /home/argocd/params: argocd-cmd-params-cm
+    /tmp: tmp
+    /app/config/ssh: ssh-known-hosts
+    /app/config/tls: tls-certs
+    /app/config/server/tls: argocd-repo-server-tls
+    /app/config/dex/tls: argocd-dex-server-tls
+    /shared/app/custom: styles
   metricsLabel: {{ .name }}-metrics
 {{- end }}
 
@@ -94,15 +94,15 @@ repoServer:
   readinessProbe: {httpGet: {path: /healthz, port: metrics}}
   livenessProbe: {httpGet: {path: "/healthz?full=true", port: metrics}}
   mounts:
-    tmp: /tmp
-    plugins: /home/argocd/cmp-server/plugins
-    ssh-known-hosts: /app/config/ssh
-    tls-certs: /app/config/tls
-    gpg-keys: /app/config/gpg/source
-    gpg-keyring: /app/config/gpg/keys
-    argocd-repo-server-tls: /app/config/reposerver/tls
+    /tmp: tmp
+    /home/argocd/cmp-server/plugins: plugins
+    /app/config/ssh: ssh-known-hosts
+    /app/config/tls: tls-certs
+    /app/config/gpg/source: gpg-keys
+    /app/config/gpg/keys: gpg-keyring
+    /app/config/reposerver/tls: argocd-repo-server-tls
     {{- if .useEphemeralHelmWorkingDir }}
-    helm-working-dir: /helm-working-dir
+    /helm-working-dir: helm-working-dir
     {{- end }}
   # An init container leaves the argocd binary in var-files, where plugin sidecars run it.
   hostsPlugins: true
@@ -126,13 +126,13 @@ applicationSet:
   livenessProbe: {tcpSocket: {port: probe}}
   profilerKey: applicationsetcontroller.profile.enabled
   mounts:
-    tmp: /tmp
-    argocd-cmd-params-cm: /home/argocd/params
-    ssh-known-hosts: /app/config/ssh
-    tls-certs: /app/config/tls
-    gpg-keys: /app/config/gpg/source
-    gpg-keyring: /app/config/gpg/keys
-    argocd-repo-server-tls: /app/config/reposerver/tls
+    /tmp: tmp
+    /home/argocd/params: argocd-cmd-params-cm
+    /app/config/ssh: ssh-known-hosts
+    /app/config/tls: tls-certs
+    /app/config/gpg/source: gpg-keys
+    /app/config/gpg/keys: gpg-keyring
+    /app/config/reposerver/tls: argocd-repo-server-tls
   service: {name: {{ toJson .service.portName }}, port: {{ .service.port }}, targetPort: webhook}
   metricsLabel: metrics
 {{- end }}
@@ -152,8 +152,8 @@ notifications:
   readinessProbe: {tcpSocket: {port: metrics}}
   livenessProbe: {tcpSocket: {port: metrics}}
   mounts:
-    tls-certs: /app/config/tls
-    argocd-repo-server-tls: /app/config/reposerver/tls
+    /app/config/tls: tls-certs
+    /app/config/reposerver/tls: argocd-repo-server-tls
   metricsLabel: metrics
 {{- end }}
 
@@ -161,7 +161,8 @@ notifications:
 redis:
   optional: true
   singlePod: true
-  ownImage: true
+  # Not an Argo CD process: the global security context, volumes, strategy and version do not apply.
+  foreign: true
   # Selectors cannot change, and this is the official chart's.
   selectByNameOnly: true
   command: [sh, -c, {{ $.Files.Get "files/redis-start.sh" | toJson }}, redis-start]
@@ -170,7 +171,7 @@ redis:
   ports: {redis: {{ .containerPorts.redis }}}
   readinessProbe: {exec: {command: [sh, /health/redis-ping.sh, "{{ .containerPorts.redis }}", PONG]}}
   livenessProbe: {exec: {command: [sh, /health/redis-ping.sh, "{{ .containerPorts.redis }}", PONG|LOADING]}}
-  mounts: {health: /health}
+  mounts: {/health: health}
   service: {name: redis, port: {{ .servicePort }}, targetPort: redis}
   clientPort: redis
   clients: [server, repoServer, controller]

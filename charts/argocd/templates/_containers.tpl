@@ -3,11 +3,11 @@
 {{- define "argocd.mainContainer" -}}
 {{- $c := .c }}
 {{- $v := .v }}
-{{- $global := .values.global }}
+{{- $global := .global }}
 {{- $args := $c.args }}
 {{- range $v.extraArgs }}{{ $args = append $args (include "argocd.string" .) }}{{ end }}
 {{- $mounts := list }}
-{{- range $name, $path := $c.mounts }}{{ $mounts = append $mounts (dict "name" $name "mountPath" $path) }}{{ end }}
+{{- range $path, $name := $c.mounts }}{{ $mounts = append $mounts (dict "name" $name "mountPath" $path) }}{{ end }}
 name: {{ toJson $v.name }}
 {{ include "argocd.image" (list . $v.image) }}
 command: {{ toJson $c.command }}

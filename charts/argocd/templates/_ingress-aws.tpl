@@ -15,7 +15,7 @@ apiVersion: v1
 kind: Service
 metadata:
   name: {{ .names.server }}-grpc
-  labels: {{ include "argocd.strings" (list $labels $server.service.labels) }}
+  labels: {{ toJson $labels }}
   annotations: {{ include "argocd.strings" (list (dict "alb.ingress.kubernetes.io/backend-protocol-version" $aws.backendProtocolVersion) $aws.serviceAnnotations) }}
 spec:
   {{- include "argocd.serviceTarget" (list .values .components.server) | nindent 2 }}

@@ -32,3 +32,21 @@
     {{- fail "redis.enabled is false, and Argo CD needs a Redis. Set externalRedis.host." }}
   {{- end }}
 {{- end }}
+
+{{/* (list PATH SHAPE GIVEN): refuses anything but a map where SHAPE has one. An empty value there counts as null. */}}
+{{- define "argocd.refuseMisshapenSections" -}}
+  {{- $path := first . }}
+  {{- $given := last . }}
+  {{- range $key, $shape := index . 1 }}
+    {{- if and (kindIs "map" $shape) (hasKey $given $key) }}
+      {{- $value := get $given $key }}
+      {{- if kindIs "map" $value }}
+        {{- include "argocd.refuseMisshapenSections" (list (print $path $key ".") $shape $value) }}
+      {{- else if or $value (kindIs "bool" $value) }}
+        {{- fail (printf "%s%s must be a map of keys. The chart's values.yaml lists them." $path $key) }}
+      {{- else }}
+        {{- $_ := unset $given $key }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+{{- end }}

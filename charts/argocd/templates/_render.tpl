@@ -8,7 +8,8 @@ It writes user data as JSON on one line, and null for a field that should be lef
   {{- include "argocd.finish" (list $root (include (last .) (set (omit $root.stack) "root" $root))) }}
 {{- end }}
 
-{{/* The same, once per component. The template also sees .c, the component, and .v, its values. */}}
+{{/* The same, once per component. The template also sees .c, the component, .v, its values,
+and .global, the global values that apply to it. */}}
 {{- define "argocd.renderPerComponent" -}}
   {{- $root := first . }}
   {{- include "argocd.prepare" $root }}
@@ -16,6 +17,9 @@ It writes user data as JSON on one line, and null for a field that should be lef
     {{- $context := omit $root.stack }}
     {{- $_ := set $context "root" $root }}
     {{- $_ := set $context "c" $c }}
+    {{- $global := $root.stack.values.global }}
+    {{- if $c.foreign }}{{ $global = omit $global "extraVolumes" "extraVolumeMounts" "deploymentStrategy" }}{{ end }}
+    {{- $_ := set $context "global" $global }}
     {{- $_ := set $context "v" (get $root.stack.values $key) }}
     {{- include "argocd.finish" (list $root (include (last $) $context)) }}
   {{- end }}

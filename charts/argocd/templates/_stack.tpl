@@ -9,13 +9,7 @@ Works out, once per render, what the templates share, and keeps it in the root c
 {{- define "argocd.prepare" -}}
 {{- if not .stack }}
   {{- $keys := list "controller" "server" "repoServer" "applicationSet" "notifications" "redis" }}
-  {{- $given := toJson .Values | fromJson }}
-  {{- include "argocd.dropNulls" (omit $given "extraObjects") }}
-  {{- range $key, $value := $given }}{{ if kindIs "invalid" $value }}{{ $_ := unset $given $key }}{{ end }}{{ end }}
-  {{- $fallbacks := .Files.Get "files/fallbacks.yaml" | fromYaml }}
-  {{- $values := dict }}
-  {{- range $keys }}{{ $_ := set $values . (deepCopy $fallbacks.everyComponent) }}{{ end }}
-  {{- $values = mustMergeOverwrite $values $fallbacks.values $given }}
+  {{- $values := include "argocd.values" (list . $keys) | fromJson }}
   {{- include "argocd.refuseBadValues" (list . $values) }}
 
   {{- $names := dict }}
@@ -57,6 +51,27 @@ Works out, once per render, what the templates share, and keeps it in the root c
     {{- end }}
   {{- end }}
 {{- end }}
+{{- end }}
+
+{{/* (list ROOT COMPONENT_KEYS): .Values without nulls, over files/fallbacks.yaml. */}}
+{{- define "argocd.values" -}}
+  {{- $given := toJson (first .).Values | fromJson }}
+  {{- /* A null may mean something in the user's own objects. */}}
+  {{- $extraObjects := $given.extraObjects }}
+  {{- $given = omit $given "extraObjects" }}
+  {{- include "argocd.dropNulls" $given }}
+
+  {{- $fallbacks := (first .).Files.Get "files/fallbacks.yaml" | fromYaml }}
+  {{- $values := dict }}
+  {{- range last . }}{{ $_ := set $values . (deepCopy $fallbacks.everyComponent) }}{{ end }}
+  {{- $values = mustMergeOverwrite $values $fallbacks.values }}
+  {{- include "argocd.refuseMisshapenSections" (list "" $values $given) }}
+
+  {{- range $key, $section := $fallbacks.emptySections }}
+    {{- if not (get $given $key) }}{{ $_ := set $given $key $section }}{{ end }}
+  {{- end }}
+  {{- $_ := set $given.configs "cm" ($given.configs.cm | default $fallbacks.emptySections.configs.cm) }}
+  {{- set (mustMergeOverwrite $values $given) "extraObjects" $extraObjects | toJson }}
 {{- end }}
 
 {{- define "argocd.commonLabels" -}}

@@ -2,7 +2,7 @@
 {{- define "argocd.volumes" -}}
 {{- $sources := include "argocd.volumeSources" . | fromYaml }}
 {{- $scratch := dict "emptyDir" (dict "sizeLimit" (.v.emptyDir.sizeLimit | default nil)) }}
-{{- $names := keys .c.mounts }}
+{{- $names := values .c.mounts }}
 {{- if .c.hostsPlugins }}{{ $names = append $names "var-files" }}{{ end }}
 {{- range $name := sortAlpha $names }}
 {{- $existing := get ($.v.existingVolumes | default dict) (replace "-" "_" $name | camelcase | untitle) }}

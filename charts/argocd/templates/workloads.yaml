@@ -3,13 +3,13 @@
 {{- define "argocd.workload" }}
 {{- $c := .c }}
 {{- $v := .v }}
-{{- $global := .values.global }}
+{{- $global := .global }}
 {{- $kind := $c.kind | default "Deployment" }}
 {{- $labelsKey := print (lower $kind) "Labels" }}
 {{- $annotationsKey := print (lower $kind) "Annotations" }}
 {{- /* A label on a pod restarts it when it changes. */}}
 {{- $podLabels := omit .labels "helm.sh/chart" }}
-{{- if $c.ownImage }}{{ $podLabels = omit $podLabels "app.kubernetes.io/version" }}{{ end }}
+{{- if $c.foreign }}{{ $podLabels = omit $podLabels "app.kubernetes.io/version" }}{{ end }}
 apiVersion: apps/v1
 kind: {{ $kind }}
 metadata:
@@ -37,7 +37,7 @@ spec:
       serviceAccountName: {{ toJson $c.account }}
       automountServiceAccountToken: {{ toJson $v.automountServiceAccountToken }}
       imagePullSecrets: {{ include "argocd.first" (list $v.imagePullSecrets $global.imagePullSecrets) }}
-      securityContext: {{ mustMergeOverwrite dict (deepCopy ($global.securityContext | default dict)) (and $c.ownImage $v.securityContext | default dict) | default nil | toJson }}
+      securityContext: {{ $c.foreign | default false | ternary $v.securityContext $global.securityContext | default nil | toJson }}
       terminationGracePeriodSeconds: {{ toJson $v.terminationGracePeriodSeconds }}
       hostAliases: {{ $global.hostAliases | default nil | toJson }}
       {{- range tuple "hostNetwork" "dnsPolicy" "dnsConfig" }}
@@ -63,7 +63,7 @@ spec:
 {{- end }}
 
 {{- define "argocd.strategy" -}}
-  {{- $strategy := mustMergeOverwrite dict (deepCopy (.values.global.deploymentStrategy | default dict)) (.v.deploymentStrategy | default dict) }}
+  {{- $strategy := mustMergeOverwrite dict (deepCopy (.global.deploymentStrategy | default dict)) (.v.deploymentStrategy | default dict) }}
   {{- $rollingUpdate := $strategy.rollingUpdate | default .c.rollingUpdate }}
   {{- if eq (toString $strategy.type) "Recreate" }}{type: Recreate}
   {{- else if or $strategy.type $rollingUpdate }}{type: {{ $strategy.type | default "RollingUpdate" }}, rollingUpdate: {{ toJson $rollingUpdate }}}

@@ -6,7 +6,7 @@ locals {
   default_role   = lookup(local.settings, "policy.default", "")
 
   # A policy that is unknown until apply may define any role.
-  all_known = alltrue([for key in local.policy_keys : can(local.settings[key]) || !can(length([[0][var.rbac[key] == null ? 1 : 0]]))])
+  all_known = !anytrue([for key in local.policy_keys : can(length([regex("\\z.", var.rbac[key])]))])
   undefined_roles = toset([
     for role in compact(concat(local.grants[*].role, [local.default_role])) : role
     if local.all_known && !contains(local.subjects, role) && !startswith(role, "proj:")
@@ -44,10 +44,10 @@ locals {
       for subject, roles in {
         for grant in concat(local.grants, [{ subject = "role:admin", role = "role:readonly" }, { subject = "admin", role = "role:admin" }]) :
         grant.subject => grant.role...
-      } : subject => concat([subject], roles)
+      } : subject => concat([subject], [for role in roles : role if contains(local.subjects, role)])
     },
   )
-  links_2        = { for subject, roles in local.links_1 : subject => distinct(flatten([for role in roles : try(local.links_1[role], [])])) }
+  links_2        = { for subject, roles in local.links_1 : subject => distinct(flatten([for role in roles : local.links_1[role]])) }
   links_4        = { for subject, roles in local.links_2 : subject => distinct(flatten([for role in roles : local.links_2[role]])) }
   links_8        = { for subject, roles in local.links_4 : subject => distinct(flatten([for role in roles : local.links_4[role]])) }
   pipeline_roles = distinct(flatten([for role in try(local.links_8["pipeline"], ["pipeline"]) : try(local.links_2[role], [role])]))

@@ -13,8 +13,8 @@ locals {
       source      = path
       name        = local.entry_names[path]
       type        = "Opaque"
-      labels      = merge(try(tomap(local.nodes["${path}.labels"].value), {}), { "argocd.argoproj.io/secret-type" = "cluster" })
-      annotations = try(merge({}, tomap(local.nodes["${path}.annotations"].value)), {})
+      labels      = merge(try({ for key, value in local.nodes["${path}.labels"].value : key => tostring(value) }, {}), { "argocd.argoproj.io/secret-type" = "cluster" })
+      annotations = try({ for key, value in local.nodes["${path}.annotations"].value : key => tostring(value) }, {})
       data = merge(
         {
           for field in ["server", "shard", "project", "namespaces", "clusterResources"] : field => try(

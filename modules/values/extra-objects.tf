@@ -24,8 +24,8 @@ locals {
       name        = nonsensitive(sensitive(try(coalesce(tostring(object.metadata.name)), "")))
       by_label    = can(length([object.metadata.labels["argocd.argoproj.io/secret-type"]]))
       type        = try(coalesce(tostring(object.type)), "Opaque")
-      labels      = try(merge({}, tomap(object.metadata.labels)), {})
-      annotations = try(merge({}, tomap(object.metadata.annotations)), {})
+      labels      = try({ for key, value in object.metadata.labels : key => tostring(value) }, {})
+      annotations = try({ for key, value in object.metadata.annotations : key => tostring(value) }, {})
       data = merge(
         try({ for key, value in object.data : key => base64decode(value) }, {}),
         try({ for key, value in object.stringData : key => tostring(value) }, {}),

@@ -19,7 +19,7 @@ locals {
       can(length([regex("not a number", length(item))])) ? "unknown" :
       issensitive(item) ? "sensitive" :
       !can(keys(item)) ? "other" :
-      length(item) == 0 ? "empty" :
+      !can(keys(item)[0]) ? "empty" :
       !can(length([item["argo-cd"]])) ? "unwrapped" : "wrapped"
     )
   ]

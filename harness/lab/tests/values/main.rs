@@ -1,0 +1,8 @@
+//! What `terraform test` cannot assert about `modules/values`: the text of its refusals and
+//! warnings, that no secret is printed, and values that are unknown until apply.
+
+mod call;
+mod refusals;
+mod secrecy;
+mod unknown;
+mod warnings;

@@ -1,0 +1,76 @@
+variables {
+  defaults = [{ configs = { cm = { "accounts.pipeline" = "apiKey" }, rbac = { "policy.pipeline.csv" = "g, pipeline, role:admin" } } }]
+}
+
+run "keys_for_what_is_off_pass_with_the_bundled_chart" {
+  command = plan
+  variables {
+    helm_values = [{ argo-cd = {
+      nameOverride         = "argocd"
+      namespaceOverride    = "argocd"
+      createAggregateRoles = false
+      apiVersionOverrides  = {}
+      dex                  = { enabled = false, resources = { limits = { cpu = 1 } }, serviceAccount = { create = false } }
+      redis-ha             = { haproxy = { enabled = true } }
+      redisSecretInit      = { enabled = true, podLabels = { a = "b" } }
+      controller           = { dynamicClusterDistribution = false, vpa = { updateMode = "Auto" } }
+      server               = { certificate = { enabled = false, issuer = { name = "ca" } }, podLabels = { "any.thing/goes" = "1" } }
+      configs              = { cm = { "any.setting" = "1", "dex.config" = "" }, params = { "server.insecure" = true } }
+    } }]
+  }
+
+  assert {
+    condition     = length(module.chart_keys.unsupported) == 0 && length(module.chart_keys.unknown) == 0
+    error_message = jsonencode([module.chart_keys.unsupported, module.chart_keys.unknown])
+  }
+}
+
+run "keys_that_need_the_official_chart_are_all_found" {
+  command = plan
+  variables {
+    bundled_chart = false
+    helm_values = [{ argo-cd = {
+      createAggregateRoles = true
+      dex                  = { enabled = true, resources = { limits = { cpu = 1 } } }
+      redis-ha             = { enabled = true }
+      server               = { replicas = 2, httproute = { enabled = "true", hostnames = ["a.example.test"] } }
+      configs              = { cm = { "dex.config" = "connectors: []" } }
+    } }]
+  }
+
+  assert {
+    condition = toset(module.chart_keys.unsupported) == toset([
+      "createAggregateRoles", "dex.enabled", "dex.resources", "redis-ha.enabled", "server.httproute.enabled",
+      "server.httproute.hostnames", "configs.cm.\"dex.config\"",
+    ])
+    error_message = jsonencode(module.chart_keys.unsupported)
+  }
+}
+
+run "keys_of_no_chart_get_a_hint" {
+  command = plan
+  variables {
+    helm_values = [{ argo-cd = {
+      config            = { rbac = { scopes = "[email]" } }
+      repo_server       = { replicas = 2 }
+      tolerations       = []
+      "server.replicas" = 2
+      server            = { rbacConfig = {}, replicaCount = 2, extraEnv = [], zebra = 1 }
+    } }]
+  }
+  expect_failures = [check.values_have_an_effect]
+
+  assert {
+    condition = toset(module.chart_keys.unknown) == toset([
+      "config is not a key of the chart. Did you mean configs?",
+      "repo_server is not a key of the chart. Did you mean repoServer?",
+      "tolerations is not a key of the chart. Did you mean global.tolerations?",
+      "\"server.replicas\" is not a key of the chart. Write it as nested maps. Did you mean server.replicas?",
+      "server.rbacConfig is not a key of the chart. Did you mean configs.rbac?",
+      "server.replicaCount is not a key of the chart. Did you mean server.replicas?",
+      "server.extraEnv is not a key of the chart. Did you mean server.env?",
+      "server.zebra is not a key of the chart.",
+    ])
+    error_message = join("\n", module.chart_keys.unknown)
+  }
+}

@@ -1,13 +1,27 @@
 //! Pinned tools, images and a kind cluster on which to try and test the stack.
+//!
+//! Every call blocks, and may be made from async code. Progress goes to standard error.
 
+mod apply;
 mod cache;
+mod cluster;
 mod error;
+mod host;
 mod http;
+mod images;
+mod lab;
+mod name;
 mod process;
 mod progress;
 mod shell;
 mod tools;
+mod workspace;
 
+pub use cluster::Cluster;
 pub use error::{Error, Result};
+pub use images::Images;
+pub use lab::Lab;
+pub use name::Name;
 pub use shell::shell_exports;
 pub use tools::Tools;
+pub use workspace::Workspace;

@@ -85,6 +85,11 @@ impl Tools {
         &self.cache
     }
 
+    /// The tools' `PATH` with `first` ahead of it.
+    pub(crate) fn path_after(&self, first: &Path) -> OsString {
+        [first.into(), process::path_with(&self.bin())].join(":".as_ref())
+    }
+
     fn bin(&self) -> PathBuf {
         self.directory.join("bin")
     }

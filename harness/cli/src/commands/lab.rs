@@ -1,0 +1,107 @@
+use argocd_stack_lab::{Images, Lab, Name, shell_exports};
+use miette::{IntoDiagnostic, Result};
+
+use crate::output::print;
+
+const DEFAULT_NAME: &str = "default";
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Start a kind cluster, install Argo CD and hand it over to itself
+    Up {
+        #[command(flatten)]
+        lab: Which,
+        /// Use `official` images or ones `built` from packages; `auto` prefers official ones
+        #[arg(
+            long,
+            env = "ARGOCD_STACK_IMAGES",
+            value_name = "SOURCE",
+            default_value_t
+        )]
+        images: Images,
+    },
+    /// Print the variables that point kubectl, terraform and argocd at the lab
+    #[command(after_help = "Example:\n  eval \"$(argocd-stack lab env)\"")]
+    Env {
+        #[command(flatten)]
+        lab: Which,
+        /// Print a JSON object instead of shell exports
+        #[arg(long)]
+        json: bool,
+    },
+    /// Remove the lab's cluster and state; tools and images stay cached
+    Down {
+        #[command(flatten)]
+        lab: Which,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Which {
+    /// The lab's name, for running several side by side
+    #[arg(long, env = "ARGOCD_STACK_LAB", default_value = DEFAULT_NAME)]
+    name: Name,
+}
+
+pub async fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Up { lab, images } => up(&lab.name, images),
+        Command::Env { lab, json } => env(&lab.name, json),
+        Command::Down { lab } => down(&lab.name),
+    }
+}
+
+fn up(name: &Name, images: Images) -> Result<()> {
+    let lab = Lab::up(name, images).into_diagnostic()?;
+    let address = lab.address().into_diagnostic()?;
+    let note = match lab.cluster().image_mirror() {
+        Some(_) => " (API only: the built image has no web UI)",
+        None => "",
+    };
+    let (env, down) = (own_command("env", name), own_command("down", name));
+    print(format_args!(
+        r#"Argo CD manages itself at http://{address}{note}
+
+Use it as the pipeline account:
+  eval "$({env})"
+  argocd app get argocd
+
+To log in as admin, show the password after that eval:
+  terraform -chdir="$LAB_DIR" output -raw argocd_admin_password
+
+Remove the lab:
+  {down}"#
+    ))
+}
+
+fn env(name: &Name, json: bool) -> Result<()> {
+    let variables = Lab::open(name)
+        .and_then(|lab| lab.environment())
+        .into_diagnostic()?;
+    if !json {
+        return print(shell_exports(&variables).trim_end());
+    }
+    let pairs = variables
+        .iter()
+        .map(|(name, value)| (*name, value.to_string_lossy()));
+    print(format_args!("{:#}", serde_json::Value::from_iter(pairs)))
+}
+
+fn down(name: &Name) -> Result<()> {
+    if !Lab::down(name).into_diagnostic()? {
+        eprintln!("There is no lab named \"{name}\", so nothing was removed.");
+    }
+    Ok(())
+}
+
+/// How the user would type a lab command, going by how they started this one.
+fn own_command(verb: &str, name: &Name) -> String {
+    let program = match std::env::var_os("CARGO_MANIFEST_DIR") {
+        Some(_) => "cargo run -q --",
+        None => "argocd-stack",
+    };
+    match name.to_string().as_str() {
+        DEFAULT_NAME => format!("{program} lab {verb}"),
+        _ => format!("{program} lab {verb} --name {name}"),
+    }
+}

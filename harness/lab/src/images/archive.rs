@@ -1,0 +1,234 @@
+//! Writes an image as an archive that both Docker and containerd load.
+//! Going through `docker build` and `docker save` would copy every byte three more times.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+use tar::{Builder, EntryType, Header};
+
+use super::MIRROR;
+use super::rootfs::Rootfs;
+use crate::error::{At, Result};
+use crate::tools::conda::Package;
+use crate::{cache, progress};
+
+const PATH: &str = "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+
+#[derive(Debug)]
+enum Entry {
+    Program(Package, &'static str),
+    Text(String),
+    Link(String),
+    Directory { owner: u64 },
+}
+
+#[derive(Debug)]
+pub(crate) struct Recipe {
+    title: &'static str,
+    layers: Vec<Rootfs>,
+    tags: Vec<String>,
+    entries: Vec<(String, Entry)>,
+    config: Value,
+}
+
+impl Recipe {
+    /// `config` is the object of that name in an OCI image's configuration.
+    pub(super) fn new(title: &'static str, layers: &[Rootfs], mut config: Value) -> Self {
+        let mut variables = config["Env"].as_array().cloned().unwrap_or_default();
+        variables.push(PATH.into());
+        config["Env"] = variables.into();
+        Self {
+            title,
+            layers: layers.to_vec(),
+            tags: Vec::new(),
+            entries: Vec::new(),
+            config,
+        }
+    }
+
+    pub(super) fn tag(&mut self, repository_and_tag: &str) {
+        self.tags.push(format!("{MIRROR}/{repository_and_tag}"));
+    }
+
+    /// Puts one of a package's programs in /usr/local/bin.
+    pub(super) fn program(&mut self, package: Package, name: &'static str) {
+        self.entries.push((
+            format!("usr/local/bin/{name}"),
+            Entry::Program(package, name),
+        ));
+    }
+
+    /// The file is executable if it starts with `#!`.
+    pub(super) fn text(&mut self, path: &str, text: &str) {
+        self.entries.push((path.into(), Entry::Text(text.into())));
+    }
+
+    pub(super) fn link(&mut self, path: &str, target: &str) {
+        self.entries.push((path.into(), Entry::Link(target.into())));
+    }
+
+    pub(super) fn directory(&mut self, path: &str, owner: u64) {
+        self.entries.push((path.into(), Entry::Directory { owner }));
+    }
+
+    /// An image with no tags of its own is tagged by content, so a changed recipe is a new image.
+    pub fn names(&self) -> Vec<String> {
+        if self.tags.is_empty() {
+            return vec![format!("{MIRROR}/{}:{}", self.title, self.fingerprint())];
+        }
+        self.tags.clone()
+    }
+
+    pub fn file_name(&self) -> String {
+        format!("{}-{}.tar", self.title, self.fingerprint())
+    }
+
+    fn fingerprint(&self) -> String {
+        let layers: Vec<_> = self.layers.iter().map(Rootfs::arguments).collect();
+        cache::fingerprint(format!(
+            "{layers:?}{:?}{:?}{}",
+            self.tags, self.entries, self.config
+        ))
+    }
+
+    pub fn build(&self, cache: &Path) -> Result<PathBuf> {
+        cache::ensure(cache.join("images").join(self.file_name()), |archive| {
+            progress::step(&format!("Building the {} image", self.title), || {
+                let layers = self.layers.iter().map(|rootfs| rootfs.build(cache));
+                let mut layers = layers.collect::<Result<Vec<_>>>()?;
+                let top = archive.with_extension("layer");
+                self.write_top_layer(&top, cache)?;
+                layers.push(top.clone());
+                self.write_archive(archive, &layers).at(archive)?;
+                cache::remove(&top)
+            })
+        })
+    }
+
+    fn write_top_layer(&self, layer: &Path, cache: &Path) -> Result<()> {
+        let mut tar = Builder::new(File::create(layer).at(layer)?);
+        for (path, entry) in &self.entries {
+            match entry {
+                Entry::Program(package, name) => {
+                    let program = package.install(cache)?.join("bin").join(name);
+                    append(&mut tar, path, 0o755, &fs::read(&program).at(&program)?)
+                }
+                Entry::Text(text) => {
+                    let mode = if text.starts_with("#!") { 0o755 } else { 0o644 };
+                    append(&mut tar, path, mode, text.as_bytes())
+                }
+                Entry::Link(target) => {
+                    tar.append_link(&mut header(EntryType::Symlink, 0o777, 0), path, target)
+                }
+                Entry::Directory { owner } => tar.append_data(
+                    &mut header(EntryType::Directory, 0o755, *owner),
+                    path,
+                    io::empty(),
+                ),
+            }
+            .at(layer)?;
+        }
+        tar.finish().at(layer)
+    }
+
+    fn write_archive(&self, archive: &Path, layers: &[PathBuf]) -> io::Result<()> {
+        let mut tar = Builder::new(File::create(archive)?);
+        tar.sparse(false);
+        let (mut files, mut digests) = (Vec::new(), Vec::new());
+        for layer in layers {
+            let digest = sha256(layer)?;
+            let file = format!("{digest}.tar");
+            tar.append_path_with_name(layer, &file)?;
+            files.push(file);
+            digests.push(format!("sha256:{digest}"));
+        }
+        let config = json!({
+            "architecture": "amd64",
+            "os": "linux",
+            "config": self.config,
+            "rootfs": { "type": "layers", "diff_ids": digests },
+        });
+        let manifest =
+            json!([{ "Config": "config.json", "RepoTags": self.names(), "Layers": files }]);
+        append(
+            &mut tar,
+            "config.json",
+            0o644,
+            config.to_string().as_bytes(),
+        )?;
+        append(
+            &mut tar,
+            "manifest.json",
+            0o644,
+            manifest.to_string().as_bytes(),
+        )?;
+        tar.finish()
+    }
+}
+
+fn header(kind: EntryType, mode: u32, owner: u64) -> Header {
+    let mut header = Header::new_gnu();
+    header.set_entry_type(kind);
+    header.set_mode(mode);
+    header.set_uid(owner);
+    header.set_gid(owner);
+    header.set_size(0);
+    header
+}
+
+fn append(tar: &mut Builder<impl Write>, path: &str, mode: u32, content: &[u8]) -> io::Result<()> {
+    let mut header = header(EntryType::Regular, mode, 0);
+    header.set_size(content.len() as u64);
+    tar.append_data(&mut header, path, content)
+}
+
+fn sha256(file: &Path) -> io::Result<String> {
+    let mut reader = BufReader::with_capacity(1 << 20, File::open(file)?);
+    let mut hasher = Sha256::new();
+    while let chunk @ [_, ..] = reader.fill_buf()? {
+        hasher.update(chunk);
+        let length = chunk.len();
+        reader.consume(length);
+    }
+    Ok(hex::encode(hasher.finalize()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_script(script: &str) -> Recipe {
+        let mut recipe = Recipe::new("sample", &[], json!({}));
+        recipe.text("start", script);
+        recipe
+    }
+
+    #[test]
+    fn the_name_follows_the_content() {
+        assert_eq!(with_script("a").names(), with_script("a").names());
+        assert_ne!(with_script("a").names(), with_script("b").names());
+    }
+
+    #[test]
+    fn only_scripts_are_executable_and_directories_keep_their_owner() {
+        let scratch = tempfile::tempdir().unwrap();
+        let layer = scratch.path().join("layer.tar");
+        let mut recipe = with_script("#!/bin/sh\n");
+        recipe.text("settings", "a = 1\n");
+        recipe.directory("home", 999);
+        recipe.write_top_layer(&layer, scratch.path()).unwrap();
+
+        let mut tar = tar::Archive::new(File::open(layer).unwrap());
+        let headers = tar
+            .entries()
+            .unwrap()
+            .map(|entry| entry.unwrap().header().clone());
+        let found: Vec<_> = headers
+            .map(|header| (header.mode().unwrap(), header.uid().unwrap()))
+            .collect();
+        assert_eq!(found, [(0o755, 0), (0o644, 0), (0o755, 999)]);
+    }
+}

@@ -1,0 +1,123 @@
+//! The official images, and equivalents built from packages for machines with no registry.
+
+mod archive;
+pub(crate) mod recipes;
+mod rootfs;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+pub(crate) use archive::Recipe;
+
+use crate::error::{Error, Result};
+use crate::host::{self, docker};
+use crate::process::Run;
+
+/// No resolver knows this name, so nothing can be pulled from it by mistake.
+pub(crate) const MIRROR: &str = "lab.invalid";
+
+pub(crate) const OFFICIAL_NODE: &str =
+    "kindest/node:v1.34.3@sha256:08497ee19eace7b4b5348db5c6a1591d7752b164530a36f855cb0f2bdcbadd48";
+pub(crate) const OFFICIAL_GITEA: &str = "gitea/gitea:1.25.5-rootless";
+pub(crate) const OFFICIAL_TRAEFIK: &str = "traefik:v3.7.1";
+const OFFICIAL_ARGOCD: &str = "quay.io/argoproj/argocd:v3.4.3";
+
+/// Where a cluster's images come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Images {
+    /// The official ones if they can be pulled and run, else built ones.
+    #[default]
+    Auto,
+    Official,
+    Built,
+}
+
+impl Images {
+    /// The choice in `ARGOCD_STACK_IMAGES`, or `Auto`.
+    pub fn from_env() -> Result<Self> {
+        match std::env::var("ARGOCD_STACK_IMAGES") {
+            Ok(choice) if !choice.is_empty() => choice.parse(),
+            _ => Ok(Self::Auto),
+        }
+    }
+
+    /// Returns `Official` or `Built`, having checked that this machine can use it.
+    pub(crate) fn settle(self) -> Result<Self> {
+        match self {
+            Self::Auto => Self::Official.settle().or_else(|_| Self::Built.settle()),
+            Self::Official => check_official().map(|()| self),
+            Self::Built => host::check_can_build_images().map(|()| self),
+        }
+    }
+}
+
+fn check_official() -> Result<()> {
+    let remedy = "Use `--images built`";
+    if !host::allows_privileged_containers() {
+        let problem = "the official node image needs CAP_SYS_RESOURCE, which this machine lacks";
+        return Err(Error::unusable(problem, remedy));
+    }
+    for image in [OFFICIAL_NODE, OFFICIAL_ARGOCD] {
+        if let Err(error) = docker().args(["manifest", "inspect", image]).run() {
+            return Err(Error::unusable(error.to_string(), remedy));
+        }
+    }
+    Ok(())
+}
+
+/// Builds the images side by side, and returns their archives.
+pub(crate) fn build_all(recipes: &[Recipe], cache: &Path) -> Result<Vec<PathBuf>> {
+    std::thread::scope(|scope| {
+        let builds: Vec<_> = recipes
+            .iter()
+            .map(|recipe| scope.spawn(|| recipe.build(cache)))
+            .collect();
+        builds
+            .into_iter()
+            .map(|build| {
+                build
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
+            .collect()
+    })
+}
+
+/// Makes sure that Docker has the image, and returns its name there.
+pub(crate) fn load_into_docker(recipe: &Recipe, cache: &Path) -> Result<String> {
+    let name = recipe.names().remove(0);
+    if docker().args(["image", "inspect", &name]).run().is_err() {
+        docker()
+            .args(["load", "--input"])
+            .arg(recipe.build(cache)?)
+            .run()?;
+    }
+    Ok(name)
+}
+
+impl FromStr for Images {
+    type Err = Error;
+
+    fn from_str(choice: &str) -> Result<Self> {
+        [Self::Auto, Self::Official, Self::Built]
+            .into_iter()
+            .find(|images| images.to_string() == choice)
+            .ok_or_else(|| {
+                Error::unusable(
+                    format!("{choice:?} is no source of images"),
+                    "Use auto, official or built",
+                )
+            })
+    }
+}
+
+impl fmt::Display for Images {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Auto => "auto",
+            Self::Official => "official",
+            Self::Built => "built",
+        })
+    }
+}

@@ -1,0 +1,164 @@
+//! A cluster with `examples/kind` applied to it.
+
+use std::ffi::OsString;
+use std::fs::{self, File, TryLockError};
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::error::{At, Error, Result};
+use crate::process::Run;
+use crate::progress::step;
+use crate::{Cluster, Images, Name, Workspace, apply, cache, host, workspace};
+
+const EXAMPLE: &str = "kind";
+const SERVER_NODE_PORT: u16 = 30080;
+const WORKSPACE: &str = "workspace";
+/// Present from the start of an apply until one succeeds.
+const APPLYING: &str = "applying";
+/// Present once any apply has succeeded.
+const APPLIED: &str = "applied";
+
+#[derive(Debug)]
+pub struct Lab {
+    cluster: Cluster,
+}
+
+impl Lab {
+    /// Starts the lab, or brings a running one up to date with the checkout.
+    pub fn up(name: &Name, images: Images) -> Result<Self> {
+        host::check()?;
+        workspace::checkout()?;
+        let _claim = claim(name)?;
+        let directory = name.directory()?;
+        let (applying, applied) = (directory.join(APPLYING), directory.join(APPLIED));
+        // A first apply that was cut off may have made objects that its state does not know.
+        if applying.exists() && !applied.exists() {
+            eprintln!("The lab's first run did not finish, so it starts afresh.");
+            Cluster::delete(name)?;
+        }
+        let lab = Self {
+            cluster: Cluster::ensure(name, images)?,
+        };
+        step("Initialising Terraform", || lab.initialise())?;
+        if applying.exists() {
+            lab.forget_pending_releases()?;
+        }
+        fs::write(&applying, "").at(&applying)?;
+        step("Installing Argo CD and handing over", || {
+            apply::apply(lab.terraform(), &directory)
+        })?;
+        fs::rename(&applying, &applied).at(&applied)?;
+        Ok(lab)
+    }
+
+    /// A lab whose cluster is running, even if its last apply failed.
+    pub fn open(name: &Name) -> Result<Self> {
+        host::check()?;
+        match Cluster::find(name)? {
+            Some(cluster) if cluster.is_running()? => Ok(Self { cluster }),
+            _ => Err(Error::unusable(
+                format!("the lab \"{name}\" is not running"),
+                format!("Start it with `lab up --name {name}`"),
+            )),
+        }
+    }
+
+    /// Removes the lab, and returns whether there was one.
+    pub fn down(name: &Name) -> Result<bool> {
+        let _claim = claim(name)?;
+        Cluster::delete(name)
+    }
+
+    pub fn cluster(&self) -> &Cluster {
+        &self.cluster
+    }
+
+    /// Where Argo CD answers plain HTTP, as `host:port`.
+    pub fn address(&self) -> Result<String> {
+        Ok(format!(
+            "127.0.0.1:{}",
+            self.cluster.host_port(SERVER_NODE_PORT)?
+        ))
+    }
+
+    /// The variables with which kubectl, terraform and argocd work on the lab.
+    /// One is the pipeline's token, which is empty until an apply has made it.
+    pub fn environment(&self) -> Result<Vec<(&'static str, OsString)>> {
+        let mut variables = self.cluster.tools().environment();
+        variables.extend([
+            ("KUBECONFIG", self.cluster.kubeconfig().into()),
+            ("ARGOCD_SERVER", self.address()?.into()),
+            ("ARGOCD_AUTH_TOKEN", self.token()?.into()),
+            ("ARGOCD_OPTS", "--plaintext".into()),
+            ("LAB_DIR", self.example().into()),
+        ]);
+        Ok(variables)
+    }
+
+    fn token(&self) -> Result<String> {
+        if !self.example().join("terraform.tfstate").exists() {
+            return Ok(String::new());
+        }
+        let outputs = self.terraform().args(["output", "-json"]).run_json()?;
+        Ok(outputs["argocd_auth_token"]["value"]
+            .as_str()
+            .unwrap_or_default()
+            .to_owned())
+    }
+
+    fn example(&self) -> PathBuf {
+        self.cluster
+            .directory()
+            .join(WORKSPACE)
+            .join("examples")
+            .join(EXAMPLE)
+    }
+
+    fn terraform(&self) -> Command {
+        let mut terraform = self.cluster.command("terraform");
+        terraform.current_dir(self.example());
+        terraform
+    }
+
+    fn initialise(&self) -> Result<()> {
+        Workspace::refresh(self.cluster.directory().join(WORKSPACE))?;
+        let file = self.example().join("lab.auto.tfvars.json");
+        let variables = json!({
+            "kubeconfig": self.cluster.kubeconfig(),
+            "image_mirror": self.cluster.image_mirror(),
+        });
+        fs::write(&file, format!("{variables:#}\n")).at(&file)?;
+        // The lock file may name providers that a newer checkout no longer pins.
+        self.terraform()
+            .args(["init", "-upgrade", "-input=false", "-no-color"])
+            .run()
+            .map(drop)
+    }
+
+    /// Helm refuses to touch a release whose last revision is still marked as under way.
+    fn forget_pending_releases(&self) -> Result<()> {
+        let pending =
+            "--selector=owner=helm,status in (pending-install,pending-upgrade,pending-rollback)";
+        self.cluster
+            .kubectl()
+            .args(["delete", "secrets", "--namespace=argocd", pending])
+            .run()
+            .map(drop)
+    }
+}
+
+/// Refuses to work on a lab that another process is starting or removing.
+fn claim(name: &Name) -> Result<File> {
+    let entry = name.directory()?.with_extension("run");
+    let file = cache::lock_file(&entry)?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::Error(error)) => Err(error).at(&entry),
+        Err(TryLockError::WouldBlock) => Err(Error::unusable(
+            format!("another `lab up` or `lab down` is working on the lab \"{name}\""),
+            "Wait for it to end, or stop it",
+        )),
+    }
+}

@@ -1,0 +1,68 @@
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use crate::cache;
+use crate::error::{Error, Result};
+
+/// Short enough for the nodes' host names, which contain it.
+const MAX_LENGTH: usize = 24;
+
+/// A lab's name. Labs with different names share nothing but tools and images.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Name(String);
+
+impl Name {
+    pub(crate) fn directory(&self) -> Result<PathBuf> {
+        Ok(cache::root()?.join("labs").join(&self.0))
+    }
+
+    /// All users share Docker, so the name there also depends on whose cache holds the lab.
+    pub(crate) fn in_docker(&self) -> Result<String> {
+        let owner = cache::fingerprint(self.directory()?.as_os_str().as_encoded_bytes());
+        Ok(format!("argocd-stack-{self}-{}", &owner[..6]))
+    }
+}
+
+impl FromStr for Name {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
+        let starts_well = name.starts_with(|c: char| c.is_ascii_alphanumeric());
+        if starts_well && name.len() <= MAX_LENGTH && name.chars().all(allowed) {
+            return Ok(Self(name.to_owned()));
+        }
+        Err(Error::unusable(
+            format!("{name:?} cannot name a lab"),
+            format!(
+                "Use up to {MAX_LENGTH} lower-case letters, digits and hyphens, with no hyphen first"
+            ),
+        ))
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_that_is_no_plain_directory_or_host_name_is_refused() {
+        for name in ["", "..", "a/b", "a.lock", "Lab", "-x", "é", &"a".repeat(25)] {
+            let message = name.parse::<Name>().unwrap_err().to_string();
+            assert!(message.contains(&format!("{name:?} cannot name a lab")));
+        }
+    }
+
+    #[test]
+    fn the_longest_name_fits_a_host_name() {
+        let name: Name = "a".repeat(MAX_LENGTH).parse().unwrap();
+        assert!(format!("{}-control-plane", name.in_docker().unwrap()).len() <= 63);
+    }
+}

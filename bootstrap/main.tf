@@ -1,0 +1,93 @@
+resource "kubernetes_namespace_v1" "this" {
+  count = var.create_namespace ? 1 : 0
+
+  metadata {
+    name = var.namespace
+  }
+
+  lifecycle {
+    # Platforms and admission controllers mark namespaces.
+    ignore_changes = [metadata[0].labels, metadata[0].annotations]
+  }
+}
+
+locals {
+  # Of every chart here, for good. Without it, upgrade_install would need the cluster at plan time.
+  chart_version = "1.0.0"
+
+  namespace = var.create_namespace ? kubernetes_namespace_v1.this[0].metadata[0].name : var.namespace
+}
+
+module "defaults" {
+  source = "../modules/defaults"
+
+  bundled_chart      = true
+  argocd_version     = var.argocd_version
+  image_mirror       = var.image_mirror
+  image_pull_secrets = var.image_pull_secrets
+}
+
+module "values" {
+  source = "../modules/values"
+
+  defaults      = module.defaults.layers
+  helm_values   = var.helm_values
+  bundled_chart = true
+  bootstrap     = true
+}
+
+resource "helm_release" "bootstrap" {
+  name      = "argocd"
+  namespace = local.namespace
+  chart     = "${path.module}/../charts/argocd"
+  version   = local.chart_version
+  values    = [yamlencode(module.values.merged), yamlencode({ bootstrapFor = "argocd" })]
+  timeout   = tonumber(regex("^[0-9]+", var.install_timeout)) * { s = 1, m = 60, h = 3600 }[substr(var.install_timeout, -1, 1)]
+
+  # Lets an apply follow a failed first install. The chart refuses an Argo CD that manages itself.
+  upgrade_install = true
+
+  lifecycle {
+    # From the handover on, these objects are Argo CD's.
+    ignore_changes = all
+  }
+
+  depends_on = [
+    kubernetes_secret_v1.redis,
+    kubernetes_secret_v1_data.argocd,
+    module.admin_password,
+    module.secrets,
+    module.token_lists,
+  ]
+}
+
+# A release of its own: projects need the CRDs first, and keep following their input.
+resource "helm_release" "projects" {
+  count = length(var.argocd_projects) > 0 ? 1 : 0
+
+  name            = "argocd-projects"
+  namespace       = helm_release.bootstrap.namespace
+  chart           = "${path.module}/../charts/projects"
+  version         = local.chart_version
+  values          = [yamlencode({ projects = var.argocd_projects })]
+  wait            = false
+  upgrade_install = true
+  max_history     = 3
+}
+
+resource "terraform_data" "installed" {
+  depends_on = [helm_release.bootstrap, helm_release.projects]
+}
+
+# The address of devops-stack-module-argocd's release. Without this block, changing only a
+# module's source would uninstall a running Argo CD.
+resource "helm_release" "argocd" {
+  count = 0
+
+  name  = "argocd"
+  chart = "${path.module}/../charts/argocd"
+
+  lifecycle {
+    prevent_destroy = true
+  }
+}

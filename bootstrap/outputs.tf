@@ -1,0 +1,46 @@
+# Every output waits for the install, so whatever uses one runs after it.
+
+output "id" {
+  description = "An entry for other modules' `dependency_ids`, known once Argo CD and the projects exist."
+  value       = terraform_data.installed.id
+}
+
+output "argocd_namespace" {
+  description = "The namespace that Argo CD runs in."
+  value       = local.namespace
+  depends_on  = [terraform_data.installed]
+}
+
+output "argocd_project_names" {
+  description = "The names of the AppProjects, in lexical order."
+  value       = keys(var.argocd_projects)
+  depends_on  = [terraform_data.installed]
+}
+
+output "argocd_server_secretkey" {
+  description = "The signing key, for the final module's `server_secretkey`."
+  value       = local.server_secretkey
+  sensitive   = true
+  depends_on  = [terraform_data.installed]
+}
+
+output "argocd_auth_token" {
+  description = "The pipeline account's JWT."
+  value       = local.pipeline_token
+  sensitive   = true
+  depends_on  = [terraform_data.installed]
+}
+
+output "argocd_accounts_pipeline_tokens" {
+  description = "The pipeline token's list entry as JSON, for the final module's `accounts_pipeline_tokens`."
+  value       = jsonencode([{ for field, value in local.pipeline_entry : field => value if value != null && field != "generation" }])
+  sensitive   = true
+  depends_on  = [terraform_data.installed]
+}
+
+output "argocd_admin_password" {
+  description = "The generated admin password. Null when a hash was supplied."
+  value       = local.admin_password_given ? null : random_password.admin.result
+  sensitive   = true
+  depends_on  = [terraform_data.installed]
+}

@@ -1,0 +1,52 @@
+locals {
+  labels = { "app.kubernetes.io/part-of" = "argocd" }
+}
+
+# Created empty and then written key by key, since Argo CD and the final module write here too.
+resource "kubernetes_secret_v1" "argocd" {
+  metadata {
+    name      = "argocd-secret"
+    namespace = local.namespace
+    labels    = merge(local.labels, { "app.kubernetes.io/name" = "argocd-secret" })
+  }
+
+  lifecycle {
+    ignore_changes = [data, metadata[0].labels, metadata[0].annotations]
+  }
+}
+
+locals {
+  # Unknown while the Secret has yet to be created, so that its keys are written again with it.
+  argocd_secret_name = split("/", kubernetes_secret_v1.argocd.id)[1]
+}
+
+resource "kubernetes_secret_v1_data" "argocd" {
+  metadata {
+    name      = local.argocd_secret_name
+    namespace = local.namespace
+  }
+  data          = sensitive(merge(module.values.argocd_secret_data, { "server.secretkey" = local.server_secretkey }))
+  field_manager = "argocd-stack-bootstrap"
+  force         = true
+}
+
+resource "random_password" "redis" {
+  length  = 32
+  special = false
+}
+
+resource "kubernetes_secret_v1" "redis" {
+  metadata {
+    name      = "argocd-redis"
+    namespace = local.namespace
+    labels    = local.labels
+  }
+  data = { auth = random_password.redis.result }
+}
+
+module "secrets" {
+  source = "../modules/secrets"
+
+  namespace = local.namespace
+  secrets   = module.values.secrets
+}

@@ -1,0 +1,85 @@
+# Same address and arguments as in devops-stack-module-argocd, so that its callers keep their key.
+resource "random_password" "argocd_server_secretkey" {
+  length  = 32
+  special = false
+}
+
+resource "random_password" "rotated_server_secretkey" {
+  count = var.server_secretkey_rotation == null ? 0 : 1
+
+  length  = 32
+  special = false
+  keepers = { rotation = var.server_secretkey_rotation }
+}
+
+locals {
+  server_secretkey = coalesce(
+    var.server_secretkey,
+    one(random_password.rotated_server_secretkey[*].result),
+    random_password.argocd_server_secretkey.result,
+  )
+}
+
+# Issued even when pipeline_token is given, and then never listed: whether it is given may be
+# unknown at plan time, so it cannot decide what exists.
+module "tokens" {
+  source = "../modules/tokens"
+
+  accounts           = ["pipeline"]
+  key                = local.server_secretkey
+  token_lifetime     = var.token_lifetime
+  token_renew_before = var.token_renew_before
+  token_rotation     = var.token_rotation
+}
+
+locals {
+  token_given    = nonsensitive(var.pipeline_token != null)
+  pipeline_token = local.token_given ? trimspace(var.pipeline_token) : module.tokens.tokens["pipeline"]
+
+  token_parts = split(".", local.pipeline_token)
+  claims_text = replace(replace(local.token_parts[1], "-", "+"), "_", "/")
+  claims      = try(jsondecode(base64decode("${local.claims_text}${substr("==", 0, (4 - length(local.claims_text) % 4) % 4)}")), {})
+
+  pipeline_entry = {
+    id         = try(local.claims.jti, "")
+    iat        = try(local.claims.iat, 0)
+    exp        = try(local.claims.exp, null)
+    generation = local.token_given ? null : module.tokens.entries["pipeline"].generation
+  }
+  registered = { for account, entries in var.registered_tokens : account => [for entry in entries : merge(entry, { generation = null })] }
+}
+
+module "expected_signature" {
+  source = "../modules/hmac"
+
+  key_base64      = base64encode(local.server_secretkey)
+  messages_base64 = { pipeline = base64encode("${local.token_parts[0]}.${local.token_parts[1]}") }
+}
+
+resource "terraform_data" "pipeline_token_checked" {
+  lifecycle {
+    precondition {
+      condition     = nonsensitive(module.expected_signature.signatures["pipeline"] == local.token_parts[2])
+      error_message = "pipeline_token was not signed with server_secretkey. Take both from one run of `argocd-stack credentials`."
+    }
+
+    precondition {
+      condition = nonsensitive(try(
+        local.claims.iss == "argocd" && trimsuffix(local.claims.sub, ":apiKey") == "pipeline" && local.claims.jti != "" && local.claims.iat > 0,
+        false,
+      ))
+      error_message = "pipeline_token is not an API token of the account \"pipeline\". Mint one with `argocd-stack token mint --account pipeline`."
+    }
+  }
+}
+
+module "token_lists" {
+  source = "../modules/token-lists"
+
+  namespace   = local.namespace
+  secret_name = local.argocd_secret_name
+  owner       = "bootstrap"
+  tokens      = merge(local.registered, { pipeline = concat([local.pipeline_entry], try(local.registered["pipeline"], [])) })
+
+  depends_on = [terraform_data.pipeline_token_checked]
+}

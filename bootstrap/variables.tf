@@ -1,0 +1,82 @@
+variable "namespace" {
+  description = "The namespace to install Argo CD in."
+  type        = string
+  default     = "argocd"
+  nullable    = false
+
+  validation {
+    condition     = can(regex("^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$", var.namespace))
+    error_message = "namespace is \"${var.namespace}\". Use at most 63 lower-case letters, digits and inner hyphens."
+  }
+}
+
+variable "create_namespace" {
+  description = "Whether to create the namespace. Turn it off to create your own, with labels or pull Secrets in it."
+  type        = bool
+  default     = true
+  nullable    = false
+}
+
+variable "argocd_projects" {
+  description = "AppProjects by name. They keep following this input after the handover."
+  type = map(object({
+    destination_cluster  = string
+    allowed_source_repos = optional(list(string), ["*"])
+    allowed_namespaces   = optional(list(string), ["*"])
+  }))
+  default  = {}
+  nullable = false
+
+  validation {
+    condition     = alltrue([for name in keys(var.argocd_projects) : can(regex("^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$", name))])
+    error_message = "argocd_projects has the keys ${jsonencode(keys(var.argocd_projects))}. Each is an AppProject's name: use lower-case letters, digits, and inner hyphens or dots."
+  }
+
+  validation {
+    condition     = !contains(keys(var.argocd_projects), "default")
+    error_message = "argocd_projects has the key \"default\", a project that Argo CD creates itself. Choose another name."
+  }
+
+  validation {
+    condition     = alltrue([for project in values(var.argocd_projects) : can(regex("^[^:]*[^: ]$", project.destination_cluster))])
+    error_message = "Each destination_cluster in argocd_projects is a cluster's name in Argo CD, such as \"in-cluster\": not empty, and not a URL."
+  }
+}
+
+variable "helm_values" {
+  description = "Chart values for the first install, as a list of objects with the key `argo-cd`. They do not carry over to the final module."
+  type        = any
+  default     = [{ argo-cd = {} }]
+  nullable    = false
+}
+
+variable "install_timeout" {
+  description = "How long the first install may take, such as \"90s\", \"15m\" or \"1h\"."
+  type        = string
+  default     = "15m"
+  nullable    = false
+
+  validation {
+    condition     = can(regex("^[1-9][0-9]{0,4}[smh]$", var.install_timeout))
+    error_message = "install_timeout is \"${var.install_timeout}\". Use whole seconds, minutes or hours: \"90s\", \"15m\" or \"1h\"."
+  }
+}
+
+variable "argocd_version" {
+  description = "The Argo CD release to install first, such as \"v3.4.3\". Null means the bundled chart's."
+  type        = string
+  default     = null
+}
+
+variable "image_mirror" {
+  description = "A registry, with an optional path, that holds `argoproj/argocd` and `library/redis`."
+  type        = string
+  default     = null
+}
+
+variable "image_pull_secrets" {
+  description = "Names of pull Secrets in the namespace, for every pod."
+  type        = list(string)
+  default     = []
+  nullable    = false
+}

@@ -1,0 +1,52 @@
+{{/* Each template prints one line for every reason it finds, in Argo CD's or Kubernetes' own words. */}}
+
+{{- define "verdict.line" }}
+- {{ first . }}: {{ regexReplaceAll "\\s+" (rest . | compact | join ": ") " " | abbrev 1200 }}
+{{- end }}
+
+{{- define "verdict.application" }}
+  {{- range dig "status" "conditions" list . }}
+    {{- if hasSuffix "Error" .type }}{{ include "verdict.line" (list .type .message) }}{{ end }}
+  {{- end }}
+  {{- with dig "status" "operationState" dict . }}
+    {{- if ne .phase "Succeeded" }}{{ include "verdict.line" (list (print "Sync " .phase) .message) }}{{ end }}
+  {{- end }}
+  {{- $differing := list }}
+  {{- range dig "status" "resources" list . }}
+    {{- if eq (.status | default "") "OutOfSync" }}{{ $differing = append $differing (print .kind " " .name) }}{{ end }}
+  {{- end }}
+  {{- with $differing }}{{ include "verdict.line" (list "Out of sync" (join ", " . | abbrev 300)) }}{{ end }}
+{{- end }}
+
+{{- define "verdict.workloads" }}
+  {{- range (lookup "v1" "Pod" . "").items }}
+    {{- if and (not .metadata.deletionTimestamp) (ne .status.phase "Succeeded") }}{{ include "verdict.pod" . }}{{ end }}
+  {{- end }}
+  {{- range (lookup "v1" "Service" . "").items }}
+    {{- if and (eq .spec.type "LoadBalancer") (not (dig "status" "loadBalancer" "ingress" list .)) }}
+      {{- include "verdict.line" (list (print "Service " .metadata.name) "its load balancer has no address") }}
+    {{- end }}
+  {{- end }}
+  {{- /* A refused pod, a missing volume and an autoscaler without metrics show only in events. */}}
+  {{- $since := now | dateModify "-10m" }}
+  {{- range (lookup "v1" "Event" . "").items }}
+    {{- if and (has .reason (list "FailedCreate" "FailedMount" "FailedGetResourceMetric")) (gt (.lastTimestamp | default "") (dateInZone "2006-01-02T15:04:05Z" $since "UTC")) }}
+      {{- include "verdict.line" (list (print .involvedObject.kind " " .involvedObject.name) .reason .message) }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
+{{- define "verdict.pod" }}
+  {{- $name := print "Pod " .metadata.name }}
+  {{- range .status.conditions }}
+    {{- if and (eq .type "PodScheduled") (eq .status "False") }}{{ include "verdict.line" (list $name .reason .message) }}{{ end }}
+  {{- end }}
+  {{- range concat (.status.initContainerStatuses | default list) (.status.containerStatuses | default list) }}
+    {{- $state := .state.waiting | default .state.terminated | default (dict "reason" "running but not ready") }}
+    {{- if and (not .ready) (ne ($state.reason | default "") "PodInitializing") }}
+      {{- $crash := "" }}
+      {{- with dig "lastState" "terminated" dict . }}{{ $crash = printf "last exit %v %s %s" .exitCode (.reason | default "") (.message | default "") }}{{ end }}
+      {{- include "verdict.line" (list (print $name ", container " .name) $state.reason $state.message $crash) }}
+    {{- end }}
+  {{- end }}
+{{- end }}

@@ -1,0 +1,2 @@
+# The revision of the argocd-handover release that this belongs to. When empty, the chart does nothing.
+revision: ""

@@ -1,0 +1,80 @@
+{{- /*
+Reads the live Application (application.json) and names the wait Job's next step.
+Values: syncStarted, whether the Job has started a sync of its own, and earlierSyncStartedAt,
+the start of a sync that was already running before this attempt.
+*/}}
+{{- $app := .Files.Get "application.json" | fromJson }}
+{{- $policy := $app.spec.syncPolicy }}
+{{- $prune := dig "automated" "prune" false $policy }}
+{{- $status := $app.status | default dict }}
+{{- $sync := $status.operationState | default dict }}
+
+{{- $comparedTo := dig "sync" "comparedTo" dict $status }}
+{{- $compared := and
+  (deepEqual $comparedTo.source $app.spec.source)
+  (deepEqual $comparedTo.destination $app.spec.destination) }}
+{{- $refreshing := hasKey ($app.metadata.annotations | default dict) "argocd.argoproj.io/refresh" }}
+{{- $syncing := or $app.operation (and $sync (not $sync.finishedAt)) }}
+{{- $syncSource := dig "operation" "sync" "source" (dig "syncResult" "source" $app.spec.source $sync) $sync }}
+{{- $outdated := and $sync (not $sync.finishedAt) (or
+  (eq $sync.startedAt .Values.earlierSyncStartedAt)
+  (not (deepEqual $syncSource $app.spec.source))) }}
+
+{{- /* SyncError only says that auto-sync has stopped trying, which a sync of ours overcomes. */}}
+{{- $errors := "" }}
+{{- $autoSyncStopped := false }}
+{{- range $status.conditions }}
+  {{- if eq .type "SyncError" }}{{ $autoSyncStopped = true }}
+  {{- else if hasSuffix "Error" .type }}{{ $errors = print $errors .message " " }}{{ end }}
+{{- end }}
+
+{{- /* With pruning off, what is left to prune keeps the Application OutOfSync for good. */}}
+{{- $synced := eq (dig "sync" "status" "" $status) "Synced" }}
+{{- if and (not $prune) (eq (dig "sync" "status" "" $status) "OutOfSync") }}
+  {{- $synced = true }}
+  {{- range $status.resources }}
+    {{- if and (eq (.status | default "") "OutOfSync") (not .requiresPruning) }}{{ $synced = false }}{{ end }}
+  {{- end }}
+{{- end }}
+
+{{- /* Faults in the rendered objects or the chart, which no retry cures. */}}
+{{- $hopeless := "is invalid|typed (patch object|value from config)|execution error at|parse error" }}
+
+{{- $step := "wait" }}
+{{- $why := "" }}
+{{- $patch := dict }}
+{{- if $outdated }}
+  {{- $why = "a sync from an earlier attempt is still running" }}
+  {{- if ne $sync.phase "Terminating" }}
+    {{- $step = "terminate" }}
+    {{- $patch = dict "status" (dict "operationState" (dict "phase" "Terminating")) }}
+  {{- end }}
+{{- else if $syncing }}
+  {{- $why = $sync.message | default "a sync is running" }}
+  {{- if and (not $sync.finishedAt) $sync.retryCount (regexMatch $hopeless $why) }}{{ $step = "give-up" }}{{ end }}
+{{- else if $refreshing }}
+  {{- $why = "a refresh is pending" }}
+{{- else if $errors }}
+  {{- $why = $errors }}
+  {{- $step = ternary "give-up" "refresh" (and $compared (regexMatch $hopeless $errors)) }}
+  {{- $patch = dict "metadata" (dict "annotations" (dict "argocd.argoproj.io/refresh" "normal")) }}
+{{- else if or (not $compared) (lt ($status.reconciledAt | default "") ($sync.finishedAt | default "")) }}
+  {{- $why = "the status is older than the spec or the last sync" }}
+{{- else if and .Values.syncStarted (not $synced) }}
+  {{- $why = $sync.message | default "still out of sync" }}
+  {{- if ne ($sync.phase | default "") "Succeeded" }}{{ $step = "give-up" }}{{ end }}
+{{- else if and (not .Values.syncStarted) (or (not $synced) (not $sync)) }}
+  {{- /* Only a sync takes over Helm's fields, so the first one is needed even when nothing differs. */}}
+  {{- $step = "sync" }}
+  {{- $why = "auto-sync has not started one" }}
+  {{- $patch = dict "status" (dict "operationState" nil) "operation" (dict
+    "initiatedBy" (dict "username" "terraform")
+    "sync" (dict "revision" $status.sync.revision "prune" $prune "syncOptions" $policy.syncOptions)
+    "retry" (dict "limit" 4 "backoff" (dict "duration" "3s" "factor" 2))) }}
+{{- else }}
+  {{- $why = dig "health" "status" "Unknown" $status }}
+  {{- if and (eq $why "Healthy") (not $autoSyncStopped) }}{{ $step = "done" }}{{ end }}
+{{- end }}
+step: {{ $step }}
+why: {{ toJson $why }}
+patch: {{ merge $patch (dict "metadata" (dict "resourceVersion" $app.metadata.resourceVersion)) | toJson }}

@@ -1,0 +1,74 @@
+#!/usr/bin/env bash
+# Drives the argocd Application until this spec is synced and healthy, or plainly never will be.
+# It exits 0 either way: the verdict is the report's outcome. The timer Job bounds its run.
+set -euo pipefail
+
+# shellcheck source-path=SCRIPTDIR source=kubernetes-api.sh
+source /scripts/kubernetes-api.sh
+
+readonly application=/apis/argoproj.io/v1alpha1/namespaces/$NAMESPACE/applications/argocd
+readonly core=/api/v1/namespaces/$NAMESPACE
+readonly judge=/tmp/judge
+
+input() { cat "/input/$1" 2>/dev/null || true; }
+
+retry() { until "$@" >/dev/null; do sleep 1; done; }
+
+# A StatefulSet never replaces a pod that is not ready, so the stuck one is deleted too.
+roll_back_controller() {
+  echo "The controller is stuck on $(input stuckRevision): rolling it back so that it can sync."
+  retry api PATCH \
+    "/apis/apps/v1/namespaces/$NAMESPACE/statefulsets/argocd-application-controller?fieldManager=$(input fieldManager)" \
+    "$(input rollbackPatch)" strategic-merge
+  local deleted
+  until deleted=$(api DELETE "$core/pods?labelSelector=controller-revision-hash%3D$(input stuckRevision)") &&
+    [[ $deleted != *'"uid"'* ]]; do
+    sleep 1
+  done
+}
+
+# Helm is the image's only tool that reads JSON, so the decision is a template.
+prepare_judge() {
+  mkdir -p "$judge/templates"
+  printf 'apiVersion: v2\nname: judge\nversion: 1.0.0\n' >"$judge/Chart.yaml"
+  install --mode 644 /scripts/next-step.tpl "$judge/templates/next-step.yaml"
+}
+
+drive() {
+  local live judged='' decision step patch sync_started=false
+  retry api PATCH "$application" '{"metadata":{"annotations":{"argocd.argoproj.io/refresh":"normal"}}}'
+
+  while true; do
+    if ! live=$(api GET "$application") || [[ $live == "$judged" ]]; then
+      sleep 0.5
+      continue
+    fi
+    judged=$live
+    printf '%s' "$live" >"$judge/application.json"
+    decision=$(helm template "$judge" --set "syncStarted=$sync_started" \
+      --set-string "earlierSyncStartedAt=$(input earlierSyncStartedAt)")
+    step=$(sed -n 's/^step: //p' <<<"$decision")
+    patch=$(sed -n 's/^patch: //p' <<<"$decision")
+    echo "$(date -u +%T) $step: $(sed -n 's/^why: //p' <<<"$decision")"
+
+    case $step in
+      done) retry api PATCH "$core/configmaps/argocd-handover" '{"data":{"outcome":"synced"}}' && return ;;
+      give-up) return ;;
+      wait) ;;
+      *)
+        if ! api PATCH "$application" "$patch" >/dev/null; then
+          judged=''
+        elif [[ $step == sync ]]; then
+          sync_started=true
+        fi
+        ;;
+    esac
+    sleep 1
+  done
+}
+
+if [[ -f /input/rollbackPatch ]]; then
+  roll_back_controller
+fi
+prepare_judge
+drive

@@ -1,0 +1,38 @@
+{{/* What the chart reads from the cluster. Helm renders at apply time, so none of it is stale. */}}
+
+{{- define "handover.liveApplication" -}}
+{{- if .Capabilities.APIVersions.Has "argoproj.io/v1alpha1/Application" }}
+{{- lookup "argoproj.io/v1alpha1" "Application" .Release.Namespace "argocd" | toJson }}
+{{- else }}{}{{ end }}
+{{- end }}
+
+{{/*
+The field manager whose fields Argo CD takes over, so that what only the bootstrap set is removed.
+Helm names it after the provider's binary, version included. Once argocd-cm has been taken over
+the name survives only on the Application, and other objects may still need it.
+*/}}
+{{- define "handover.helmFieldManager" -}}
+{{- $application := include "handover.liveApplication" . | fromJson }}
+{{- $name := dig "metadata" "annotations" "argocd.argoproj.io/client-side-apply-migration-manager" "helm" $application }}
+{{- range dig "metadata" "managedFields" list (lookup "v1" "ConfigMap" .Release.Namespace "argocd-cm") }}
+  {{- if and (eq .operation "Update") (regexMatch "^(helm$|terraform-provider-helm)" .manager) }}
+    {{- $name = .manager }}
+  {{- end }}
+{{- end }}
+{{- $name }}
+{{- end }}
+
+{{/* A controller that is stuck on a bad revision cannot sync its own fix: how to put it back. */}}
+{{- define "handover.controllerRollback" -}}
+{{- $controller := lookup "apps/v1" "StatefulSet" .Release.Namespace "argocd-application-controller" }}
+{{- $working := dig "status" "currentRevision" "" $controller }}
+{{- $wanted := dig "status" "updateRevision" "" $controller }}
+{{- $short := lt (dig "status" "readyReplicas" 0 $controller | int) (dig "spec" "replicas" 0 $controller | int) }}
+{{- if and $working $short (ne $working $wanted) }}
+{{- with lookup "apps/v1" "ControllerRevision" .Release.Namespace $working }}
+rollbackPatch: {{ toJson .data | quote }}
+stuckRevision: {{ $wanted | quote }}
+fieldManager: {{ include "handover.helmFieldManager" $ | quote }}
+{{- end }}
+{{- end }}
+{{- end }}

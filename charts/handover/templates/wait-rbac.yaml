@@ -1,0 +1,24 @@
+{{- if .Values.application.automated }}
+{{- $wait := dict "root" . "name" "argocd-handover-wait" }}
+apiVersion: v1
+kind: ServiceAccount
+metadata: {{- include "handover.metadata" $wait | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {{- include "handover.metadata" $wait | nindent 2 }}
+rules:
+  - {apiGroups: [argoproj.io], resources: [applications], resourceNames: [argocd], verbs: [get, patch]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [argocd-handover], verbs: [patch]}
+  {{- if include "handover.controllerRollback" . }}
+  - {apiGroups: [apps], resources: [statefulsets], resourceNames: [argocd-application-controller], verbs: [patch]}
+  - {apiGroups: [""], resources: [pods], verbs: [deletecollection]}
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {{- include "handover.metadata" $wait | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $wait.name }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ $wait.name }}, namespace: {{ .Release.Namespace | quote }}}
+{{- end }}

@@ -1,0 +1,38 @@
+# The final module sets all of these; the defaults only let the chart render alone.
+
+application:
+  labels: {}
+  # An existing AppProject. When empty, the chart creates one named argocd.
+  project: ""
+  # spec.source, without its Helm settings.
+  source:
+    repoURL: git://argocd-chart-server.argocd.svc/argocd.git
+    targetRevision: main
+  # Argo CD's chart values, as YAML text: a map would lose its nulls in Helm's merge.
+  values: ""
+  # Helm parameter => checksum of the Secrets that a pod reads once, at start.
+  checksums: {}
+  # spec.syncPolicy.automated. When null, syncs are manual and nothing waits.
+  automated: null
+
+chartServer:
+  # The tag at which the chart in ConfigMap argocd-chart is served. When empty, no server runs.
+  revision: ""
+
+wait:
+  # Names this attempt in the report, where the next plan reads it back.
+  attempt: ""
+  timeoutSeconds: 900
+  # The first characters of the SHA-256 of the signing key that Terraform was given.
+  keyFingerprint: ""
+  # The pipeline tokens that Terraform was given.
+  pipelineTokenIds: []
+
+# Shared by the chart server and the wait Job, taken from the chart values under `global`.
+pod:
+  image: quay.io/argoproj/argocd
+  imagePullPolicy: IfNotPresent
+  labels: {}
+  annotations: {}
+  # Further fields of the pod spec: pull secrets, node selector, tolerations and so on.
+  spec: {}

@@ -1,0 +1,118 @@
+# The handover: Terraform gives Argo CD its own Application and waits, through the Kubernetes API only.
+
+locals {
+  # Of every chart here, for good. Without it, upgrade_install would need the cluster at plan time.
+  chart_version = "1.0.0"
+
+  namespace       = coalesce(var.namespace, var.argocd_namespace, "argocd")
+  timeout_seconds = tonumber(regex("^[0-9]+", var.handover_timeout)) * { s = 1, m = 60, h = 3600 }[substr(var.handover_timeout, -1, 1)]
+
+  autosync = {
+    for key, value in var.app_autosync : { allow_empty = "allowEmpty", prune = "prune", self_heal = "selfHeal" }[key] => value
+    if value != null
+  }
+}
+
+# The bootstrap's outputs wait for its install. Until this exists, nothing here reads the cluster.
+resource "terraform_data" "bootstrapped" {
+  depends_on = [var.server_secretkey, var.accounts_pipeline_tokens]
+}
+
+resource "terraform_data" "dependencies" {
+  triggers_replace = var.dependency_ids
+}
+
+data "kubernetes_config_map_v1" "last_handover" {
+  metadata {
+    name      = "argocd-handover"
+    namespace = local.namespace
+  }
+
+  depends_on = [terraform_data.bootstrapped]
+}
+
+locals {
+  last_handover = coalesce(data.kubernetes_config_map_v1.last_handover.data, {})
+  # A handover that did not finish is tried again, even when no input has changed.
+  attempt = lookup(local.last_handover, "outcome", "pending") == "pending" ? timestamp() : lookup(local.last_handover, "attempt", "")
+}
+
+resource "helm_release" "handover" {
+  name      = "argocd-handover"
+  namespace = local.namespace
+  chart     = "${path.module}/charts/handover"
+  version   = local.chart_version
+
+  # Separate documents, so that a plan shows the known ones.
+  values = [
+    yamlencode({
+      application = {
+        labels    = merge({ application = "argocd", cluster = "in-cluster" }, var.argocd_labels)
+        project   = var.argocd_project
+        source    = local.application_source
+        automated = local.autosync
+      }
+      chartServer = { revision = local.serves_chart ? local.chart_revision : "" }
+      pod         = local.helper_pod
+      wait        = { timeoutSeconds = local.timeout_seconds }
+      # The provider does not notice a changed template.
+      chartDigest = sha1(join("", [for name in fileset(path.module, "charts/handover/**") : filesha1("${path.module}/${name}")]))
+    }),
+    yamlencode({ application = { values = local.application_values } }),
+    yamlencode({
+      application = { checksums = local.secret_checksums }
+      wait = {
+        attempt = local.attempt
+        # Enough to catch a wrong key, too short to help guess one.
+        keyFingerprint   = nonsensitive(substr(sha256(var.server_secretkey), 0, 4))
+        pipelineTokenIds = jsondecode(nonsensitive(var.accounts_pipeline_tokens))[*].id
+      }
+    }),
+  ]
+
+  wait            = false
+  upgrade_install = true
+  max_history     = 3
+
+  depends_on = [
+    kubernetes_config_map_v1.chart,
+    kubernetes_secret_v1_data.argocd,
+    module.admin_password,
+    module.secrets,
+    module.token_lists,
+    terraform_data.dependencies,
+  ]
+}
+
+# Waiting and judging are two releases: a failed hook cannot say why it failed, but a failed render can.
+resource "helm_release" "wait" {
+  name      = "argocd-handover-wait"
+  namespace = local.namespace
+  chart     = "${path.module}/charts/handover-wait"
+  version   = local.chart_version
+  values    = [yamlencode({ revision = tostring(helm_release.handover.metadata.revision) })]
+
+  # The timer Job ends the wait first.
+  timeout                    = local.timeout_seconds + 60
+  wait                       = false
+  upgrade_install            = true
+  max_history                = 2
+  disable_openapi_validation = true
+}
+
+resource "helm_release" "verdict" {
+  name      = "argocd-handover-verdict"
+  namespace = local.namespace
+  chart     = "${path.module}/charts/handover-verdict"
+  version   = local.chart_version
+  values    = helm_release.wait.values
+
+  wait                       = false
+  upgrade_install            = true
+  max_history                = 2
+  disable_openapi_validation = true
+}
+
+resource "terraform_data" "handed_over" {
+  depends_on = [helm_release.verdict]
+}

@@ -1,0 +1,14 @@
+terraform {
+  required_version = ">= 1.9"
+
+  required_providers {
+    kubernetes = {
+      source  = "hashicorp/kubernetes"
+      version = ">= 3.0, < 4.0"
+    }
+    time = {
+      source  = "hashicorp/time"
+      version = ">= 0.12"
+    }
+  }
+}

@@ -1,0 +1,40 @@
+# The chart values that the bootstrap and the final module share. Every key is an official one.
+
+locals {
+  bundled_version = yamldecode(file("${path.module}/../../charts/argocd/Chart.yaml")).appVersion
+  image_tag       = var.argocd_version == null ? local.bundled_version : "v${trimprefix(var.argocd_version, "v")}"
+  mirror          = var.image_mirror == null ? null : trimsuffix(var.image_mirror, "/")
+  image           = "${coalesce(local.mirror, "quay.io")}/argoproj/argocd"
+
+  settings = {
+    dex = { enabled = false }
+    configs = {
+      # TLS ends at the ingress.
+      params = { "server.insecure" = true }
+      cm = {
+        "accounts.pipeline"                                        = "apiKey"
+        "resource.customizations.health.argoproj.io_Application"   = file("${path.module}/health/application.lua")
+        "resource.customizations.health.networking.k8s.io_Ingress" = file("${path.module}/health/ingress.lua")
+      }
+      rbac = {
+        scopes           = var.rbac.scopes
+        "policy.default" = var.rbac.policy_default
+        "policy.csv"     = var.rbac.policy_csv
+        # A key of its own, so that replacing policy.csv cannot lock Terraform out.
+        "policy.pipeline.csv" = "g, pipeline, role:admin\n"
+      }
+    }
+  }
+
+  # A list of zero or one layer each: a conditional would need both branches to have one type.
+  images = concat(
+    [for _ in range(var.bundled_chart || var.argocd_version != null ? 1 : 0) : { global = { image = { tag = local.image_tag } } }],
+    [for _ in range(length(var.image_pull_secrets) > 0 ? 1 : 0) : {
+      global = { imagePullSecrets = [for name in var.image_pull_secrets : { name = name }] }
+    }],
+    [for mirror in compact([local.mirror]) : {
+      global = { image = { repository = local.image } }
+      redis  = { image = { repository = "${mirror}/library/redis" } }
+    }],
+  )
+}

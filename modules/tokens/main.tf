@@ -1,0 +1,76 @@
+# Issues one Argo CD API token for each account.
+
+locals {
+  minutes = {
+    for name, text in { lifetime = var.token_lifetime, renew_before = var.token_renew_before } :
+    name => tonumber(regex("^[0-9]+", text)) * { d = 1440, h = 60, m = 1 }[substr(text, -1, 1)] if text != null
+  }
+  expires              = var.token_lifetime != null
+  lifetime_minutes     = lookup(local.minutes, "lifetime", 0)
+  renew_before_minutes = lookup(local.minutes, "renew_before", ceil(local.lifetime_minutes / 3))
+
+  # A renewal stays within a generation, so the previous token lives on. A new generation ends it.
+  generations = {
+    for account in var.accounts :
+    account => substr(sha256(jsonencode([var.key, lookup(var.token_rotation, account, "")])), 0, 16)
+  }
+}
+
+resource "time_rotating" "renewal" {
+  for_each = toset([for account in var.accounts : account if local.expires])
+
+  rotation_minutes = max(1, local.lifetime_minutes - local.renew_before_minutes)
+  triggers = {
+    generation = local.generations[each.key]
+    lifetime   = local.lifetime_minutes
+  }
+
+  lifecycle {
+    precondition {
+      condition     = local.renew_before_minutes < local.lifetime_minutes
+      error_message = "token_renew_before must be shorter than token_lifetime, or every apply would renew the token."
+    }
+  }
+}
+
+resource "time_static" "issued" {
+  for_each = var.accounts
+
+  triggers = {
+    generation = local.generations[each.key]
+    lifetime   = local.lifetime_minutes
+    period     = local.expires ? time_rotating.renewal[each.key].id : ""
+  }
+}
+
+resource "random_uuid" "id" {
+  for_each = var.accounts
+
+  keepers = time_static.issued[each.key].triggers
+}
+
+locals {
+  entries = {
+    for account in var.accounts : account => merge(
+      { id = random_uuid.id[account].result, iat = time_static.issued[account].unix },
+      { for claim in ["exp"] : claim => time_static.issued[account].unix + 60 * local.lifetime_minutes if local.expires },
+    )
+  }
+
+  # No nbf: Argo CD checks it without leeway, so a server whose clock is behind would refuse a new token.
+  unsigned = {
+    for account, entry in local.entries : account => join(".", [
+      for part in [
+        { alg = "HS256", typ = "JWT" },
+        merge({ iss = "argocd", sub = account, jti = entry.id }, { for claim, time in entry : claim => time if claim != "id" }),
+      ] : replace(replace(replace(base64encode(jsonencode(part)), "=", ""), "+", "-"), "/", "_")
+    ])
+  }
+}
+
+module "hmac" {
+  source = "../hmac"
+
+  key_base64      = base64encode(var.key)
+  messages_base64 = { for account, text in local.unsigned : account => base64encode(text) }
+}

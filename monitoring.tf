@@ -1,0 +1,25 @@
+# ServiceMonitors and alerts render only on a cluster that has the Prometheus operator's API.
+
+module "monitoring" {
+  source = "./modules/monitoring"
+}
+
+locals {
+  monitored = { enabled = true, serviceMonitor = { enabled = true } }
+
+  monitoring_layer = {
+    controller = { metrics = merge(local.monitored, { rules = { enabled = true, spec = module.monitoring.rules } }) }
+    repoServer = { metrics = local.monitored }
+    server     = { metrics = local.monitored }
+  }
+
+  # Decided after the merge, since helm_values can turn each ServiceMonitor off.
+  any_monitored = anytrue([
+    for component in keys(local.monitoring_layer) :
+    try(module.values.merged[component].metrics.enabled && module.values.merged[component].metrics.serviceMonitor.enabled, false)
+  ])
+  dashboard_values = {
+    for key in ["extraObjects"] : key => concat(try([for object in module.values.merged.extraObjects : object], []), [module.monitoring.dashboard])
+    if local.any_monitored
+  }
+}

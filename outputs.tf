@@ -1,0 +1,21 @@
+output "id" {
+  description = "An entry for other modules' `dependency_ids`, known once the handover is done."
+  value       = terraform_data.handed_over.id
+}
+
+output "url" {
+  description = "Argo CD's address: `https://` and the long host name."
+  value       = local.url
+}
+
+output "values" {
+  description = "The merged chart values, as YAML. They hold no secret."
+  value       = yamlencode(local.values)
+}
+
+output "extra_tokens" {
+  description = "Account => JWT, for `extra_accounts`."
+  value       = module.tokens.tokens
+  sensitive   = true
+  depends_on  = [terraform_data.handed_over]
+}

@@ -1,0 +1,61 @@
+# Secrets go from here straight into Kubernetes. The Application gets only salted checksums.
+
+locals {
+  argocd_secret_data = sensitive(merge(local.oidc_secret_data, module.values.argocd_secret_data))
+}
+
+resource "kubernetes_secret_v1_data" "argocd" {
+  metadata {
+    name      = "argocd-secret"
+    namespace = local.namespace
+  }
+  data          = local.argocd_secret_data
+  field_manager = "argocd-stack-final"
+  force         = true
+
+  depends_on = [terraform_data.bootstrapped, terraform_data.oidc_checked]
+}
+
+module "secrets" {
+  source = "./modules/secrets"
+
+  namespace = local.namespace
+  secrets   = module.values.secrets
+
+  depends_on = [terraform_data.bootstrapped]
+}
+
+module "admin_password" {
+  source = "./modules/admin-password"
+  count  = module.values.sets_admin_password ? 1 : 0
+
+  namespace = local.namespace
+  owner     = "final"
+  hash      = module.values.admin_password.hash
+  mtime     = module.values.admin_password.mtime
+
+  depends_on = [terraform_data.bootstrapped]
+}
+
+# Without a salt, a reader of the Application could test guesses against a checksum.
+resource "random_password" "checksum_salt" {
+  length  = 32
+  special = false
+}
+
+locals {
+  secret_names = nonsensitive(keys(module.values.secrets))
+
+  # Component => the secrets that its pods read once, at start.
+  read_at_start = {
+    server     = [var.server_secretkey, local.argocd_secret_data]
+    repoServer = [for name in local.secret_names : module.values.secrets[name].data if name == "argocd-repo-server-tls"]
+    global     = [for name in local.secret_names : module.values.secrets[name].data if can(regex("^argocd-(external-)?redis", name))]
+  }
+  secret_checksums = {
+    for component, secrets in local.read_at_start :
+    join(".", compact([local.values_key, component, "podAnnotations", "checksum/${component}-secrets"])) =>
+    nonsensitive(sha256(jsonencode([random_password.checksum_salt.result, secrets])))
+    if length(secrets) > 0
+  }
+}

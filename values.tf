@@ -1,0 +1,101 @@
+# The module's own chart values, and their merge with the caller's.
+
+locals {
+  long_host  = join(".", compact(["argocd", var.subdomain, var.cluster_name, var.base_domain]))
+  short_host = join(".", compact(["argocd", var.subdomain, var.base_domain]))
+  url        = "https://${local.long_host}"
+
+  settings_layer = {
+    global = { domain = local.short_host }
+    configs = merge(
+      {
+        cm = merge(
+          {
+            url             = local.url
+            additionalUrls  = yamlencode(["https://${local.short_host}"])
+            "admin.enabled" = var.admin_enabled
+            "exec.enabled"  = var.exec_enabled
+          },
+          { for account in toset(var.extra_accounts) : "accounts.${account}" => "apiKey" },
+          local.oidc_settings,
+        )
+      },
+      { for key in ["ssh"] : key => { knownHosts = replace(var.ssh_known_hosts, "\r\n", "\n") } if var.ssh_known_hosts != null },
+    )
+  }
+
+  ingress_layer = {
+    server = {
+      ingress = {
+        enabled    = true
+        hostname   = local.long_host
+        extraHosts = [{ name = local.short_host, path = "/" }]
+        extraTls   = [{ hosts = [local.long_host, local.short_host], secretName = "argocd-tls" }]
+        annotations = {
+          "cert-manager.io/cluster-issuer"                   = var.cluster_issuer
+          "traefik.ingress.kubernetes.io/router.entrypoints" = "websecure"
+          "traefik.ingress.kubernetes.io/router.tls"         = "true"
+        }
+      }
+    }
+  }
+
+  resources_layer = {
+    for component, given in var.resources :
+    lookup({ application_set = "applicationSet", repo_server = "repoServer" }, component, component) => {
+      resources = {
+        for kind, amounts in given : kind => { for name, amount in amounts : name => amount if amount != null }
+        if amounts.cpu != null || amounts.memory != null
+      }
+    }
+  }
+
+  identity_layer = {
+    repoServer = {
+      serviceAccount = {
+        annotations = { for key, value in {
+          "eks.amazonaws.com/role-arn"        = var.repo_server_iam_role_arn
+          "azure.workload.identity/client-id" = var.repo_server_azure_workload_identity_clientid
+        } : key => value if value != null }
+      }
+      podLabels = { for key, value in {
+        "azure.workload.identity/use" = var.repo_server_azure_workload_identity_clientid == null ? null : "true"
+        aadpodidbinding               = var.repo_server_aadpodidbinding
+      } : key => value if value != null }
+    }
+  }
+}
+
+module "defaults" {
+  source = "./modules/defaults"
+
+  bundled_chart      = local.bundled_chart
+  argocd_version     = var.argocd_version
+  image_mirror       = var.image_mirror
+  image_pull_secrets = var.image_pull_secrets
+  rbac               = var.rbac
+}
+
+module "values" {
+  source = "./modules/values"
+
+  defaults = concat(
+    module.defaults.layers,
+    [local.settings_layer, local.ingress_layer, local.resources_layer, local.identity_layer, local.monitoring_layer],
+  )
+  helm_values            = var.helm_values
+  repositories           = var.repositories
+  repository_credentials = var.repository_credentials
+  bundled_chart          = local.bundled_chart
+  bootstrap              = false
+}
+
+locals {
+  values = merge(module.values.merged, local.dashboard_values)
+
+  # A wrapper chart takes its dependency's values under that dependency's name.
+  values_key     = lookup(local.chart_source, "values_key", null)
+  wrapped_values = local.values_key == null ? yamlencode(local.values) : yamlencode({ (local.values_key) = local.values })
+
+  application_values = replace(local.wrapped_values, local.oidc_own_reference, local.oidc_reference)
+}

@@ -1,0 +1,95 @@
+variable "server_secretkey" {
+  description = "The bootstrap's output `argocd_server_secretkey`."
+  type        = string
+  nullable    = false
+  sensitive   = true
+
+  validation {
+    condition     = var.server_secretkey != ""
+    error_message = "server_secretkey is empty. Pass the bootstrap's output argocd_server_secretkey."
+  }
+}
+
+variable "accounts_pipeline_tokens" {
+  description = "The bootstrap's output `argocd_accounts_pipeline_tokens`."
+  type        = string
+  nullable    = false
+  sensitive   = true
+
+  validation {
+    condition     = can([for token in concat(jsondecode(var.accounts_pipeline_tokens), []) : token.id])
+    error_message = "accounts_pipeline_tokens must be a JSON list of token entries, not a token. Pass the bootstrap's output argocd_accounts_pipeline_tokens."
+  }
+}
+
+variable "admin_enabled" {
+  description = "Whether the built-in admin can log in."
+  type        = bool
+  default     = false
+  nullable    = false
+}
+
+variable "extra_accounts" {
+  description = "Further API accounts. Each gets a token in the output `extra_tokens`, and its rights from `rbac`."
+  type        = list(string)
+  default     = []
+  nullable    = false
+
+  validation {
+    condition     = length(setintersection(var.extra_accounts, ["admin", "pipeline"])) == 0
+    error_message = "extra_accounts lists ${join(" and ", setintersection(var.extra_accounts, ["admin", "pipeline"]))}, which already exists. Remove it; the pipeline's token is the bootstrap's output argocd_auth_token."
+  }
+
+  validation {
+    condition     = alltrue([for account in var.extra_accounts : can(regex("^[-\\w]{1,200}$", account))])
+    error_message = "extra_accounts lists ${jsonencode([for account in var.extra_accounts : account if !can(regex("^[-\\w]{1,200}$", account))])}. Use letters, digits, hyphens and underscores: Argo CD cuts a name at a dot or colon."
+  }
+}
+
+variable "token_lifetime" {
+  description = "How long the tokens of `extra_accounts` are valid, such as \"90d\", \"720h\" or \"30m\". Null means for ever."
+  type        = string
+  default     = null
+}
+
+variable "token_renew_before" {
+  description = "How long before expiry an apply renews a token. Null means a third of the lifetime."
+  type        = string
+  default     = null
+}
+
+variable "token_rotation" {
+  description = "Account => any text. Changing the text replaces that account's token and revokes the old one."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+}
+
+variable "rbac" {
+  description = "Argo CD's RBAC: the claims to read, the default role and the policy. The pipeline account is admin under any policy."
+  type = object({
+    scopes         = optional(string, "[groups, cognito:groups, roles]")
+    policy_default = optional(string, "")
+    policy_csv     = optional(string, "g, pipeline, role:admin\ng, argocd-admin, role:admin\ng, devops-stack-admins, role:admin\n")
+  })
+  default  = {}
+  nullable = false
+}
+
+# Not marked sensitive as a whole, so that plans can show the issuer. clientSecret goes only to a Secret.
+variable "oidc" {
+  description = "Argo CD's `oidc.config`, as an object with at least `issuer` and `clientID`. Null means no SSO."
+  type        = any
+  default     = null
+
+  validation {
+    condition     = var.oidc == null || can([var.oidc.issuer, var.oidc.clientID])
+    error_message = "oidc must be an object with the keys issuer and clientID, spelt as in Argo CD's oidc.config, or null for no SSO."
+  }
+}
+
+variable "oidc_skip_tls_verify" {
+  description = "True accepts any certificate from the issuer. Null verifies it, and warns where devops-stack-module-argocd did not."
+  type        = bool
+  default     = null
+}

@@ -1,0 +1,163 @@
+variable "cluster_name" {
+  description = "The cluster's label in the long host name, `argocd.<subdomain>.<cluster_name>.<base_domain>`."
+  type        = string
+  nullable    = false
+
+  validation {
+    condition     = can(regex("^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", var.cluster_name))
+    error_message = "cluster_name is \"${var.cluster_name}\". It is part of a host name: use lower-case letters, digits and inner hyphens."
+  }
+}
+
+variable "base_domain" {
+  description = "The domain that both host names end in."
+  type        = string
+  nullable    = false
+
+  validation {
+    condition     = can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$", var.base_domain))
+    error_message = "base_domain is \"${var.base_domain}\". Use a lower-case domain with no scheme, port or outer dot, such as \"example.com\"."
+  }
+}
+
+variable "subdomain" {
+  description = "The label after `argocd.` in both host names. An empty string leaves it out."
+  type        = string
+  default     = "apps"
+  nullable    = false
+
+  validation {
+    condition     = can(regex("^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$", var.subdomain))
+    error_message = "subdomain is \"${var.subdomain}\". Use lower-case letters, digits and inner hyphens or dots, or \"\" for none."
+  }
+}
+
+variable "cluster_issuer" {
+  description = "The cert-manager ClusterIssuer for the Ingress's certificate."
+  type        = string
+  default     = "selfsigned-issuer"
+  nullable    = false
+}
+
+variable "namespace" {
+  description = "The namespace that the bootstrap installed Argo CD in. Null means `argocd`."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.namespace == null || can(regex("^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$", var.namespace))
+    error_message = "namespace is ${jsonencode(var.namespace)}. Pass the bootstrap's output argocd_namespace."
+  }
+}
+
+variable "argocd_namespace" {
+  description = "An older name for `namespace`."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.argocd_namespace == null || var.namespace == null || var.argocd_namespace == var.namespace
+    error_message = "namespace and argocd_namespace differ, but both name Argo CD's namespace. Set only namespace."
+  }
+}
+
+variable "dependency_ids" {
+  description = "The ids of modules that must be applied before the handover."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+}
+
+variable "helm_values" {
+  description = "Chart values, as a list of objects with the key `argo-cd`, merged in order over the module's own."
+  type        = any
+  default     = []
+  nullable    = false
+}
+
+variable "exec_enabled" {
+  description = "Whether the web terminal is on."
+  type        = bool
+  default     = false
+  nullable    = false
+}
+
+variable "repositories" {
+  description = "Repositories by name, each with the fields of an Argo CD repository Secret."
+  type        = map(map(string))
+  default     = {}
+  nullable    = false
+  sensitive   = true
+}
+
+variable "repository_credentials" {
+  description = "Credential templates by name, each for all repositories under its `url`."
+  type        = map(map(string))
+  default     = {}
+  nullable    = false
+  sensitive   = true
+}
+
+variable "ssh_known_hosts" {
+  description = "Replaces the stock list of SSH host keys. Null keeps it."
+  type        = string
+  default     = null
+}
+
+variable "repo_server_iam_role_arn" {
+  description = "An IAM role for the repo server, on EKS."
+  type        = string
+  default     = null
+}
+
+variable "repo_server_azure_workload_identity_clientid" {
+  description = "The client id of a workload identity for the repo server, on AKS."
+  type        = string
+  default     = null
+}
+
+variable "repo_server_aadpodidbinding" {
+  description = "An AAD Pod Identity binding for the repo server."
+  type        = string
+  default     = null
+}
+
+variable "resources" {
+  description = "Requests and limits for each component. A limit that is not set is left out."
+  type = object({
+    application_set = optional(object({
+      requests = optional(object({ cpu = optional(string, "100m"), memory = optional(string, "128Mi") }), {})
+      limits   = optional(object({ cpu = optional(string), memory = optional(string) }), {})
+    }), {})
+    controller = optional(object({
+      requests = optional(object({ cpu = optional(string, "500m"), memory = optional(string, "512Mi") }), {})
+      limits   = optional(object({ cpu = optional(string), memory = optional(string) }), {})
+    }), {})
+    notifications = optional(object({
+      requests = optional(object({ cpu = optional(string, "100m"), memory = optional(string, "128Mi") }), {})
+      limits   = optional(object({ cpu = optional(string), memory = optional(string) }), {})
+    }), {})
+    repo_server = optional(object({
+      requests = optional(object({ cpu = optional(string, "200m"), memory = optional(string, "128Mi") }), {})
+      limits   = optional(object({ cpu = optional(string), memory = optional(string) }), {})
+    }), {})
+    server = optional(object({
+      requests = optional(object({ cpu = optional(string, "50m"), memory = optional(string, "128Mi") }), {})
+      limits   = optional(object({ cpu = optional(string), memory = optional(string) }), {})
+    }), {})
+    redis = optional(object({
+      requests = optional(object({ cpu = optional(string, "200m"), memory = optional(string, "256Mi") }), {})
+      limits   = optional(object({ cpu = optional(string), memory = optional(string) }), {})
+    }), {})
+  })
+  default  = {}
+  nullable = false
+
+  validation {
+    condition = alltrue([
+      for amount in flatten([for component in var.resources : [for amounts in component : values(amounts)]]) :
+      amount == null || can(regex("^[0-9]*\\.?[0-9]+([mkMGTPE]|[KMGTPE]i|e[0-9]+)?$", amount))
+    ])
+    error_message = "resources holds an amount that is not a Kubernetes quantity. Write CPU as \"500m\" or \"2\", and memory as \"512Mi\" or \"1Gi\"."
+  }
+}

@@ -1,0 +1,16 @@
+//! The bundled chart and the monitoring module, rendered by the real Helm. No cluster is needed.
+
+mod bootstrap;
+mod checksums;
+mod components;
+mod crds;
+mod ingress;
+mod monitoring;
+mod names;
+mod odd_values;
+mod rbac;
+mod redis;
+mod refusals;
+mod render;
+mod security;
+mod settings;

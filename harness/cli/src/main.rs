@@ -1,1 +1,64 @@
-fn main() {}
+//! The `argocd-stack` binary: arguments and output only.
+
+mod commands;
+mod input;
+mod output;
+mod usage;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use miette::{MietteHandlerOpts, Result};
+
+use crate::commands::{completions, credentials, hash, token};
+use crate::usage::Usage;
+
+#[derive(Parser)]
+#[command(
+    version,
+    about,
+    after_help = "Examples:
+  argocd-stack credentials --out credentials.auto.tfvars.json
+  argocd-stack token mint --account ci --expires-in 90d
+
+Exit codes: 0 success, 1 a failed check or run, 2 a wrong call."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Run the stack on a local kind cluster
+    #[cfg(feature = "lab")]
+    #[command(subcommand, after_help = "Example:\n  argocd-stack lab up")]
+    Lab(commands::lab::Command),
+    Token(token::Args),
+    Hash(hash::Args),
+    Credentials(credentials::Args),
+    Completions(completions::Args),
+}
+
+fn run(command: Command) -> Result<()> {
+    // Unwrapped, a message stays one line that a pipeline's log can be searched for.
+    miette::set_hook(Box::new(|_| {
+        Box::new(MietteHandlerOpts::new().wrap_lines(false).build())
+    }))?;
+    match command {
+        #[cfg(feature = "lab")]
+        Command::Lab(command) => commands::block_on(commands::lab::run(command)),
+        Command::Token(args) => token::run(args),
+        Command::Hash(args) => hash::run(args),
+        Command::Credentials(args) => credentials::run(args),
+        Command::Completions(args) => completions::run(args),
+    }
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run(Cli::parse().command) else {
+        return ExitCode::SUCCESS;
+    };
+    eprint!("{error:?}");
+    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+}

@@ -1,0 +1,24 @@
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+use miette::{IntoDiagnostic, Result, WrapErr};
+
+/// Writes a line of the result. Unlike `println!`, it reports a closed pipe or a full disk.
+pub fn print(result: impl Display) -> Result<()> {
+    writeln!(io::stdout(), "{result}")
+        .into_diagnostic()
+        .wrap_err("cannot write to standard output")
+}
+
+/// Writes a file that only its owner can read: whole or not at all, and never over another.
+pub fn write_private(path: &Path, line: &str) -> io::Result<()> {
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty());
+    let mut file = tempfile::NamedTempFile::new_in(folder.unwrap_or(Path::new(".")))?;
+    writeln!(file, "{line}")?;
+    file.as_file().sync_all()?;
+    file.persist_noclobber(path)?;
+    Ok(())
+}

@@ -1,0 +1,106 @@
+use std::collections::BTreeMap;
+
+use argocd_stack_token::Claims;
+use k8s_openapi::api::core::v1::{ConfigMap, Secret};
+use k8s_openapi::jiff::Timestamp;
+
+use super::secret_value;
+use crate::{Error, Result};
+
+/// A local account, as Argo CD reads it from `argocd-cm` and `argocd-secret`.
+#[derive(Default)]
+struct Account<'a> {
+    disabled: bool,
+    capabilities: Vec<&'a str>,
+    password_changed_at: Option<i64>,
+}
+
+/// Makes Argo CD's checks of the account that `claims` name, apart from its token list.
+pub(super) fn check(settings: &ConfigMap, secret: &Secret, claims: &Claims) -> Result<()> {
+    let accounts = read_accounts(settings, secret)?;
+    let name = claims.account().to_owned();
+    let Some(account) = accounts.get(claims.account()) else {
+        let known = accounts.keys().map(|&name| name.into()).collect();
+        return Err(Error::UnknownAccount { name, known });
+    };
+    if account.disabled {
+        return Err(Error::AccountDisabled(name));
+    }
+    let capability = if claims.is_session() {
+        "login"
+    } else {
+        "apiKey"
+    };
+    if !account.capabilities.contains(&capability) {
+        return Err(Error::MissingCapability {
+            account: name,
+            capability,
+        });
+    }
+    match account.password_changed_at {
+        Some(changed_at) if claims.iat < changed_at => Err(Error::IssuedBeforePasswordChange {
+            account: name,
+            changed_at,
+        }),
+        _ => Ok(()),
+    }
+}
+
+fn read_accounts<'a>(
+    settings: &'a ConfigMap,
+    secret: &Secret,
+) -> Result<BTreeMap<&'a str, Account<'a>>> {
+    let admin = Account {
+        disabled: false,
+        capabilities: vec!["login"],
+        password_changed_at: secret_value(secret, "admin.passwordMtime").and_then(parse_time),
+    };
+    let mut accounts = BTreeMap::from([("admin", admin)]);
+    for (key, value) in settings.data.iter().flatten() {
+        match key.split('.').collect::<Vec<_>>()[..] {
+            ["accounts", name] => {
+                let account = accounts.entry(name).or_default();
+                account.capabilities.extend(value.split(',').map(str::trim));
+            }
+            ["accounts", name, "enabled"] => {
+                let broken = || Error::BrokenSetting(format!("{key} in argocd-cm"));
+                accounts.entry(name).or_default().disabled =
+                    !parse_bool(value).ok_or_else(broken)?;
+            }
+            // `accounts.admin.enabled` outranks this one.
+            ["admin", "enabled"] if !has_key(settings, "accounts.admin.enabled") => {
+                accounts.entry("admin").or_default().disabled = parse_bool(value) == Some(false);
+            }
+            _ => {}
+        }
+    }
+    for (name, account) in accounts.iter_mut().filter(|(name, _)| **name != "admin") {
+        let key = format!("accounts.{name}.passwordMtime");
+        if let Some(time) = secret_value(secret, &key) {
+            let broken = || Error::BrokenSetting(format!("{key} in argocd-secret"));
+            account.password_changed_at = Some(parse_time(time).ok_or_else(broken)?);
+        }
+    }
+    if super::TokenList::read(secret, "admin").is_err() {
+        return Err(Error::BrokenSetting("admin.tokens in argocd-secret".into()));
+    }
+    Ok(accounts)
+}
+
+fn has_key(settings: &ConfigMap, key: &str) -> bool {
+    settings.data.iter().any(|data| data.contains_key(key))
+}
+
+/// The spellings of Go's `strconv.ParseBool`.
+fn parse_bool(text: &str) -> Option<bool> {
+    match text {
+        "1" | "t" | "T" | "true" | "True" | "TRUE" => Some(true),
+        "0" | "f" | "F" | "false" | "False" | "FALSE" => Some(false),
+        _ => None,
+    }
+}
+
+fn parse_time(bytes: &[u8]) -> Option<i64> {
+    let time: Timestamp = std::str::from_utf8(bytes).ok()?.parse().ok()?;
+    Some(time.as_second())
+}

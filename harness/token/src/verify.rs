@@ -40,6 +40,10 @@ pub enum Rejection {
     )]
     KeyByteOrderMark,
     #[error(
+        "the signature does not match because of spaces or extra line ends around the key. A key is used byte for byte: remove them"
+    )]
+    KeyWhiteSpace,
+    #[error(
         "the signature does not match this key, but does match it decoded from base64. A key is used byte for byte: decode it first"
     )]
     KeyStillEncoded,
@@ -126,6 +130,9 @@ fn explain_mismatch(key: &[u8], signed_with: impl Fn(&[u8]) -> bool) -> Rejectio
         if signed_with(&[bare, end].concat()) {
             return Rejection::KeyLineEnd { given, signed };
         }
+    }
+    if signed_with(key.trim_ascii()) {
+        return Rejection::KeyWhiteSpace;
     }
     let mark = "\u{feff}".as_bytes();
     if [key, bare]

@@ -21,3 +21,8 @@ output "misshapen" {
     if fact.from_user && can(local.official_parents[path]) && contains(["scalar", "list"], fact.kind)
   ]
 }
+
+output "misplaced_secrets" {
+  description = "Paths that are named like a secret, at or under a key that the chart does not read."
+  value       = local.misplaced_secrets
+}

@@ -16,6 +16,13 @@ locals {
     !can(local.official_keys[path]) && !can(local.official_parents[path])
   }
 
+  secret_key_pattern = "(?i)(password|privateKey|clientCertKey|bearerToken|(client|github|gitlab|gogs|bitbucketServer)Secret)$"
+  misplaced_secrets = flatten([
+    for path, fact in var.facts : [
+      for unknown in keys(local.unknown) : path if startswith("${path}.", "${unknown}.")
+    ] if fact.kind == "scalar" && !fact.empty && !fact.on && !fact.off && can(regex(local.secret_key_pattern, path))
+  ])
+
   # Keys of older chart versions, and of other charts.
   successors = {
     "server.config"                 = "configs.cm"

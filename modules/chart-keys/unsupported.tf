@@ -38,8 +38,9 @@ locals {
     [
       for path, fact in local.official_in_use : path == "redis-ha" ? "redis-ha.enabled" : path
       if !local.implemented[path] &&
+      path != "controller.heartbeatTime" && # Tunes dynamicClusterDistribution, which is refused when on.
       !(fact.off && !local.switch_defaults[path]) &&
-      !anytrue([for feature in local.ancestors[path] : local.is_off[feature] && !(path == "${feature}.enabled" && local.switch_defaults[path] && feature != "redisSecretInit")])
+      !anytrue([for feature in local.ancestors[path] : local.is_off[feature]])
     ],
     [for path in ["configs.cm.\"dex.config\""] : path if try(!var.facts[path].empty, false)],
   )

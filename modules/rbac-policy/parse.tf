@@ -5,7 +5,7 @@ locals {
   # regex() fails on known text only, which leaves out unknown values and lets the plan check the rest.
   settings = {
     for key, value in var.rbac : key => tostring(value)
-    if can(length([format("%s", value)])) && !can(length([regex("\\z.", value)]))
+    if can(length([trimspace(value)])) && !can(length([regex("\\z.", value)]))
   }
   policy_keys = [for key in keys(var.rbac) : key if can(regex("^policy\\.(.*\\.)?csv$", key))]
 
@@ -26,7 +26,7 @@ locals {
   syntax_faults = {
     for record in local.records : record.place => (
       strcontains(record.text, "\uFEFF") ? "has a byte order mark. Save the file as UTF-8 without one." :
-      can(regex("[\\r\\p{Cf}]", record.text)) ? "has an invisible character or a lone carriage return. Type the line again." :
+      can(regex("[\\r\u00AD\u200B\u200E\u200F\u2060]", record.text)) ? "has an invisible character or a lone carriage return. Type the line again." :
       can(regex("\\s(#|//)", replace(record.text, "/\"[^\"]*\"/", ""))) ? "has a trailing comment, which Argo CD reads as part of the rule. Put it on a line of its own." :
       !record.is_csv ? "has a stray quote. Double quotes go round a whole field, with the comma straight after." :
       !contains(["p", "g"], record.fields[0]) ? "must start with \"p,\" or \"g,\"." :

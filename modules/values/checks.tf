@@ -8,7 +8,7 @@ module "rbac_policy" {
   source = "../rbac-policy"
   # A sensitive value is refused by path, and must not be quoted in a message.
   rbac = {
-    for key, value in local.rbac : key => value if !issensitive([value] == [])
+    for key, value in local.rbac : key => value if !issensitive([value] == {})
   }
 }
 

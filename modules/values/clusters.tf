@@ -37,9 +37,9 @@ locals {
   ])
   cluster_warnings = flatten([
     for path in keys(local.clusters) : [
-      for field in try(keys(local.nodes[path].value), []) :
+      for field in keys(local.nodes[path].value) :
       "${path}.${field} has no effect. The fields are ${join(", ", local.cluster_fields)}."
       if !contains(local.cluster_fields, field)
-    ]
+    ] if local.facts[path].kind == "map"
   ])
 }

@@ -47,13 +47,13 @@ locals {
   stray_sensitive_paths = flatten([
     [
       for path, fact in local.facts : [
-        [for index, item in [local.nodes[path].value, []][fact.kind == "list" && !issensitive(local.nodes[path].value) ? 0 : 1] : "${path}[${index}]" if issensitive([item] == [])],
+        [for index, item in [local.nodes[path].value, []][fact.kind == "list" && !issensitive(local.nodes[path].value) ? 0 : 1] : "${path}[${index}]" if issensitive([item] == {})],
         [path],
       ][fact.kind == "list" && !issensitive(local.nodes[path].value) ? 0 : 1]
       if fact.leaf && fact.sensitive && path != "extraObjects" &&
       !can(regex(local.moved_pattern, path)) && !contains(values(local.sso_paths), path)
     ],
-    [for index, object in local.extra_objects : "extraObjects[${index}]" if !local.is_extra_secret[index] && issensitive([object] == [])],
+    [for index, object in local.extra_objects : "extraObjects[${index}]" if !local.is_extra_secret[index] && issensitive([object] == {})],
     !local.has_extra_objects && try(local.facts["extraObjects"].sensitive, false) ? ["extraObjects"] : [],
   ])
 
@@ -68,6 +68,11 @@ locals {
     [
       for path in local.stray_sensitive_paths :
       "${path} is sensitive, but chart values are readable in the Application and in plans. Put it in a Secret and refer to that ($KEY with configs.secret.extra, or valueFrom in env). If it is no secret, wrap it in nonsensitive()."
+    ],
+    [
+      for path in module.chart_keys.misplaced_secrets :
+      "${path} looks like a secret, but is not a key of the chart, so it would stay readable in the Application. Correct the path or remove it."
+      if !startswith(path, "configs.secret.")
     ],
     [
       for path in local.text_paths : "${path} must be text, not a ${local.facts[path].kind}. Quote a key that has dots in it."

@@ -43,31 +43,31 @@ run "each_bad_line_is_named" {
   variables {
     rbac = {
       "policy.pipeline.csv" = "g, pipeline, role:admin"
-      "policy.bad.csv" = join("\n", [
-        "\uFEFFg, dev, role:admin",
-        "g, dev@example.test role:admin",
-        "p, role:dev, applications, get, */*",
-        "g, dev, role:admin,",
-        "G, dev, role:admin",
-        "g, \"dev, role:admin",
-        "g, \"dev\" , role:admin",
-        "g, dev, role:admin # lead",
-        "g, dev , role:admin",
-        "g, 'dev', role:admin",
-        "g, , role:admin",
-        "p, role:dev, application, get, */*, allow",
-        "p, role:dev, applications, list, */*, allow",
-        "p, role:dev, projects, sync, *, allow",
-        "p, role:dev, applications, get, */*, Allow",
-        "p, role:dev, applications, get, shop, allow",
-        "p, role:dev, applications, get, shop/.*, allow",
-        "p, role:dev, applications, get, shop/[ab, allow",
-        "g, dev, role:read-only",
-        "g, dev, role:amdin",
-        "g, role:admin, alice",
-        "p, role:readonly, applications, get, secret/*, deny",
-        "p, pipeline, *, delete, *, deny",
-      ])
+      "policy.bad.csv"      = <<-CSV
+        ${"\uFEFF"}g, dev, role:admin
+        g, dev@example.test role:admin
+        p, role:dev, applications, get, */*
+        g, dev, role:admin,
+        G, dev, role:admin
+        g, "dev, role:admin
+        g, "dev" , role:admin
+        g, dev, role:admin # lead
+        g, dev , role:admin
+        g, 'dev', role:admin
+        g, , role:admin
+        p, role:dev, application, get, */*, allow
+        p, role:dev, applications, list, */*, allow
+        p, role:dev, projects, sync, *, allow
+        p, role:dev, applications, get, */*, Allow
+        p, role:dev, applications, get, shop, allow
+        p, role:dev, applications, get, shop/.*, allow
+        p, role:dev, applications, get, shop/[ab, allow
+        g, dev, role:read-only
+        g, dev, role:amdin
+        g, role:admin, alice
+        p, role:readonly, applications, get, secret/*, deny
+        p, pipeline, *, delete, *, deny
+      CSV
     }
   }
 

@@ -34,7 +34,11 @@ run "any_key_gives_a_valid_name_of_its_own" {
   command = plan
   variables {
     repositories = {
-      for key in ["my-repo", "My-Repo", "my_repo", "my repo", "org/my.repo", "a.b", "a..b", "end-", "日本", "", "creds-org", "server-tls", format("%0300d", 1), format("%0300d", 2)] :
+      for key in [
+        "my-repo", "My-Repo", "my_repo", "my repo", "org/my.repo", "a.b", "a..b", "end-", "日本", "", "creds-org", "server-tls",
+        "%{for i in [1, 2, 3, 4, 5, 6, 7, 8, 9]}a-very-long-repository-key-%{endfor}1",
+        "%{for i in [1, 2, 3, 4, 5, 6, 7, 8, 9]}a-very-long-repository-key-%{endfor}2",
+      ] :
       key => { url = "https://git.example.test/a.git" }
     }
     repository_credentials = { org = { url = "https://git.example.test" } }

@@ -71,6 +71,7 @@ fn bad_secrets_are_named_but_not_shown() -> Result<()> {
               clusterCredentials = { edge = { config = { bearerToken = "hush" } } }
             }
             server = { certificateSecret = { enabled = true, key = "hush" } }
+            config = { repositories = { apps = { password = "hush" } } }
             redis-ha = { redisPassword = "hush" }
             extraObjects = [
               "kind: Secret\nmetadata:\n  name: {{ .Release.Name }}-a\nstringData: {a: hush}",
@@ -91,6 +92,7 @@ fn bad_secrets_are_named_but_not_shown() -> Result<()> {
             "does not read connectors.0.bindPW as text",
             "configs.clusterCredentials.edge has no server",
             "needs server.certificateSecret.crt",
+            "config.repositories.apps.password looks like a secret",
             "redis-ha.redisPassword would be readable",
             "extraObjects[0] holds a Secret as text",
             "extraObjects[1] holds a Secret as text or inside a List",

@@ -11,8 +11,8 @@ fn values_without_effect_are_named_at_plan_time() -> Result<()> {
             helm_values = [{
               server = { replicas = 2 }
               argo-cd = {
-                config = { secret = { githubSecret = local.later } }
-                configs = { secret = { labels = { a = "b" } }, rbac = { "policy.csv" = "g, qa, role:tester" } }
+                config = { cm = { url = local.later } }
+                configs = { secret = { labels = { a = "b" }, githubsecret = "hush" }, rbac = { "policy.csv" = "g, qa, role:tester" } }
                 notifications = { secret = { items = { token = "hush" } } }
               }
             }]"#,
@@ -20,6 +20,7 @@ fn values_without_effect_are_named_at_plan_time() -> Result<()> {
         .warns(&[
             r#"helm_values[0]: "server" is beside "argo-cd""#,
             "config is not a key of the chart. Did you mean configs?",
+            "Did you mean configs.secret.githubSecret?",
             "configs.secret.labels has no effect",
             "grants role:tester, which no line defines",
             "the Secret argocd-notifications-secret belongs to the final module",

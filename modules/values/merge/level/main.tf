@@ -2,7 +2,7 @@
 # its parents, as it would through try(), lookup() or a conditional:
 #   can(length([EXPR]))   false if EXPR fails, else true; never unknown, never sensitive
 #   [A, B][COND ? 0 : 1]  chooses without giving A and B one type
-#   [VALUE] == []         always known, and carries every mark inside VALUE
+#   [VALUE] == {}         always known, and carries every mark inside VALUE
 
 locals {
   offers = {

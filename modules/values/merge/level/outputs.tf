@@ -19,8 +19,8 @@ output "nodes" {
       kind      = local.winners[path][0].kind
       layer     = local.offers[path][length(local.offers[path]) - 1].layer
       leaf      = local.winners[path][0].kind != "map" || var.deepest
-      sensitive = issensitive([value] == [])
-      empty     = !can(length([[0][value == null || value == "" || value == [] || value == {} ? 1 : 0]]))
+      sensitive = issensitive([value] == {})
+      empty     = !can(length([[0][value == null || value == "" || value == {} ? 1 : 0]])) || (local.winners[path][0].kind == "list" && !can(length([value[0]])))
       on        = !can(length([[0][value == true || value == "true" ? 1 : 0]]))
       off       = !can(length([[0][value == false || value == "false" ? 1 : 0]]))
     }

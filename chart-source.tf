@@ -1,7 +1,8 @@
 # Where Argo CD reads its chart. The bundled one and an archive are served from inside the cluster.
 
 locals {
-  chart_source  = { for key, value in coalesce(var.chart_source, {}) : key => value if value != null }
+  # Drops nulls, and keeps what is unknown until apply.
+  chart_source  = { for key, value in merge({}, var.chart_source) : key => value if can(length([trimspace(value)])) }
   bundled_chart = var.chart_source == null
   serves_chart  = !contains(keys(local.chart_source), "repository")
 
@@ -28,6 +29,20 @@ locals {
   })
 }
 
+locals {
+  chart_source_has_password = can(regex("^[a-z]+://[^/@]*:[^/@]*@", local.application_source.repoURL))
+}
+
+# Not a validation: Terraform would quote the caller's argument, password included.
+resource "terraform_data" "chart_source_checked" {
+  lifecycle {
+    precondition {
+      condition     = !local.chart_source_has_password
+      error_message = "The repository in chart_source holds a password, which the Application would show. Give the credentials in the input repositories."
+    }
+  }
+}
+
 resource "kubernetes_config_map_v1" "chart" {
   count = local.serves_chart ? 1 : 0
 
@@ -39,7 +54,7 @@ resource "kubernetes_config_map_v1" "chart" {
   # No secret: the mark keeps pages of base64 out of plans.
   binary_data = sensitive(local.chart_files)
 
-  depends_on = [terraform_data.bootstrapped]
+  depends_on = [terraform_data.bootstrapped, terraform_data.chart_source_checked]
 }
 
 check "target_revision_is_used" {

@@ -1,7 +1,7 @@
 # The chart server and the wait Job run the Argo CD image, wherever Argo CD's own pods may run.
 
 locals {
-  global = merge({ image = {} }, { for key, value in module.values.merged.global : key => value if value != null })
+  global = merge({ image = {} }, { for key, value in merge({}, module.values.merged.global) : key => value if key != "domain" && value != null })
   image  = merge(module.defaults.image, { imagePullPolicy = "IfNotPresent" }, { for key, value in local.global.image : key => value if value != null && value != "" })
 
   helper_pod = {

@@ -1,82 +1,144 @@
+# Splits the input oidc into settings for argocd-cm and the client secret for argocd-secret.
+#
+# Any part of it may be sensitive, or unknown until apply. Two idioms give an answer all the same,
+# and an unmarked one:
+#   can(length([x]))                    x is no error, or is not known yet
+#   can(length([[0][test ? 0 : 1]]))    test is true, or is not known yet
+
 locals {
-  oidc_enabled = nonsensitive(sensitive(var.oidc != null))
-  oidc         = merge(var.oidc)
-  oidc_keys    = nonsensitive(sensitive(keys(local.oidc)))
+  oidc_enabled   = can(length([[0][var.oidc != null ? 0 : 1]]))
+  oidc_is_object = can(length([keys(var.oidc)]))
+  oidc = merge(
+    { issuer = null, clientID = null, clientSecret = null, rootCA = null },
+    [nonsensitive(sensitive(var.oidc)), {}][local.oidc_is_object ? 0 : 1],
+  )
+  oidc_given = { for key, value in local.oidc : key => value if can(length([[0][value != null ? 0 : 1]])) }
+  oidc_keys  = keys(local.oidc_given)
 
-  oidc_own_reference = "$oidc.default.clientSecret"
-  oidc_given_secret  = lookup(local.oidc, "clientSecret", null)
-  oidc_secret        = local.oidc_given_secret == null ? "" : local.oidc_given_secret
+  oidc_fields = {
+    allowedAudiences                        = "a list"
+    azure                                   = "an object"
+    cliClientID                             = "text"
+    clientID                                = "text"
+    clientSecret                            = "text"
+    domainHint                              = "text"
+    enablePKCEAuthentication                = "true or false"
+    enableUserInfoGroups                    = "true or false"
+    issuer                                  = "text"
+    logoutURL                               = "text"
+    name                                    = "text"
+    refreshTokenThreshold                   = "text"
+    requestedIDTokenClaims                  = "an object"
+    requestedScopes                         = "a list"
+    rootCA                                  = "text"
+    skipAudienceCheckWhenTokenHasNoAudience = "true or false"
+    userInfoCacheExpiration                 = "text"
+    userInfoPath                            = "text"
+  }
+  oidc_unknown_keys = setsubtract(local.oidc_keys, keys(local.oidc_fields))
+}
 
-  # "$name:key" reads the caller's own Secret. Anything else is the secret itself, whatever it starts with.
-  oidc_is_reference = can(regex("^\\$[a-z0-9][-.a-z0-9]*:[-.\\w]+$", local.oidc_secret))
-  oidc_reference    = nonsensitive(sensitive(local.oidc_is_reference ? local.oidc_secret : local.oidc_own_reference))
+locals {
+  oidc_secret = sensitive(tostring([local.oidc.clientSecret, ""][can(length([trimspace(local.oidc.clientSecret)])) ? 0 : 1]))
 
-  # A sensitive secret is often unknown until apply. Not inspecting it keeps the values known at
-  # plan time; should it be a reference after all, application_values puts that in.
-  oidc_secret_hidden = issensitive(local.oidc_given_secret)
-  oidc_has_secret    = local.oidc_secret_hidden ? contains(local.oidc_keys, "clientSecret") : local.oidc_secret != ""
+  # "$name:key" reads the caller's own Secret, and stays in the settings.
+  oidc_secret_is_reference = length(regexall("^\\$[a-z0-9][-.a-z0-9]*:[-.\\w]+$", local.oidc_secret)) > 0
+  oidc_secret_is_ours      = nonsensitive(sensitive(local.oidc_secret != "" && !local.oidc_secret_is_reference))
 
+  # "$key" reads configs.secret.extra, if that has the key. Anything else is the secret, whatever it starts with.
+  oidc_secret_key = "oidc.default.clientSecret"
+  oidc_secret_data = {
+    for key in [local.oidc_secret_key] : key => lookup(
+      { for name, value in module.values.argocd_secret_data : format("$%s", name) => value }, local.oidc_secret, local.oidc_secret,
+    ) if local.oidc_secret_is_ours
+  }
+
+  # A secret that is not known yet counts as ours, which keeps the output `values` known.
+  oidc_secret_setting = (
+    can(length([[0][local.oidc_secret_is_ours ? 0 : 1]])) ? format("$%s", local.oidc_secret_key) : nonsensitive(local.oidc_secret)
+  )
+
+  # A map(string) holds "true", and a client id may be written as a number. Argo CD reads neither.
+  oidc_typed = {
+    for key, value in local.oidc_given : key => try({
+      "text"          = try(tostring(value), value)
+      "true or false" = try(tobool(value), value)
+    }[local.oidc_fields[key]], value) if key != "clientSecret"
+  }
   oidc_config = merge(
     { name = "OIDC" },
-    { for key in ["enablePKCEAuthentication"] : key => true if !nonsensitive(sensitive(local.oidc_has_secret)) },
-    { for key in local.oidc_keys : key => local.oidc[key] if key != "clientSecret" },
-    {
-      for key in ["clientSecret"] : key => local.oidc_secret_hidden ? local.oidc_own_reference : local.oidc_reference
-      if nonsensitive(sensitive(local.oidc_has_secret))
-    },
+    [{ enablePKCEAuthentication = true }, { clientSecret = local.oidc_secret_setting }][local.oidc_secret_setting == "" ? 0 : 1],
+    local.oidc_typed,
   )
 
   oidc_settings = {
     for key, value in {
-      "oidc.config"                   = nonsensitive(sensitive(yamlencode({ for key, value in local.oidc_config : key => value if value != null })))
+      # A failed plan still prints what it got to, and a refused input may hold a misplaced secret.
+      "oidc.config"                   = length(local.oidc_problems) == 0 ? nonsensitive(sensitive(yamlencode(local.oidc_config))) : ""
       "oidc.tls.insecure.skip.verify" = var.oidc_skip_tls_verify == true
     } : key => value if local.oidc_enabled
   }
-  oidc_secret_data = {
-    for key in [trimprefix(local.oidc_own_reference, "$")] : key => local.oidc_secret
-    if nonsensitive(sensitive(local.oidc_has_secret && !local.oidc_is_reference))
-  }
-
-  oidc_unknown_keys = setsubtract(local.oidc_keys, [
-    "allowedAudiences", "azure", "cliClientID", "clientID", "clientSecret", "domainHint", "enablePKCEAuthentication",
-    "enableUserInfoGroups", "issuer", "logoutURL", "name", "refreshTokenThreshold", "requestedIDTokenClaims", "requestedScopes",
-    "rootCA", "skipAudienceCheckWhenTokenHasNoAudience", "userInfoCacheExpiration", "userInfoPath",
-  ])
-  oidc_misspelt_secrets = [for key in local.oidc_unknown_keys : key if can(regex("(?i)secret|password", key))]
-  oidc_root_ca          = nonsensitive(sensitive(lookup(local.oidc, "rootCA", null) == null ? "" : local.oidc.rootCA))
-  oidc_issuer_is_url    = nonsensitive(sensitive(can(regex("^(https?://[^/\\s]\\S*|\\$\\S+)$", lookup(local.oidc, "issuer", "")))))
 }
 
+locals {
+  oidc_faults = {
+    "oidc.issuer must be the issuer's URL, such as \"https://sso.example.com/realms/main\"."                 = !can(length([regex("^(https?://[^/\\s]\\S*|\\$\\S+)$", local.oidc.issuer)]))
+    "oidc.issuer must end before /.well-known/openid-configuration, which Argo CD appends."                  = !can(length([[0][try(strcontains(local.oidc.issuer, "/.well-known/"), false) ? 1 : 0]]))
+    "oidc.clientID must be the client's id at the issuer."                                                   = !can(length([regex("\\S", local.oidc.clientID)]))
+    "oidc.rootCA must be PEM text with real line breaks and no indentation, such as file(\"ca.pem\")."       = !can(length([regex("(?m)\\A\\z|\\A\\$|^-----BEGIN CERTIFICATE-----\\r?$", local.oidc_root_ca)]))
+    "oidc.rootCA holds a private key, which would land in a ConfigMap. Give only the issuer's certificates." = !can(length([[0][strcontains(local.oidc_root_ca, "PRIVATE KEY") ? 1 : 0]]))
+  }
+  oidc_root_ca = [local.oidc.rootCA, ""][can(length([trimspace(local.oidc.rootCA)])) ? 0 : 1]
+
+  # Argo CD would only log most of these, and then run without SSO.
+  oidc_problems = !local.oidc_enabled ? [] : !local.oidc_is_object ? [
+    "oidc must be an object with the keys of Argo CD's oidc.config, or null for no SSO. Decode YAML text with yamldecode()."
+    ] : concat(
+    [for message, found in local.oidc_faults : message if found],
+    [
+      for key in local.oidc_unknown_keys :
+      "oidc.${key} would land in a ConfigMap. The client's secret goes under clientSecret." if can(regex("(?i)secret|password", key))
+    ],
+    [
+      for key, value in local.oidc_given : "oidc.${key} must be ${local.oidc_fields[key]}." if !try({
+        "text"          = can(length([tostring(value)]))
+        "true or false" = can(length([tobool(value)]))
+        "a list"        = can(length([join(",", value)]))
+        "an object"     = can(length([keys(value)]))
+      }[local.oidc_fields[key]], true)
+    ],
+  )
+}
+
+# Not a validation: Terraform would quote the caller's whole argument, secret included.
 resource "terraform_data" "oidc_checked" {
   lifecycle {
     precondition {
-      condition     = length(local.oidc_misspelt_secrets) == 0
-      error_message = "oidc has the key ${join(", ", local.oidc_misspelt_secrets)}, which would land in a ConfigMap. The client's secret goes under clientSecret."
-    }
-
-    precondition {
-      condition     = !local.oidc_enabled || local.oidc_issuer_is_url
-      error_message = "oidc.issuer must be the issuer's URL, such as \"https://sso.example.com/realms/main\"."
-    }
-
-    # Argo CD would only log this, and then trust the system's roots instead.
-    precondition {
-      condition     = can(regex("(?m)\\A\\z|\\A\\$|^-----BEGIN CERTIFICATE-----\\r?$", local.oidc_root_ca))
-      error_message = "oidc.rootCA must be PEM text with real line breaks and no indentation, such as file(\"ca.pem\"); not a path, and not base64."
+      condition     = length(local.oidc_problems) == 0
+      error_message = join("\n", local.oidc_problems)
     }
   }
 }
 
 check "oidc_keys_are_known" {
   assert {
-    condition     = length(local.oidc_unknown_keys) == 0
+    condition     = can(length([[0][length(local.oidc_unknown_keys) == 0 ? 0 : 1]]))
     error_message = "oidc has keys that Argo CD does not read: ${join(", ", local.oidc_unknown_keys)}. Spell them as in oidc.config, or remove them."
   }
 }
 
+locals {
+  oidc_trust_is_chosen = anytrue([
+    !local.oidc_enabled,
+    can(length([[0][var.cluster_issuer == "letsencrypt-prod" ? 0 : 1]])),
+    can(length([[0][var.oidc_skip_tls_verify != null ? 0 : 1]])),
+    can(length([[0][local.oidc_root_ca != "" ? 0 : 1]])),
+  ])
+}
+
 check "oidc_certificate_is_verified" {
   assert {
-    condition     = !local.oidc_enabled || var.cluster_issuer == "letsencrypt-prod" || var.oidc_skip_tls_verify != null || contains(local.oidc_keys, "rootCA")
+    condition     = local.oidc_trust_is_chosen
     error_message = "The OIDC issuer's certificate is verified, which devops-stack-module-argocd skipped with this cluster_issuer. For a private CA, set oidc.rootCA. For a public one, set oidc_skip_tls_verify = false to end this warning; true skips verification."
   }
 }

@@ -5,6 +5,19 @@ locals {
   short_host = join(".", compact(["argocd", var.subdomain, var.base_domain]))
   url        = "https://${local.long_host}"
 
+  # The inputs' names for components => the chart's, where they differ.
+  component_keys = { application_set = "applicationSet", repo_server = "repoServer" }
+
+  # A value that is unknown until apply counts as given, so that the keys below are known at plan time.
+  given = {
+    for name, value in {
+      aad_binding     = var.repo_server_aadpodidbinding
+      azure_client_id = var.repo_server_azure_workload_identity_clientid
+      iam_role        = var.repo_server_iam_role_arn
+      known_hosts     = var.ssh_known_hosts
+    } : name => can(length([trimspace(value)]))
+  }
+
   settings_layer = {
     global = { domain = local.short_host }
     configs = merge(
@@ -20,7 +33,7 @@ locals {
           local.oidc_settings,
         )
       },
-      { for key in ["ssh"] : key => { knownHosts = replace(var.ssh_known_hosts, "\r\n", "\n") } if var.ssh_known_hosts != null },
+      { for key in ["ssh"] : key => { knownHosts = replace(var.ssh_known_hosts, "\r\n", "\n") } if local.given.known_hosts },
     )
   }
 
@@ -42,7 +55,7 @@ locals {
 
   resources_layer = {
     for component, given in var.resources :
-    lookup({ application_set = "applicationSet", repo_server = "repoServer" }, component, component) => {
+    lookup(local.component_keys, component, component) => {
       resources = {
         for kind, amounts in given : kind => { for name, amount in amounts : name => amount if amount != null }
         if amounts.cpu != null || amounts.memory != null
@@ -53,15 +66,15 @@ locals {
   identity_layer = {
     repoServer = {
       serviceAccount = {
-        annotations = { for key, value in {
-          "eks.amazonaws.com/role-arn"        = var.repo_server_iam_role_arn
-          "azure.workload.identity/client-id" = var.repo_server_azure_workload_identity_clientid
-        } : key => value if value != null }
+        annotations = merge(
+          local.given.iam_role ? { "eks.amazonaws.com/role-arn" = var.repo_server_iam_role_arn } : {},
+          local.given.azure_client_id ? { "azure.workload.identity/client-id" = var.repo_server_azure_workload_identity_clientid } : {},
+        )
       }
-      podLabels = { for key, value in {
-        "azure.workload.identity/use" = var.repo_server_azure_workload_identity_clientid == null ? null : "true"
-        aadpodidbinding               = var.repo_server_aadpodidbinding
-      } : key => value if value != null }
+      podLabels = merge(
+        local.given.azure_client_id ? { "azure.workload.identity/use" = "true" } : {},
+        local.given.aad_binding ? { aadpodidbinding = var.repo_server_aadpodidbinding } : {},
+      )
     }
   }
 }
@@ -81,21 +94,24 @@ module "values" {
 
   defaults = concat(
     module.defaults.layers,
-    [local.settings_layer, local.ingress_layer, local.resources_layer, local.identity_layer, local.monitoring_layer],
+    [local.settings_layer, local.ingress_layer, local.resources_layer, local.high_availability_layer],
+    [local.identity_layer, local.monitoring_layer],
   )
   helm_values            = var.helm_values
   repositories           = var.repositories
   repository_credentials = var.repository_credentials
   bundled_chart          = local.bundled_chart
   bootstrap              = false
+  namespace              = local.namespace
 }
 
 locals {
   values = merge(module.values.merged, local.dashboard_values)
 
   # A wrapper chart takes its dependency's values under that dependency's name.
-  values_key     = lookup(local.chart_source, "values_key", null)
+  values_key     = try(local.chart_source.values_key, null)
   wrapped_values = local.values_key == null ? yamlencode(local.values) : yamlencode({ (local.values_key) = local.values })
 
-  application_values = replace(local.wrapped_values, local.oidc_own_reference, local.oidc_reference)
+  # Unknown while the client secret is: should that turn out empty or a reference, the values change at apply.
+  application_values = join(substr(tostring(local.oidc_secret_is_ours), 0, 0), [local.wrapped_values])
 }

@@ -81,11 +81,6 @@ variable "oidc" {
   description = "Argo CD's `oidc.config`, as an object with at least `issuer` and `clientID`. Null means no SSO."
   type        = any
   default     = null
-
-  validation {
-    condition     = var.oidc == null || can([var.oidc.issuer, var.oidc.clientID])
-    error_message = "oidc must be an object with the keys issuer and clientID, spelt as in Argo CD's oidc.config, or null for no SSO."
-  }
 }
 
 variable "oidc_skip_tls_verify" {

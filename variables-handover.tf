@@ -2,6 +2,11 @@ variable "argocd_project" {
   description = "The AppProject of the `argocd` Application. Null creates one named `argocd`."
   type        = string
   default     = null
+
+  validation {
+    condition     = var.argocd_project == null || can(regex("^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", var.argocd_project))
+    error_message = "argocd_project is ${jsonencode(var.argocd_project)}. Give an AppProject's name, such as a key of the bootstrap's argocd_projects, or null to have one created."
+  }
 }
 
 variable "argocd_labels" {
@@ -9,6 +14,14 @@ variable "argocd_labels" {
   type        = map(string)
   default     = {}
   nullable    = false
+
+  validation {
+    condition = alltrue([
+      for key, value in var.argocd_labels :
+      can(regex("^([-.a-z0-9]+/)?[[:alnum:]]([-.\\w]{0,61}[[:alnum:]])?=([[:alnum:]]([-.\\w]{0,61}[[:alnum:]])?)?$", "${key}=${value}"))
+    ])
+    error_message = "argocd_labels is ${jsonencode(var.argocd_labels)}. A label's name and value are at most 63 letters, digits and inner hyphens, dots or underscores."
+  }
 }
 
 # A map, because an object type would drop a misspelt key in silence.
@@ -47,11 +60,6 @@ variable "chart_source" {
       try(join(" ", [for key, value in var.chart_source : key if value != null && key != "values_key"]), ""),
     )
     error_message = "chart_source has the keys ${try(jsonencode(keys(var.chart_source)), "")}. Use { archive }, { repository, chart, version } or { repository, path }, or null for the bundled chart."
-  }
-
-  validation {
-    condition     = !can(regex("^[a-z]+://[^/@]*:[^/@]*@", var.chart_source.repository))
-    error_message = "The repository in chart_source holds a password, which the Application would show. Give the credentials in the input repositories."
   }
 
   validation {

@@ -56,6 +56,11 @@ variable "argocd_namespace" {
   default     = null
 
   validation {
+    condition     = var.argocd_namespace == null || can(regex("^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$", var.argocd_namespace))
+    error_message = "argocd_namespace is ${jsonencode(var.argocd_namespace)}. Pass the bootstrap's output argocd_namespace."
+  }
+
+  validation {
     condition     = var.argocd_namespace == null || var.namespace == null || var.argocd_namespace == var.namespace
     error_message = "namespace and argocd_namespace differ, but both name Argo CD's namespace. Set only namespace."
   }

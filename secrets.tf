@@ -48,9 +48,10 @@ locals {
 
   # Component => the secrets that its pods read once, at start.
   read_at_start = {
-    server     = [var.server_secretkey, local.argocd_secret_data]
-    repoServer = [for name in local.secret_names : module.values.secrets[name].data if name == "argocd-repo-server-tls"]
-    global     = [for name in local.secret_names : module.values.secrets[name].data if can(regex("^argocd-(external-)?redis", name))]
+    server         = [var.server_secretkey, local.argocd_secret_data]
+    applicationSet = [for key, secret in module.values.argocd_secret_data : secret if startswith(key, "webhook.")]
+    repoServer     = [for name in local.secret_names : module.values.secrets[name].data if name == "argocd-repo-server-tls"]
+    global         = [for name in local.secret_names : module.values.secrets[name].data if can(regex("^argocd-(external-)?redis", name))]
   }
   secret_checksums = {
     for component, secrets in local.read_at_start :

@@ -30,6 +30,7 @@ module "defaults" {
 module "values" {
   source = "../modules/values"
 
+  namespace     = var.namespace
   defaults      = module.defaults.layers
   helm_values   = var.helm_values
   bundled_chart = true

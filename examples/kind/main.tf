@@ -26,7 +26,14 @@ module "bootstrap" {
   source = "../../bootstrap"
 
   image_mirror = var.image_mirror
-  helm_values  = [local.node_port]
+
+  # With the same requests as below, the handover has no reason to replace any pod but the server's.
+  helm_values = [local.node_port, {
+    argo-cd = {
+      for component in ["applicationSet", "controller", "notifications", "redis", "repoServer", "server"] :
+      component => { resources = local.small }
+    }
+  }]
 }
 
 module "argocd" {

@@ -34,6 +34,16 @@ prepare_judge() {
   install --mode 644 /scripts/next-step.tpl "$judge/templates/next-step.yaml"
 }
 
+# A replaced server answers for a moment longer, with its old settings. One on a lost node never goes.
+outlast_old_servers() {
+  local pods
+  for _ in {1..40}; do
+    pods=$(api GET "$core/pods?labelSelector=app.kubernetes.io/name%3Dargocd-server") || continue
+    [[ $pods == *'"deletionTimestamp"'* ]] || break
+    sleep 0.5
+  done
+}
+
 drive() {
   local live judged='' decision step patch sync_started=false
   retry api PATCH "$application" '{"metadata":{"annotations":{"argocd.argoproj.io/refresh":"normal"}}}'
@@ -52,7 +62,11 @@ drive() {
     echo "$(date -u +%T) $step: $(sed -n 's/^why: //p' <<<"$decision")"
 
     case $step in
-      done) retry api PATCH "$core/configmaps/argocd-handover" '{"data":{"outcome":"synced"}}' && return ;;
+      done)
+        outlast_old_servers
+        retry api PATCH "$core/configmaps/argocd-handover" '{"data":{"outcome":"synced"}}'
+        return
+        ;;
       give-up) return ;;
       wait) ;;
       *)

@@ -10,6 +10,7 @@ metadata: {{- include "handover.metadata" $wait | nindent 2 }}
 rules:
   - {apiGroups: [argoproj.io], resources: [applications], resourceNames: [argocd], verbs: [get, patch]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [argocd-handover], verbs: [patch]}
+  - {apiGroups: [""], resources: [pods], verbs: [list]}
   {{- if include "handover.controllerRollback" . }}
   - {apiGroups: [apps], resources: [statefulsets], resourceNames: [argocd-application-controller], verbs: [patch]}
   - {apiGroups: [""], resources: [pods], verbs: [deletecollection]}

@@ -1,0 +1,61 @@
+//! A handover that cannot succeed says why, in time, and needs nothing but a corrected input.
+
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use crate::support::inputs::Inputs;
+use crate::support::stack::Stack;
+
+const TIMEOUT_SECONDS: u64 = 40;
+/// For Terraform's own plan and bookkeeping.
+const SLACK_SECONDS: u64 = 45;
+
+/// The worst case: the wait Job cannot start, and the controller replaces itself with a broken pod.
+pub async fn a_missing_image_is_named_and_correcting_it_suffices(stack: &mut Stack) -> Result<()> {
+    stack.apply(&Inputs::default())?;
+    // A port that nothing listens on keeps the pull on the node.
+    let broken = Inputs::default().root("image_mirror", "localhost:9/nowhere");
+
+    let error = failed_apply(stack, broken)?;
+
+    ensure!(error.contains("localhost:9/nowhere/argoproj/argocd") && error.contains("ImagePull"), "{error}");
+    let controller = stack.kube.get("pod/argocd-application-controller-0")?;
+    assert_eq!(controller["status"]["phase"], "Pending");
+    assert_corrected(stack).await
+}
+
+pub async fn a_refused_object_is_named_and_correcting_it_suffices(stack: &mut Stack) -> Result<()> {
+    let broken = Inputs::default().values(json!({ "extraObjects": [{
+        "apiVersion": "v1",
+        "kind": "Service",
+        "metadata": { "name": "refused" },
+        "spec": { "ports": [{ "port": 70000 }] },
+    }] }));
+
+    let error = failed_apply(stack, broken)?;
+
+    ensure!(error.contains("\"refused\" is invalid") && error.contains("70000"), "{error}");
+    // The failure is not forgotten: with the same inputs, a plan works and wants to try again.
+    assert_eq!(stack.terraform.attempt("plan", &["-detailed-exitcode"])?.0, 2);
+    assert_corrected(stack).await
+}
+
+/// Terraform's error, with its line wrapping undone.
+fn failed_apply(stack: &mut Stack, inputs: Inputs) -> Result<String> {
+    stack.terraform.configure(&inputs.root("handover_timeout", format!("{TIMEOUT_SECONDS}s")))?;
+    let started = Instant::now();
+    let (code, printed) = stack.terraform.attempt("apply", &["-auto-approve"])?;
+    assert_eq!(code, 1);
+    assert!(started.elapsed().as_secs() < TIMEOUT_SECONDS + SLACK_SECONDS);
+    stack.terraform.assert_nothing_is_tainted()?;
+    let error = printed.split_once("Error: ").unwrap_or_default().1;
+    Ok(error.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+async fn assert_corrected(stack: &mut Stack) -> Result<()> {
+    stack.apply(&Inputs::default())?;
+    stack.assert_status("the pipeline token", &stack.pipeline_token()?, 200).await?;
+    stack.terraform.assert_plan_is_empty()
+}

@@ -1,0 +1,53 @@
+//! What only a cluster can show. The scenarios share one kind cluster and run one at a time.
+//!
+//! Each starts from whatever the last one left and applies its own inputs, so any can run alone.
+
+mod archive;
+mod failures;
+mod handover;
+mod login;
+mod monitoring;
+mod repositories;
+mod self_management;
+mod support;
+mod tokens;
+
+use std::process::ExitCode;
+
+use libtest_mimic::{Arguments, Trial};
+
+use support::world;
+
+macro_rules! scenarios {
+    ($($scenario:path),* $(,)?) => {
+        vec![$(Trial::test(concat!("scenario::", stringify!($scenario)), || {
+            world::run(stringify!($scenario), $scenario).map_err(|error| format!("{error:?}").into())
+        })),*]
+    };
+}
+
+fn main() -> ExitCode {
+    let mut arguments = Arguments::from_args();
+    arguments.test_threads = Some(1);
+    // Ordered so that few of them need a new install.
+    let trials = scenarios![
+        handover::credentials_outlive_the_handover_and_never_leak,
+        handover::one_apply_suffices_with_unknown_provider_settings,
+        monitoring::the_dashboard_and_alerts_name_exposed_metrics,
+        self_management::argo_cd_restores_itself_and_follows_its_inputs,
+        self_management::manual_sync_changes_nothing_until_asked,
+        failures::a_missing_image_is_named_and_correcting_it_suffices,
+        failures::a_refused_object_is_named_and_correcting_it_suffices,
+        tokens::a_saved_plan_rotates_one_token_and_undoes_nothing,
+        tokens::renewal_overlaps_and_a_new_key_ends_every_token,
+        repositories::applications_sync_over_https_and_ssh,
+        repositories::the_handover_works_from_git_and_from_a_helm_repository,
+        login::a_stale_server_loops_until_it_is_replaced,
+        login::a_client_may_have_no_secret_or_its_own,
+        login::login_works_straight_after_each_apply,
+        archive::an_archive_takes_over_and_switches_both_ways,
+    ];
+    let conclusion = libtest_mimic::run(&arguments, trials);
+    world::finish();
+    conclusion.exit_code()
+}

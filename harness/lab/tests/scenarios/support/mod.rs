@@ -1,0 +1,15 @@
+pub mod authority;
+pub mod browser;
+pub mod cli;
+pub mod command;
+pub mod gitea;
+pub mod gitea_hosting;
+pub mod gitea_oidc;
+pub mod inputs;
+pub mod kubernetes;
+pub mod leaks;
+pub mod sso;
+pub mod stack;
+pub mod terraform;
+pub mod traefik;
+pub mod world;

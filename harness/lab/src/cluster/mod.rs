@@ -3,7 +3,7 @@
 mod config;
 mod create;
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -39,7 +39,7 @@ impl Cluster {
     pub fn ensure(name: &Name, images: Images) -> Result<Self> {
         host::check()?;
         let directory = name.directory()?;
-        let lock = cache::lock(&directory)?;
+        let lock = lock(name)?;
         if let Some(cluster) = Self::find(name)?
             && cluster.is_healthy()?
         {
@@ -78,7 +78,7 @@ impl Cluster {
             return Ok(false);
         }
         host::check()?;
-        let _lock = cache::lock(&directory)?;
+        let _lock = lock(name)?;
         remove(name)
     }
 
@@ -188,6 +188,17 @@ impl Cluster {
         }
         Ok(false)
     }
+}
+
+fn lock(name: &Name) -> Result<File> {
+    let directory = name.directory()?;
+    let file = cache::lock_file(&directory)?;
+    if file.try_lock().is_err() {
+        step("Waiting for an earlier run to end", || {
+            file.lock().at(&directory)
+        })?;
+    }
+    Ok(file)
 }
 
 fn containers(label: &str, id: &str) -> Result<Vec<String>> {

@@ -142,3 +142,17 @@ check "oidc_certificate_is_verified" {
     error_message = "The OIDC issuer's certificate is verified, which devops-stack-module-argocd skipped with this cluster_issuer. For a private CA, set oidc.rootCA. For a public one, set oidc_skip_tls_verify = false to end this warning; true skips verification."
   }
 }
+
+locals {
+  # Whether each is set, not what it holds: the settings may be unknown until apply.
+  sso_settings = [
+    for key in ["oidc.config", "dex.config"] : key if can(length([regex("\\S", module.values.merged.configs.cm[key])]))
+  ]
+}
+
+check "one_login_provider" {
+  assert {
+    condition     = length(local.sso_settings) < 2
+    error_message = "dex.config in helm_values is set beside OIDC. Argo CD would log users in at the issuer, check their tokens with Dex, and send them round in a loop. Remove one of the two."
+  }
+}

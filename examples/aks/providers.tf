@@ -1,0 +1,26 @@
+locals {
+  credentials = {
+    api_version = "client.authentication.k8s.io/v1beta1"
+    command     = "kubelogin"
+    args        = ["get-token", "--login", "azurecli", "--server-id", var.cluster_server_id]
+  }
+}
+
+provider "kubernetes" {
+  host                   = var.cluster_endpoint
+  cluster_ca_certificate = base64decode(var.cluster_ca_certificate)
+
+  exec {
+    api_version = local.credentials.api_version
+    command     = local.credentials.command
+    args        = local.credentials.args
+  }
+}
+
+provider "helm" {
+  kubernetes = {
+    host                   = var.cluster_endpoint
+    cluster_ca_certificate = base64decode(var.cluster_ca_certificate)
+    exec                   = local.credentials
+  }
+}

@@ -1,0 +1,51 @@
+variable "cluster_name" {
+  description = "The cluster's name."
+  type        = string
+}
+
+variable "cluster_endpoint" {
+  description = "The URL of the cluster's API server."
+  type        = string
+}
+
+variable "cluster_ca_certificate" {
+  description = "The API server's CA certificate, as base64 of its PEM text."
+  type        = string
+}
+
+variable "base_domain" {
+  description = "The domain that Argo CD's host names end in."
+  type        = string
+}
+
+variable "cluster_server_id" {
+  description = "The application id of the AKS API server: `--server-id` in the cluster's kubeconfig."
+  type        = string
+}
+
+variable "tenant_id" {
+  description = "The id of the Entra ID tenant."
+  type        = string
+}
+
+variable "admin_group_id" {
+  description = "The object id of the group that administers Argo CD."
+  type        = string
+}
+
+variable "oidc_client_id" {
+  description = "The id of Argo CD's client at the issuer."
+  type        = string
+}
+
+variable "oidc_client_secret" {
+  description = "That client's secret."
+  type        = string
+  sensitive   = true
+}
+
+variable "repo_server_client_id" {
+  description = "The client id of an identity that is federated with the service account argocd-repo-server."
+  type        = string
+  default     = null
+}

@@ -1,0 +1,43 @@
+# Hands over to the official argo-cd chart, here for Dex, which the bundled chart lacks.
+
+module "bootstrap" {
+  source = "../../bootstrap"
+}
+
+module "argocd" {
+  source = "../.."
+
+  cluster_name = "demo"
+  base_domain  = "example.com"
+
+  namespace                = module.bootstrap.argocd_namespace
+  server_secretkey         = module.bootstrap.argocd_server_secretkey
+  accounts_pipeline_tokens = module.bootstrap.argocd_accounts_pipeline_tokens
+
+  chart_source = { repository = var.chart_repository, chart = "argo-cd", version = "9.5.21" }
+
+  helm_values = [{
+    argo-cd = {
+      dex = { enabled = true }
+      configs = {
+        secret = { extra = { "dex.github.clientSecret" = var.github_client_secret } }
+        cm = {
+          "dex.config" = yamlencode({
+            connectors = [{
+              type = "github"
+              id   = "github"
+              name = "GitHub"
+              config = {
+                clientID     = var.github_client_id
+                clientSecret = "$dex.github.clientSecret"
+                orgs         = [{ name = var.github_organization }]
+              }
+            }]
+          })
+        }
+      }
+    }
+  }]
+
+  rbac = { policy_csv = "g, ${var.github_organization}:argocd-admin, role:admin" }
+}

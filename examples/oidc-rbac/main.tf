@@ -1,0 +1,46 @@
+# Single sign-on, three levels of access, and an API account whose token expires.
+
+module "bootstrap" {
+  source = "../../bootstrap"
+
+  argocd_projects = {
+    shop = { destination_cluster = "in-cluster", allowed_namespaces = ["shop-*"] }
+  }
+}
+
+module "argocd" {
+  source = "../.."
+
+  cluster_name = "demo"
+  base_domain  = "example.com"
+
+  namespace                = module.bootstrap.argocd_namespace
+  server_secretkey         = module.bootstrap.argocd_server_secretkey
+  accounts_pipeline_tokens = module.bootstrap.argocd_accounts_pipeline_tokens
+
+  oidc = {
+    name            = "Company SSO"
+    issuer          = var.oidc_issuer
+    clientID        = var.oidc_client_id
+    clientSecret    = var.oidc_client_secret
+    rootCA          = var.oidc_root_ca
+    requestedScopes = ["openid", "profile", "email", "groups"]
+  }
+  oidc_skip_tls_verify = false
+
+  # Anyone whom no line names sees nothing.
+  rbac = {
+    scopes     = "[groups]"
+    policy_csv = <<-CSV
+      p, role:deployer, applications, get, shop/*, allow
+      p, role:deployer, applications, sync, shop/*, allow
+      g, argocd-admin, role:admin
+      g, auditors, role:readonly
+      g, shop-team, role:deployer
+      g, ci, role:deployer
+    CSV
+  }
+
+  extra_accounts = ["ci"]
+  token_lifetime = "90d"
+}

@@ -1,0 +1,16 @@
+output "url" {
+  description = "Argo CD's address."
+  value       = module.argocd.url
+}
+
+output "argocd_auth_token" {
+  description = "The pipeline account's token."
+  value       = module.bootstrap.argocd_auth_token
+  sensitive   = true
+}
+
+output "ci_token" {
+  description = "The token of the account ci."
+  value       = module.argocd.extra_tokens["ci"]
+  sensitive   = true
+}

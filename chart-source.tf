@@ -29,20 +29,6 @@ locals {
   })
 }
 
-locals {
-  chart_source_has_password = can(regex("^[a-z]+://[^/@]*:[^/@]*@", local.application_source.repoURL))
-}
-
-# Not a validation: Terraform would quote the caller's argument, password included.
-resource "terraform_data" "chart_source_checked" {
-  lifecycle {
-    precondition {
-      condition     = !local.chart_source_has_password
-      error_message = "The repository in chart_source holds a password, which the Application would show. Give the credentials in the input repositories."
-    }
-  }
-}
-
 resource "kubernetes_config_map_v1" "chart" {
   count = local.serves_chart ? 1 : 0
 
@@ -54,7 +40,7 @@ resource "kubernetes_config_map_v1" "chart" {
   # No secret: the mark keeps pages of base64 out of plans.
   binary_data = sensitive(local.chart_files)
 
-  depends_on = [terraform_data.bootstrapped, terraform_data.chart_source_checked]
+  depends_on = [terraform_data.bootstrapped]
 }
 
 check "target_revision_is_used" {

@@ -110,16 +110,6 @@ locals {
   )
 }
 
-# Not a validation: Terraform would quote the caller's whole argument, secret included.
-resource "terraform_data" "oidc_checked" {
-  lifecycle {
-    precondition {
-      condition     = length(local.oidc_problems) == 0
-      error_message = join("\n", local.oidc_problems)
-    }
-  }
-}
-
 check "oidc_keys_are_known" {
   assert {
     condition     = can(length([[0][length(local.oidc_unknown_keys) == 0 ? 0 : 1]]))

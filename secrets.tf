@@ -13,7 +13,7 @@ resource "kubernetes_secret_v1_data" "argocd" {
   field_manager = "argocd-stack-final"
   force         = true
 
-  depends_on = [terraform_data.bootstrapped, terraform_data.oidc_checked]
+  depends_on = [terraform_data.bootstrapped, terraform_data.inputs_checked]
 }
 
 module "secrets" {

@@ -15,11 +15,6 @@ variable "accounts_pipeline_tokens" {
   type        = string
   nullable    = false
   sensitive   = true
-
-  validation {
-    condition     = can([for token in concat(jsondecode(var.accounts_pipeline_tokens), []) : token.id])
-    error_message = "accounts_pipeline_tokens must be a JSON list of token entries, not a token. Pass the bootstrap's output argocd_accounts_pipeline_tokens."
-  }
 }
 
 variable "admin_enabled" {

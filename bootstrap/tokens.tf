@@ -36,7 +36,8 @@ locals {
   token_given    = nonsensitive(var.pipeline_token != null)
   pipeline_token = local.token_given ? trimspace(var.pipeline_token) : module.tokens.tokens["pipeline"]
 
-  token_parts = split(".", local.pipeline_token)
+  # Padded, so that text which is no JWT gets as far as its refusal.
+  token_parts = split(".", "${local.pipeline_token}..")
   claims_text = replace(replace(local.token_parts[1], "-", "+"), "_", "/")
   claims      = try(jsondecode(base64decode("${local.claims_text}${substr("==", 0, (4 - length(local.claims_text) % 4) % 4)}")), {})
 
@@ -56,8 +57,24 @@ module "expected_signature" {
   messages_base64 = { pipeline = base64encode("${local.token_parts[0]}.${local.token_parts[1]}") }
 }
 
+# Not validations: a failed one would print the token, unless the caller had marked it too.
 resource "terraform_data" "pipeline_token_checked" {
   lifecycle {
+    precondition {
+      condition     = !local.token_given || nonsensitive(sensitive(can(regex("^[-\\w]+\\.[-\\w]+\\.[-\\w]+$", local.pipeline_token))))
+      error_message = "pipeline_token is not a JWT. Take it from `argocd-stack credentials` or `argocd-stack token mint --account pipeline`."
+    }
+
+    precondition {
+      condition     = !local.token_given || nonsensitive(var.server_secretkey != null)
+      error_message = "pipeline_token needs the key that signed it: set server_secretkey too."
+    }
+
+    precondition {
+      condition     = !local.token_given || (var.token_lifetime == null && length(var.token_rotation) == 0)
+      error_message = "token_lifetime and token_rotation apply to a token that the module issues, but pipeline_token supplies one. Leave out either."
+    }
+
     precondition {
       condition     = nonsensitive(module.expected_signature.signatures["pipeline"] == local.token_parts[2])
       error_message = "pipeline_token was not signed with server_secretkey. Take both from one run of `argocd-stack credentials`."

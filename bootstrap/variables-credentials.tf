@@ -26,21 +26,6 @@ variable "pipeline_token" {
   type        = string
   default     = null
   sensitive   = true
-
-  validation {
-    condition     = var.pipeline_token == null || can(regex("^\\s*[-\\w]+\\.[-\\w]+\\.[-\\w]+\\s*$", var.pipeline_token))
-    error_message = "pipeline_token is not a JWT. Take it from `argocd-stack credentials` or `argocd-stack token mint --account pipeline`."
-  }
-
-  validation {
-    condition     = var.pipeline_token == null || var.server_secretkey != null
-    error_message = "pipeline_token needs the key that signed it: set server_secretkey too."
-  }
-
-  validation {
-    condition     = var.pipeline_token == null || (var.token_lifetime == null && length(var.token_rotation) == 0)
-    error_message = "token_lifetime and token_rotation apply to a token that the module issues, but pipeline_token supplies one. Leave out either."
-  }
 }
 
 variable "admin_password_hash" {

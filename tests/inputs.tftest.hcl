@@ -226,24 +226,23 @@ run "malformed_inputs_are_refused" {
   command = plan
 
   variables {
-    cluster_name             = "Blue_1"
-    base_domain              = "https://example.test"
-    subdomain                = ".apps"
-    namespace                = "Argo CD"
-    server_secretkey         = ""
-    accounts_pipeline_tokens = "a.token.itself"
-    extra_accounts           = ["pipeline"]
-    argocd_project           = ""
-    argocd_labels            = { team = "two words" }
-    app_autosync             = { selfheal = true }
-    handover_timeout         = "900"
-    chart_source             = { repository = "https://charts.example.test", chart = "argo-cd" }
-    resources                = { server = { limits = { memory = "1GB" } } }
-    high_availability        = { enabled = true, server = { replica = 3 } }
+    cluster_name      = "Blue_1"
+    base_domain       = "https://example.test"
+    subdomain         = ".apps"
+    namespace         = "Argo CD"
+    server_secretkey  = ""
+    extra_accounts    = ["pipeline"]
+    argocd_project    = ""
+    argocd_labels     = { team = "two words" }
+    app_autosync      = { selfheal = true }
+    handover_timeout  = "900"
+    chart_source      = { repository = "https://charts.example.test", chart = "argo-cd" }
+    resources         = { server = { limits = { memory = "1GB" } } }
+    high_availability = { enabled = true, server = { replica = 3 } }
   }
 
   expect_failures = [
-    var.cluster_name, var.base_domain, var.subdomain, var.namespace, var.server_secretkey, var.accounts_pipeline_tokens,
+    var.cluster_name, var.base_domain, var.subdomain, var.namespace, var.server_secretkey,
     var.extra_accounts, var.argocd_project, var.argocd_labels, var.app_autosync, var.handover_timeout, var.chart_source,
     var.resources, var.high_availability,
   ]

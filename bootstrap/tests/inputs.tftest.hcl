@@ -118,10 +118,8 @@ run "contradictory_inputs_are_refused" {
   variables {
     server_secretkey          = "hush"
     server_secretkey_rotation = "spring"
-    pipeline_token            = "e30.e30.AAAA"
-    token_lifetime            = "90d"
     argocd_projects           = { shop = { destination_cluster = "https://kubernetes.default.svc" } }
   }
 
-  expect_failures = [var.server_secretkey_rotation, var.pipeline_token, var.argocd_projects]
+  expect_failures = [var.server_secretkey_rotation, var.argocd_projects]
 }

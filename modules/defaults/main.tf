@@ -26,15 +26,19 @@ locals {
     }
   }
 
+  # True for a value that is unknown until apply too, so that the layers are known at plan time.
+  has_version = can(length([trimspace(var.argocd_version)]))
+  has_mirror  = can(length([trimspace(var.image_mirror)]))
+
   # A list of zero or one layer each: a conditional would need both branches to have one type.
   images = concat(
-    [for _ in range(var.bundled_chart || var.argocd_version != null ? 1 : 0) : { global = { image = { tag = local.image_tag } } }],
+    [for _ in range(var.bundled_chart || local.has_version ? 1 : 0) : { global = { image = { tag = local.image_tag } } }],
     [for _ in range(length(var.image_pull_secrets) > 0 ? 1 : 0) : {
       global = { imagePullSecrets = [for name in var.image_pull_secrets : { name = name }] }
     }],
-    [for mirror in compact([local.mirror]) : {
+    [for _ in range(local.has_mirror ? 1 : 0) : {
       global = { image = { repository = local.image } }
-      redis  = { image = { repository = "${mirror}/library/redis" } }
+      redis  = { image = { repository = "${local.mirror}/library/redis" } }
     }],
   )
 }

@@ -1,0 +1,26 @@
+# Checks on inputs that may hold a secret. A failed validation would print the input, even a
+# sensitive one, unless the caller had marked it too. A precondition prints only these locals.
+
+locals {
+  pipeline_tokens_are_a_list = nonsensitive(sensitive(can([for token in concat(jsondecode(var.accounts_pipeline_tokens), []) : token.id])))
+  chart_source_has_password  = can(regex("^[a-z]+://[^/@]*:[^/@]*@", local.application_source.repoURL))
+}
+
+resource "terraform_data" "inputs_checked" {
+  lifecycle {
+    precondition {
+      condition     = length(local.oidc_problems) == 0
+      error_message = join("\n", local.oidc_problems)
+    }
+
+    precondition {
+      condition     = local.pipeline_tokens_are_a_list
+      error_message = "accounts_pipeline_tokens must be a JSON list of token entries, not a token. Pass the bootstrap's output argocd_accounts_pipeline_tokens."
+    }
+
+    precondition {
+      condition     = !local.chart_source_has_password
+      error_message = "The repository in chart_source holds a password, which the Application would show. Give the credentials in the input repositories."
+    }
+  }
+}

@@ -47,6 +47,9 @@ resource "helm_release" "bootstrap" {
 
   # Lets an apply follow a failed first install. The chart refuses an Argo CD that manages itself.
   upgrade_install = true
+  # The CRDs outlive a destroy, and the handover removed Helm's marks from them. The chart refuses
+  # to take what an Argo CD in another namespace still uses.
+  take_ownership = true
 
   lifecycle {
     # From the handover on, these objects are Argo CD's.

@@ -9,4 +9,10 @@
       {{- end }}
     {{- end }}
   {{- end }}
+  {{- /* Cluster-wide objects have fixed names, so a second install would take the first one's. */}}
+  {{- range (lookup "rbac.authorization.k8s.io/v1" "ClusterRoleBinding" "" .stack.names.controller).subjects }}
+    {{- if and .namespace (ne .namespace $namespace) (lookup "v1" "ConfigMap" .namespace "argocd-cm") }}
+      {{- fail (printf "This cluster already has an Argo CD, in namespace %s, and a second one would take over its cluster roles and CRDs. Remove that one first." .namespace) }}
+    {{- end }}
+  {{- end }}
 {{- end }}

@@ -57,8 +57,9 @@ the start of a sync that was already running before this attempt.
 {{- else if $errors }}
   {{- $why = $errors }}
   {{- $step = ternary "give-up" "refresh" (and $compared (regexMatch $hopeless $errors)) }}
-  {{- $patch = dict "metadata" (dict "annotations" (dict "argocd.argoproj.io/refresh" "normal")) }}
 {{- else if or (not $compared) (lt ($status.reconciledAt | default "") ($sync.finishedAt | default "")) }}
+  {{- /* A comparison that met a restarting repo server is not tried again for minutes. */}}
+  {{- $step = "refresh" }}
   {{- $why = "the status is older than the spec or the last sync" }}
 {{- else if and .Values.syncStarted (not $synced) }}
   {{- $why = $sync.message | default "still out of sync" }}
@@ -74,6 +75,9 @@ the start of a sync that was already running before this attempt.
 {{- else }}
   {{- $why = dig "health" "status" "Unknown" $status }}
   {{- if and (eq $why "Healthy") (not $autoSyncStopped) }}{{ $step = "done" }}{{ end }}
+{{- end }}
+{{- if eq $step "refresh" }}
+  {{- $patch = dict "metadata" (dict "annotations" (dict "argocd.argoproj.io/refresh" "normal")) }}
 {{- end }}
 step: {{ $step }}
 why: {{ toJson $why }}

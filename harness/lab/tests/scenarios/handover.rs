@@ -69,7 +69,7 @@ pub async fn credentials_outlive_the_handover_and_never_leak(stack: &mut Stack) 
     leaks::assert_absent(&secrets, "Terraform's output", &stack.terraform.transcript)
 }
 
-/// Field report R15.
+/// Field reports R12, after any other scenario, and R15.
 pub async fn one_apply_suffices_with_unknown_provider_settings(stack: &mut Stack) -> Result<()> {
     stack.destroy()?;
 
@@ -146,13 +146,16 @@ fn synced_crds(stack: &Stack) -> Result<usize> {
     Ok(resources.filter(|object| object["kind"] == "CustomResourceDefinition" && object["status"] == "Synced").count())
 }
 
-/// The upgrade that the bootstrap would run if its release had dropped out of the state.
+/// What a bootstrap would run that had lost its release, or that was aimed at another namespace.
 fn assert_bootstrap_cannot_overwrite(stack: &Stack) -> Result<()> {
     let directory = tempfile::tempdir()?;
     let chart = Workspace::refresh(&directory)?.root().join("charts/argocd");
-    let mut helm = stack.cluster.command("helm");
-    helm.args(["upgrade", "--namespace=argocd", "--reuse-values", "--dry-run=server", "argocd"]);
-    let refusal = helm.arg(chart).succeed().expect_err("a refusal").to_string();
-    assert!(refusal.contains("manages itself"), "{refusal}");
+    for (namespace, reason) in [("argocd", "manages itself"), ("default", "already has an Argo CD")] {
+        let mut helm = stack.cluster.command("helm");
+        helm.args(["upgrade", "--install", "--dry-run=server", "--set=bootstrapFor=argocd"]);
+        helm.args(["--namespace", namespace, "argocd"]).arg(&chart);
+        let refusal = helm.succeed().expect_err("a refusal").to_string();
+        assert!(refusal.contains(reason), "{refusal}");
+    }
     Ok(())
 }

@@ -59,9 +59,10 @@ locals {
   )
 
   # A map(string) holds "true", and a client id may be written as a number. Argo CD reads neither.
+  # Text from a file may have a byte order mark and a final line end.
   oidc_typed = {
     for key, value in local.oidc_given : key => try({
-      "text"          = try(tostring(value), value)
+      "text"          = try(trimspace(trimprefix(value, "\ufeff")), value)
       "true or false" = try(tobool(value), value)
     }[local.oidc_fields[key]], value) if key != "clientSecret"
   }
@@ -85,7 +86,7 @@ locals {
     "oidc.issuer must be the issuer's URL, such as \"https://sso.example.com/realms/main\"."                 = !can(length([regex("^(https?://[^/\\s]\\S*|\\$\\S+)$", local.oidc.issuer)]))
     "oidc.issuer must end before /.well-known/openid-configuration, which Argo CD appends."                  = !can(length([[0][try(strcontains(local.oidc.issuer, "/.well-known/"), false) ? 1 : 0]]))
     "oidc.clientID must be the client's id at the issuer."                                                   = !can(length([regex("\\S", local.oidc.clientID)]))
-    "oidc.rootCA must be PEM text with real line breaks and no indentation, such as file(\"ca.pem\")."       = !can(length([regex("(?m)\\A\\z|\\A\\$|^-----BEGIN CERTIFICATE-----\\r?$", local.oidc_root_ca)]))
+    "oidc.rootCA must be PEM text with real line breaks and no indentation, such as file(\"ca.pem\")."       = !can(length([regex("(?m)\\A\\z|\\A\\$|^\ufeff?-----BEGIN CERTIFICATE-----\\r?$", local.oidc_root_ca)]))
     "oidc.rootCA holds a private key, which would land in a ConfigMap. Give only the issuer's certificates." = !can(length([[0][strcontains(local.oidc_root_ca, "PRIVATE KEY") ? 1 : 0]]))
   }
   oidc_root_ca = [local.oidc.rootCA, ""][can(length([trimspace(local.oidc.rootCA)])) ? 0 : 1]

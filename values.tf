@@ -33,7 +33,7 @@ locals {
           local.oidc_settings,
         )
       },
-      { for key in ["ssh"] : key => { knownHosts = replace(var.ssh_known_hosts, "\r\n", "\n") } if local.given.known_hosts },
+      { for key in ["ssh"] : key => { knownHosts = replace(trimprefix(var.ssh_known_hosts, "\ufeff"), "\r\n", "\n") } if local.given.known_hosts },
     )
   }
 

@@ -71,7 +71,7 @@ run "each_input_reaches_its_setting" {
     exec_enabled     = true
     extra_accounts   = ["ci", "ci", "release_bot"]
     token_lifetime   = "30d"
-    ssh_known_hosts  = "git.example.test ssh-ed25519 AAAA\r\n"
+    ssh_known_hosts  = "\ufeffgit.example.test ssh-ed25519 AAAA\r\n"
     rbac             = { scopes = "[email]", policy_default = "role:readonly", policy_csv = "g, ci, role:admin" }
     resources        = { repo_server = { limits = { memory = "1Gi" } }, application_set = { requests = { cpu = 1 } } }
 
@@ -110,7 +110,7 @@ run "each_input_reaches_its_setting" {
   }
   assert {
     condition     = local.values.configs.ssh.knownHosts == "git.example.test ssh-ed25519 AAAA\n"
-    error_message = "The host keys were lost, or kept their carriage return."
+    error_message = "The host keys were lost, or kept what Windows added."
   }
   assert {
     condition = local.values.configs.rbac == {

@@ -73,7 +73,7 @@ run "a_reference_to_a_key_of_helm_values_is_followed" {
       issuer       = "https://sso.example.test"
       clientID     = "argocd"
       clientSecret = "$sso.secret"
-      rootCA       = "-----BEGIN CERTIFICATE-----\r\nAAAA\r\n-----END CERTIFICATE-----"
+      rootCA       = "\ufeff-----BEGIN CERTIFICATE-----\r\nAAAA\r\n-----END CERTIFICATE-----\r\n"
     }
     helm_values = [{ argo-cd = { configs = { secret = { extra = { "sso.secret" = "hush" } } } } }]
   }
@@ -83,7 +83,7 @@ run "a_reference_to_a_key_of_helm_values_is_followed" {
     error_message = "The reference was stored as if it were the secret."
   }
   assert {
-    condition     = yamldecode(local.values.configs.cm["oidc.config"]).rootCA == var.oidc.rootCA
-    error_message = "The CA was lost."
+    condition     = yamldecode(local.values.configs.cm["oidc.config"]).rootCA == "-----BEGIN CERTIFICATE-----\r\nAAAA\r\n-----END CERTIFICATE-----"
+    error_message = "The CA was lost, or kept its byte order mark."
   }
 }

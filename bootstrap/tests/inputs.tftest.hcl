@@ -1,5 +1,9 @@
 mock_provider "helm" {}
-mock_provider "kubernetes" {}
+mock_provider "kubernetes" {
+  mock_resource "kubernetes_secret_v1" {
+    defaults = { id = "argocd/argocd-secret" }
+  }
+}
 
 run "no_input_is_required" {
   command = plan

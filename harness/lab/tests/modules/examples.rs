@@ -1,0 +1,73 @@
+//! Every documented call plans as it is written.
+
+use std::fs;
+
+use anyhow::{Context, Result};
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use crate::sandbox::{Sandbox, TERRAFORM, checkout, directories};
+
+const VARIABLES: [(&str, &str); 18] = [
+    ("admin_group_id", "0b9c1a52-7d3e-4f60-9a11-5c2e8d4b7f03"),
+    ("base_domain", "example.test"),
+    ("chart_repository", "https://charts.example.test"),
+    ("cluster_name", "blue"),
+    ("cluster_server_id", "server"),
+    ("github_client_id", "argocd"),
+    ("github_client_secret", "hush-github"),
+    ("github_organization", "example"),
+    ("image_mirror", "registry.example.test/mirror"),
+    ("oidc_client_id", "argocd"),
+    ("oidc_client_secret", "hush-oidc"),
+    ("oidc_issuer", "https://sso.example.test"),
+    ("region", "eu-west-1"),
+    ("registry_password", "hush-registry"),
+    ("registry_username", "puller"),
+    ("repo_server_iam_role_arn", "arn:aws:iam::1:role/repo"),
+    ("tenant_id", "tenant"),
+    ("user_pool_id", "pool"),
+];
+
+#[test]
+fn every_example_plans() -> Result<()> {
+    let mut sandbox = Sandbox::new(TERRAFORM)?;
+    let authority = rcgen::generate_simple_self_signed(["cluster.test".to_owned()])?;
+    let certificate = BASE64_STANDARD.encode(authority.cert.pem());
+    sandbox.set("cluster_ca_certificate", &certificate);
+    sandbox.set("cluster_endpoint", &sandbox.endpoint()?);
+    for (name, value) in VARIABLES {
+        sandbox.set(name, value);
+    }
+
+    for example in directories("examples")? {
+        let outcome = sandbox.plan(&format!("examples/{example}"))?;
+        outcome.says(&["helm_release.handover will be created"]);
+        outcome.warns(match example.as_str() {
+            "eks" => &["Redis still runs as a single pod"],
+            _ => &[],
+        });
+    }
+    Ok(())
+}
+
+#[test]
+fn the_call_in_the_readme_plans() -> Result<()> {
+    let readme = fs::read_to_string(checkout("README.md")).context("README.md")?;
+    let (_, rest) = readme
+        .split_once("```hcl\n")
+        .context("no HCL in README.md")?;
+    let (call, _) = rest.split_once("```").context("an unclosed block")?;
+    let repository = "git::https://example.com/argocd-stack.git";
+    let call = call
+        .replace(&format!("{repository}//bootstrap?ref=main"), "../bootstrap")
+        .replace(&format!("{repository}?ref=main"), "../");
+    assert!(!call.contains("git::"), "an unexpected source in {call}");
+
+    let outcome = Sandbox::new(TERRAFORM)?.plan_text(&call)?;
+    outcome.warns(&[]);
+    outcome.says(&[
+        "helm_release.bootstrap will be created",
+        "helm_release.handover will be created",
+    ]);
+    Ok(())
+}

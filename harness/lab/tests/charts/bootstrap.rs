@@ -130,7 +130,11 @@ fn answer(mut stream: &TcpStream, held: &str, manager: &str) -> Result<()> {
     let body = match head.first().and_then(|line| line.split([' ', '?']).nth(1)) {
         Some("/api/v1") => resources("v1", "configmaps", "ConfigMap"),
         Some("/apis/apps/v1") => resources("apps/v1", "statefulsets", "StatefulSet"),
-        Some("/apis/rbac.authorization.k8s.io/v1") => resources("rbac.authorization.k8s.io/v1", "clusterrolebindings", "ClusterRoleBinding"),
+        Some("/apis/rbac.authorization.k8s.io/v1") => resources(
+            "rbac.authorization.k8s.io/v1",
+            "clusterrolebindings",
+            "ClusterRoleBinding",
+        ),
         Some(path) if path == held => {
             json!({"apiVersion": "v1", "kind": "Object", "metadata": {"managedFields": [{"manager": "kubectl"}, {"manager": manager}]}})
         }

@@ -22,19 +22,27 @@ pub async fn an_archive_takes_over_and_switches_both_ways(stack: &mut Stack) -> 
         None => package_bundled_chart(stack, directory.path(), "1.0.1")?,
     };
     let bundled = Inputs::default().root("extra_accounts", json!(["ci"]));
-    let vendored = bundled.clone().root("chart_source", json!({ "archive": archive }));
+    let vendored = bundled
+        .clone()
+        .root("chart_source", json!({ "archive": archive }));
 
     stack.destroy()?;
     stack.apply(&vendored)?;
     stack.terraform.assert_plan_is_empty()?;
-    let tokens = [stack.pipeline_token()?, stack.extra_token("ci")?, stack.api_token("ci").await?];
+    let tokens = [
+        stack.pipeline_token()?,
+        stack.extra_token("ci")?,
+        stack.api_token("ci").await?,
+    ];
     let vendored_chart = running_chart(stack)?;
 
     for (inputs, is_vendored) in [(&bundled, false), (&vendored, true)] {
         stack.apply(inputs)?;
         assert_eq!(running_chart(stack)? == vendored_chart, is_vendored);
         for token in &tokens {
-            stack.assert_status("a token from before the switch", token, 200).await?;
+            stack
+                .assert_status("a token from before the switch", token, 200)
+                .await?;
         }
     }
     Ok(())
@@ -48,6 +56,14 @@ fn running_chart(stack: &Stack) -> Result<String> {
 fn package_bundled_chart(stack: &Stack, directory: &Path, version: &str) -> Result<PathBuf> {
     let chart = Workspace::refresh(directory)?.root().join("charts/argocd");
     let mut helm = stack.cluster.command("helm");
-    let printed = helm.args(["package", "--version", version, "--destination"]).args([directory, &chart]).succeed()?;
-    Ok(printed.trim().split_once(": ").context("Helm names the archive")?.1.into())
+    let printed = helm
+        .args(["package", "--version", version, "--destination"])
+        .args([directory, &chart])
+        .succeed()?;
+    Ok(printed
+        .trim()
+        .split_once(": ")
+        .context("Helm names the archive")?
+        .1
+        .into())
 }

@@ -20,7 +20,10 @@ pub async fn a_missing_image_is_named_and_correcting_it_suffices(stack: &mut Sta
 
     let error = failed_apply(stack, broken)?;
 
-    ensure!(error.contains("localhost:9/nowhere/argoproj/argocd") && error.contains("ImagePull"), "{error}");
+    ensure!(
+        error.contains("localhost:9/nowhere/argoproj/argocd") && error.contains("ImagePull"),
+        "{error}"
+    );
     let controller = stack.kube.get("pod/argocd-application-controller-0")?;
     assert_eq!(controller["status"]["phase"], "Pending");
     assert_corrected(stack).await
@@ -36,15 +39,23 @@ pub async fn a_refused_object_is_named_and_correcting_it_suffices(stack: &mut St
 
     let error = failed_apply(stack, broken)?;
 
-    ensure!(error.contains("\"refused\" is invalid") && error.contains("70000"), "{error}");
+    ensure!(
+        error.contains("\"refused\" is invalid") && error.contains("70000"),
+        "{error}"
+    );
     // The failure is not forgotten: with the same inputs, a plan works and wants to try again.
-    assert_eq!(stack.terraform.attempt("plan", &["-detailed-exitcode"])?.0, 2);
+    assert_eq!(
+        stack.terraform.attempt("plan", &["-detailed-exitcode"])?.0,
+        2
+    );
     assert_corrected(stack).await
 }
 
 /// Terraform's error, with its line wrapping undone.
 fn failed_apply(stack: &mut Stack, inputs: Inputs) -> Result<String> {
-    stack.terraform.configure(&inputs.root("handover_timeout", format!("{TIMEOUT_SECONDS}s")))?;
+    stack
+        .terraform
+        .configure(&inputs.root("handover_timeout", format!("{TIMEOUT_SECONDS}s")))?;
     let started = Instant::now();
     let (code, printed) = stack.terraform.attempt("apply", &["-auto-approve"])?;
     assert_eq!(code, 1);
@@ -56,6 +67,8 @@ fn failed_apply(stack: &mut Stack, inputs: Inputs) -> Result<String> {
 
 async fn assert_corrected(stack: &mut Stack) -> Result<()> {
     stack.apply(&Inputs::default())?;
-    stack.assert_status("the pipeline token", &stack.pipeline_token()?, 200).await?;
+    stack
+        .assert_status("the pipeline token", &stack.pipeline_token()?, 200)
+        .await?;
     stack.terraform.assert_plan_is_empty()
 }

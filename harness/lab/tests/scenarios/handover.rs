@@ -17,32 +17,62 @@ const CLIENT_SECRET: &str = r#"marker-oidc-secret\"$x"#;
 /// Field reports R04, R07, R09, R10 and R14.
 pub async fn credentials_outlive_the_handover_and_never_leak(stack: &mut Stack) -> Result<()> {
     stack.destroy()?;
-    let printed = argocd_stack(&stack.cluster)?.arg("credentials").input(ADMIN_PASSWORD)?.succeed()?;
+    let printed = argocd_stack(&stack.cluster)?
+        .arg("credentials")
+        .input(ADMIN_PASSWORD)?
+        .succeed()?;
     let credentials: Value = serde_json::from_str(&printed)?;
-    let (key, token) = (text(&credentials["server_secretkey"])?, text(&credentials["pipeline_token"])?);
+    let (key, token) = (
+        text(&credentials["server_secretkey"])?,
+        text(&credentials["pipeline_token"])?,
+    );
     let inputs = marked_inputs(&credentials)?;
 
     // Given the bootstrap alone
     stack.terraform.configure(&inputs)?;
-    stack.terraform.run("apply", &["-auto-approve", "-target=module.bootstrap"])?;
+    stack
+        .terraform
+        .run("apply", &["-auto-approve", "-target=module.bootstrap"])?;
     assert_eq!(stack.pipeline_token()?, token);
-    stack.assert_status("the pipeline token", &token, 200).await?;
-    assert!(stack.argocd(&["proj", "list", "--output=name"])?.contains("team-a"));
+    stack
+        .assert_status("the pipeline token", &token, 200)
+        .await?;
+    assert!(
+        stack
+            .argocd(&["proj", "list", "--output=name"])?
+            .contains("team-a")
+    );
     let session = stack.api.login("admin", ADMIN_PASSWORD).await?;
-    stack.assert_status("the admin's session", &session, 200).await?;
+    stack
+        .assert_status("the admin's session", &session, 200)
+        .await?;
     assert_bad_tokens_are_refused(stack, &key, &token).await?;
     assert_eq!(bootstrap_leftovers(stack)?, [true; 3]);
 
     // When it hands over, replacing every pod, in a namespace that admits only restricted ones
-    stack.kube.run(&["label", "namespace/argocd", "pod-security.kubernetes.io/enforce=restricted"])?;
+    stack.kube.run(&[
+        "label",
+        "namespace/argocd",
+        "pod-security.kubernetes.io/enforce=restricted",
+    ])?;
     let pods = stack.kube.pods()?;
     stack.apply(&inputs)?;
 
     // Then the credentials hold, and nothing of the bootstrap's own values is left
-    assert_eq!(stack.kube.replaced_since(&pods)?, pods.into_keys().collect::<Vec<_>>());
-    stack.assert_status("the pipeline token", &token, 200).await?;
+    assert_eq!(
+        stack.kube.replaced_since(&pods)?,
+        pods.into_keys().collect::<Vec<_>>()
+    );
+    stack
+        .assert_status("the pipeline token", &token, 200)
+        .await?;
     assert!(stack.kube.secret("argocd-secret", "server.secretkey")? == key);
-    assert!(stack.kube.secret("argocd-secret", "oidc.default.clientSecret")? == CLIENT_SECRET);
+    assert!(
+        stack
+            .kube
+            .secret("argocd-secret", "oidc.default.clientSecret")?
+            == CLIENT_SECRET
+    );
     assert!(stack.api.login("admin", ADMIN_PASSWORD).await.is_err());
     assert_eq!(bootstrap_leftovers(stack)?, [false; 3]);
     assert_eq!(synced_crds(stack)?, 3);
@@ -54,7 +84,10 @@ pub async fn credentials_outlive_the_handover_and_never_leak(stack: &mut Stack) 
     let inputs = inputs
         .secret("client", "marker-second-oidc-secret")
         .secret("repository", "marker-second-repository-password")
-        .bootstrap("argocd_projects", json!({ "team-b": { "destination_cluster": "in-cluster" } }))
+        .bootstrap(
+            "argocd_projects",
+            json!({ "team-b": { "destination_cluster": "in-cluster" } }),
+        )
         .root("admin_enabled", true);
     stack.apply(&inputs)?;
     stack.api.login("admin", ADMIN_PASSWORD).await?;
@@ -75,25 +108,42 @@ pub async fn one_apply_suffices_with_unknown_provider_settings(stack: &mut Stack
 
     stack.apply(&Inputs::default().with_unknown_providers())?;
 
-    stack.assert_status("the pipeline token", &stack.pipeline_token()?, 200).await?;
+    stack
+        .assert_status("the pipeline token", &stack.pipeline_token()?, 200)
+        .await?;
     let password = stack.output("argocd_admin_password")?;
     stack.api.login("admin", &password).await?;
     stack.terraform.assert_plan_is_empty()?;
     let generated = [password, stack.output("key")?, stack.pipeline_token()?];
-    leaks::assert_absent(&generated, "Terraform's output", &stack.terraform.transcript)
+    leaks::assert_absent(
+        &generated,
+        "Terraform's output",
+        &stack.terraform.transcript,
+    )
 }
 
 fn marked_inputs(credentials: &Value) -> Result<Inputs> {
     let mut inputs = Inputs::default();
     for name in ["server_secretkey", "pipeline_token", "admin_password_hash"] {
-        inputs = inputs.secret(name, text(&credentials[name])?).bootstrap(name, format!("${{var.secrets.{name}}}"));
+        inputs = inputs
+            .secret(name, text(&credentials[name])?)
+            .bootstrap(name, format!("${{var.secrets.{name}}}"));
     }
-    let repository = |name: &str| json!({
-        "url": format!("https://git.example.test/{name}"),
-        "username": "git",
-        "password": format!("${{var.secrets.{name}}}"),
-    });
-    for name in ["repository", "template", "early", "inline", "webhook", "chat"] {
+    let repository = |name: &str| {
+        json!({
+            "url": format!("https://git.example.test/{name}"),
+            "username": "git",
+            "password": format!("${{var.secrets.{name}}}"),
+        })
+    };
+    for name in [
+        "repository",
+        "template",
+        "early",
+        "inline",
+        "webhook",
+        "chat",
+    ] {
         inputs = inputs.secret(name, format!("marker-{name}-secret"));
     }
     Ok(inputs
@@ -118,13 +168,27 @@ fn marked_inputs(credentials: &Value) -> Result<Inputs> {
 async fn assert_bad_tokens_are_refused(stack: &Stack, key: &str, token: &str) -> Result<()> {
     let key = SigningKey::new(key)?;
     let claims = verify(token, &key, now())?;
-    let expiring = |exp| Claims { exp: Some(exp), ..claims.clone() }.sign(&key);
-    let unlisted = Claims { jti: "unlisted".into(), ..claims.clone() }.sign(&key);
+    let expiring = |exp| {
+        Claims {
+            exp: Some(exp),
+            ..claims.clone()
+        }
+        .sign(&key)
+    };
+    let unlisted = Claims {
+        jti: "unlisted".into(),
+        ..claims.clone()
+    }
+    .sign(&key);
     for (what, token, status) in [
         ("a token that has yet to expire", expiring(now() + 600), 200),
         ("an expired token", expiring(now() - 600), 401),
         ("a token with an unknown id", unlisted, 401),
-        ("a token signed with another key", claims.sign(&SigningKey::generate()), 401),
+        (
+            "a token signed with another key",
+            claims.sign(&SigningKey::generate()),
+            401,
+        ),
     ] {
         stack.assert_status(what, &token, status).await?;
     }
@@ -135,24 +199,41 @@ async fn assert_bad_tokens_are_refused(stack: &Stack, key: &str, token: &str) ->
 fn bootstrap_leftovers(stack: &Stack) -> Result<[bool; 3]> {
     Ok([
         stack.kube.get("configmap/argocd-cm")?["data"]["ui.bannercontent"].is_string(),
-        stack.kube.get("deployment/argocd-server")?["spec"].to_string().contains("EARLY"),
+        stack.kube.get("deployment/argocd-server")?["spec"]
+            .to_string()
+            .contains("EARLY"),
         stack.kube.exists("configmap/early")?,
     ])
 }
 
 fn synced_crds(stack: &Stack) -> Result<usize> {
     let application = stack.kube.get("application/argocd")?;
-    let resources = application["status"]["resources"].as_array().into_iter().flatten();
-    Ok(resources.filter(|object| object["kind"] == "CustomResourceDefinition" && object["status"] == "Synced").count())
+    let resources = application["status"]["resources"]
+        .as_array()
+        .into_iter()
+        .flatten();
+    Ok(resources
+        .filter(|object| {
+            object["kind"] == "CustomResourceDefinition" && object["status"] == "Synced"
+        })
+        .count())
 }
 
 /// What a bootstrap would run that had lost its release, or that was aimed at another namespace.
 fn assert_bootstrap_cannot_overwrite(stack: &Stack) -> Result<()> {
     let directory = tempfile::tempdir()?;
     let chart = Workspace::refresh(&directory)?.root().join("charts/argocd");
-    for (namespace, reason) in [("argocd", "manages itself"), ("default", "already has an Argo CD")] {
+    for (namespace, reason) in [
+        ("argocd", "manages itself"),
+        ("default", "already has an Argo CD"),
+    ] {
         let mut helm = stack.cluster.command("helm");
-        helm.args(["upgrade", "--install", "--dry-run=server", "--set=bootstrapFor=argocd"]);
+        helm.args([
+            "upgrade",
+            "--install",
+            "--dry-run=server",
+            "--set=bootstrapFor=argocd",
+        ]);
         helm.args(["--namespace", namespace, "argocd"]).arg(&chart);
         let refusal = helm.succeed().expect_err("a refusal").to_string();
         assert!(refusal.contains(reason), "{refusal}");

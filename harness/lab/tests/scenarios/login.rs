@@ -21,7 +21,9 @@ pub async fn login_works_straight_after_each_apply(stack: &mut Stack) -> Result<
         let mut oidc = sso.settings();
         oidc["clientSecret"] = "${var.secrets.client}".into();
         let inputs = Inputs::default().secret("client", &sso.app.client_secret);
-        inputs.root("oidc", oidc).root("rbac", json!({ "policy_csv": POLICY }))
+        inputs
+            .root("oidc", oidc)
+            .root("rbac", json!({ "policy_csv": POLICY }))
     };
 
     // When the handover itself adds OIDC, with admin still on
@@ -41,7 +43,11 @@ pub async fn login_works_straight_after_each_apply(stack: &mut Stack) -> Result<
     // When only the CA changes, which is refused until it is trusted
     sso.gitea.swap_authority().await?;
     let untrusted = sso.browser()?.log_in(HOSTS[0], &sso.admin).await?;
-    assert!(untrusted.token.is_none() && untrusted.body.contains("x509"), "{}", untrusted.body);
+    assert!(
+        untrusted.token.is_none() && untrusted.body.contains("x509"),
+        "{}",
+        untrusted.body
+    );
     stack.apply(&inputs(&sso))?;
     sso.assert_login_works().await?;
 
@@ -66,7 +72,11 @@ pub async fn a_client_may_have_no_secret_or_its_own(stack: &mut Stack) -> Result
     let mut oidc = sso.settings();
     oidc["clientSecret"] = "$own-sso:client".into();
     oidc["rootCA"] = Value::Null;
-    stack.apply(&Inputs::default().root("oidc", oidc).root("oidc_skip_tls_verify", true))?;
+    stack.apply(
+        &Inputs::default()
+            .root("oidc", oidc)
+            .root("oidc_skip_tls_verify", true),
+    )?;
     sso.assert_login_works().await
 }
 
@@ -78,7 +88,10 @@ pub async fn a_stale_server_loops_until_it_is_replaced(stack: &mut Stack) -> Res
     sso.serve().await?;
     let mut oidc = sso.settings();
     oidc["enablePKCEAuthentication"] = true.into();
-    stack.kube.patch("configmap/argocd-cm", &json!({ "data": { "oidc.config": oidc.to_string() } }))?;
+    stack.kube.patch(
+        "configmap/argocd-cm",
+        &json!({ "data": { "oidc.config": oidc.to_string() } }),
+    )?;
 
     // Then a login sets its cookie, and the session is refused all the same
     let browser = sso.browser()?;
@@ -89,8 +102,19 @@ pub async fn a_stale_server_loops_until_it_is_replaced(stack: &mut Stack) -> Res
     })
     .await?;
     assert_eq!(landing.json()?, json!({}));
-    assert_eq!(browser.get(&format!("https://{}/api/v1/applications", HOSTS[0])).await?.status, 401);
-    assert!(stack.kube.logs()?.contains("Failed to verify session token"));
+    assert_eq!(
+        browser
+            .get(&format!("https://{}/api/v1/applications", HOSTS[0]))
+            .await?
+            .status,
+        401
+    );
+    assert!(
+        stack
+            .kube
+            .logs()?
+            .contains("Failed to verify session token")
+    );
 
     // When the same settings come through the module, login works
     stack.apply(&Inputs::default().root("oidc", oidc))?;
@@ -101,24 +125,48 @@ async fn assert_roles_hold(stack: &Stack, sso: &Sso) -> Result<()> {
     let applications = format!("https://{}/api/v1/applications", HOSTS[0]);
     let viewer = sso.gitea.create_user("viewer", &["viewers"]).await?;
     let stranger = sso.gitea.create_user("stranger", &[]).await?;
-    for (user, visible, sync_status) in [(&stranger, 0, 403), (&viewer, 1, 403), (&sso.admin, 1, 200)] {
+    for (user, visible, sync_status) in
+        [(&stranger, 0, 403), (&viewer, 1, 403), (&sso.admin, 1, 200)]
+    {
         let browser = sso.browser()?;
         browser.log_in(HOSTS[0], user).await?;
         let listed = browser.get(&applications).await?;
         assert_eq!(listed.status, 200);
-        assert_eq!(listed.json()?["items"].as_array().map_or(0, Vec::len), visible, "{}", user.name);
-        let sync = browser.send_json(Method::POST, &format!("{applications}/argocd/sync"), &json!({})).await?;
+        assert_eq!(
+            listed.json()?["items"].as_array().map_or(0, Vec::len),
+            visible,
+            "{}",
+            user.name
+        );
+        let sync = browser
+            .send_json(
+                Method::POST,
+                &format!("{applications}/argocd/sync"),
+                &json!({}),
+            )
+            .await?;
         assert_eq!(sync.status, sync_status, "{}: {}", user.name, sync.body);
     }
     // The policy does not mention the pipeline, which keeps its grant.
-    assert_eq!(stack.argocd(&["account", "can-i", "sync", "applications", "*/*"])?.trim(), "yes");
+    assert_eq!(
+        stack
+            .argocd(&["account", "can-i", "sync", "applications", "*/*"])?
+            .trim(),
+        "yes"
+    );
     Ok(())
 }
 
 async fn assert_an_expired_login_recovers(sso: &Sso) -> Result<()> {
-    sso.gitea.set_token_lifetime(Duration::from_secs(60)).await?;
+    sso.gitea
+        .set_token_lifetime(Duration::from_secs(60))
+        .await?;
     let browser = sso.browser()?;
-    let expired = browser.log_in(HOSTS[0], &sso.admin).await?.token.context("no session")?;
+    let expired = browser
+        .log_in(HOSTS[0], &sso.admin)
+        .await?
+        .token
+        .context("no session")?;
     let applications = format!("https://{}/api/v1/applications", HOSTS[0]);
     assert_eq!(browser.get(&applications).await?.status, 200);
     eventually("the session has expired", async || {

@@ -20,11 +20,19 @@ pub async fn the_dashboard_and_alerts_name_exposed_metrics(stack: &mut Stack) ->
     // Counters appear with their first use.
     stack.self_sync().await?;
 
-    let dashboard = text(&stack.kube.get("configmap/argocd-dashboard-global")?["data"]["argocd-global.json"])?;
+    let dashboard =
+        text(&stack.kube.get("configmap/argocd-dashboard-global")?["data"]["argocd-global.json"])?;
     let values = text(&stack.kube.get("application/argocd")?["spec"]["source"]["helm"]["values"])?;
-    let alerts = yaml_serde::from_str::<serde_json::Value>(&values)?["controller"]["metrics"]["rules"].to_string();
+    let alerts =
+        yaml_serde::from_str::<serde_json::Value>(&values)?["controller"]["metrics"]["rules"]
+            .to_string();
     let metric = Regex::new(r"\b(argocd|grpc|go|process|workqueue)_[a-z_]+")?;
-    let names = |text: &str| metric.find_iter(text).map(|name| name.as_str().to_owned()).collect::<BTreeSet<_>>();
+    let names = |text: &str| {
+        metric
+            .find_iter(text)
+            .map(|name| name.as_str().to_owned())
+            .collect::<BTreeSet<_>>()
+    };
     let queried = &names(&dashboard) | &names(&alerts);
     assert!(queried.len() > 3 && names(&alerts).contains("argocd_app_info"));
 
@@ -34,7 +42,11 @@ pub async fn the_dashboard_and_alerts_name_exposed_metrics(stack: &mut Stack) ->
             let path = format!("/api/v1/namespaces/argocd/services/{service}/proxy/metrics");
             exposed.extend(names(&stack.kube.run(&["get", "--raw", &path])?));
         }
-        ensure!(queried.is_subset(&exposed), "missing: {:?}", &queried - &exposed);
+        ensure!(
+            queried.is_subset(&exposed),
+            "missing: {:?}",
+            &queried - &exposed
+        );
         Ok(())
     })
     .await

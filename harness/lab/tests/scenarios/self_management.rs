@@ -11,19 +11,35 @@ use crate::support::stack::{Stack, text};
 pub async fn argo_cd_restores_itself_and_follows_its_inputs(stack: &mut Stack) -> Result<()> {
     // Given a setting that reached the pod, a session and a token that Argo CD issued
     stack.apply(&greeting("first"))?;
-    let session = stack.api.login("admin", &stack.output("argocd_admin_password")?).await?;
+    let session = stack
+        .api
+        .login("admin", &stack.output("argocd_admin_password")?)
+        .await?;
     let issued = stack.api_token("pipeline").await?;
     let password_time = stack.kube.secret("argocd-secret", "admin.passwordMtime")?;
     assert_eq!(server_variable(stack)?, "first");
-    assert_eq!(stack.kube.get("configmap/argocd-cm")?["data"]["help.chatText"], "first");
+    assert_eq!(
+        stack.kube.get("configmap/argocd-cm")?["data"]["help.chatText"],
+        "first"
+    );
 
     // When the server is deleted, Argo CD brings it back
     let deleted = stack.kube.get("deployment/argocd-server")?;
-    stack.kube.run(&["delete", "deployment/argocd-server", "--cascade=foreground", "--wait=false"])?;
+    stack.kube.run(&[
+        "delete",
+        "deployment/argocd-server",
+        "--cascade=foreground",
+        "--wait=false",
+    ])?;
     eventually("the server is back", async || {
         let live = stack.kube.get("deployment/argocd-server")?;
-        ensure!(live["metadata"]["uid"] != deleted["metadata"]["uid"] && live["status"]["readyReplicas"] == 1);
-        stack.assert_status("the pipeline token", &stack.pipeline_token()?, 200).await
+        ensure!(
+            live["metadata"]["uid"] != deleted["metadata"]["uid"]
+                && live["status"]["readyReplicas"] == 1
+        );
+        stack
+            .assert_status("the pipeline token", &stack.pipeline_token()?, 200)
+            .await
     })
     .await?;
 
@@ -36,17 +52,30 @@ pub async fn argo_cd_restores_itself_and_follows_its_inputs(stack: &mut Stack) -
 
     // And none of that, nor a forced sync, has ended a session or a token
     stack.self_sync().await?;
-    stack.assert_status("the admin's session", &session, 200).await?;
-    stack.assert_status("the token from the API", &issued, 200).await?;
-    stack.assert_status("the pipeline token", &stack.pipeline_token()?, 200).await?;
-    assert_eq!(stack.kube.secret("argocd-secret", "admin.passwordMtime")?, password_time);
+    stack
+        .assert_status("the admin's session", &session, 200)
+        .await?;
+    stack
+        .assert_status("the token from the API", &issued, 200)
+        .await?;
+    stack
+        .assert_status("the pipeline token", &stack.pipeline_token()?, 200)
+        .await?;
+    assert_eq!(
+        stack.kube.secret("argocd-secret", "admin.passwordMtime")?,
+        password_time
+    );
     assert!(stack.kube.secret("argocd-secret", "server.secretkey")? == stack.output("key")?);
     stack.terraform.assert_plan_is_empty()
 }
 
 pub async fn manual_sync_changes_nothing_until_asked(stack: &mut Stack) -> Result<()> {
-    let chat = |stack: &Stack| anyhow::Ok(stack.kube.get("configmap/argocd-cm")?["data"]["help.chatText"].clone());
-    let inputs = Inputs::default().root("app_autosync", json!({})).values(json!({ "configs": { "cm": { "help.chatText": "manual" } } }));
+    let chat = |stack: &Stack| {
+        anyhow::Ok(stack.kube.get("configmap/argocd-cm")?["data"]["help.chatText"].clone())
+    };
+    let inputs = Inputs::default()
+        .root("app_autosync", json!({}))
+        .values(json!({ "configs": { "cm": { "help.chatText": "manual" } } }));
     stack.terraform.configure(&inputs)?;
     stack.terraform.run("apply", &["-auto-approve"])?;
 
@@ -72,5 +101,7 @@ fn greeting(word: &str) -> Inputs {
 
 fn server_variable(stack: &Stack) -> Result<String> {
     let pod = text(&stack.kube.pods()?["argocd-server"]["metadata"]["name"])?;
-    stack.kube.run(&["exec", &pod, "--", "sh", "-c", "printf %s \"$GREETING\""])
+    stack
+        .kube
+        .run(&["exec", &pod, "--", "sh", "-c", "printf %s \"$GREETING\""])
 }

@@ -24,9 +24,17 @@ impl Succeed for Command {
     }
 
     fn succeed(&mut self) -> Result<String> {
-        let call = format!("{:?} {:?}", self.get_program(), self.get_args().collect::<Vec<_>>());
+        let call = format!(
+            "{:?} {:?}",
+            self.get_program(),
+            self.get_args().collect::<Vec<_>>()
+        );
         let output = self.output().with_context(|| call.clone())?;
-        ensure!(output.status.success(), "{call}: {}", String::from_utf8_lossy(&output.stderr));
+        ensure!(
+            output.status.success(),
+            "{call}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 }
@@ -36,7 +44,9 @@ pub async fn eventually<T>(what: &str, mut check: impl AsyncFnMut() -> Result<T>
     let started = Instant::now();
     loop {
         match check().await {
-            Err(_) if started.elapsed() < PATIENCE => tokio::time::sleep(Duration::from_secs(1)).await,
+            Err(_) if started.elapsed() < PATIENCE => {
+                tokio::time::sleep(Duration::from_secs(1)).await
+            }
             result => return result.with_context(|| format!("waiting until {what}")),
         }
     }

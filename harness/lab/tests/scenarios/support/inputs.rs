@@ -46,7 +46,10 @@ impl Inputs {
     }
 
     pub fn secrets(&self) -> impl Iterator<Item = String> {
-        self.secrets.values().filter_map(Value::as_str).map(String::from)
+        self.secrets
+            .values()
+            .filter_map(Value::as_str)
+            .map(String::from)
     }
 
     pub fn write(&self, example: &Path) -> Result<()> {
@@ -55,7 +58,8 @@ impl Inputs {
         let mut overrides = json!({ "module": { "bootstrap": self.bootstrap, "argocd": root } });
         if self.unknown_providers {
             let settings = json!({ "config_path": "${terraform_data.cluster.output}" });
-            overrides["provider"] = json!({ "kubernetes": settings, "helm": { "kubernetes": settings } });
+            overrides["provider"] =
+                json!({ "kubernetes": settings, "helm": { "kubernetes": settings } });
         }
         let additions = json!({
             "variable": { "secrets": { "type": "map(string)" } },
@@ -68,7 +72,10 @@ impl Inputs {
         for (file, content) in [
             ("scenario_override.tf.json", overrides),
             ("scenario.tf.json", additions),
-            ("scenario.auto.tfvars.json", json!({ "secrets": self.secrets })),
+            (
+                "scenario.auto.tfvars.json",
+                json!({ "secrets": self.secrets }),
+            ),
         ] {
             fs::write(example.join(file), format!("{content:#}"))?;
         }

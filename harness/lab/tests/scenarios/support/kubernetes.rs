@@ -25,24 +25,36 @@ impl Kubernetes {
 
     /// One object as `kind/name`, or the list of a kind.
     pub fn get(&self, what: &str) -> Result<Value> {
-        Ok(serde_json::from_str(&self.run(&["get", what, "--output=json"])?)?)
+        Ok(serde_json::from_str(&self.run(&[
+            "get",
+            what,
+            "--output=json",
+        ])?)?)
     }
 
     pub fn exists(&self, object: &str) -> Result<bool> {
-        Ok(!self.run(&["get", object, "--ignore-not-found", "--output=name"])?.is_empty())
+        Ok(!self
+            .run(&["get", object, "--ignore-not-found", "--output=name"])?
+            .is_empty())
     }
 
     pub fn apply(&self, object: &Value) -> Result<String> {
-        self.kubectl(&["apply", "--filename=-"]).input(&object.to_string())?.succeed()
+        self.kubectl(&["apply", "--filename=-"])
+            .input(&object.to_string())?
+            .succeed()
     }
 
     pub fn patch(&self, object: &str, patch: &Value) -> Result<String> {
-        self.kubectl(&["patch", object, "--type=merge", "--patch-file=/dev/stdin"]).input(&patch.to_string())?.succeed()
+        self.kubectl(&["patch", object, "--type=merge", "--patch-file=/dev/stdin"])
+            .input(&patch.to_string())?
+            .succeed()
     }
 
     pub fn secret(&self, name: &str, key: &str) -> Result<String> {
         let secret = self.get(&format!("secret/{name}"))?;
-        let encoded = secret["data"][key].as_str().with_context(|| format!("{name} has no key {key}"))?;
+        let encoded = secret["data"][key]
+            .as_str()
+            .with_context(|| format!("{name} has no key {key}"))?;
         Ok(String::from_utf8(BASE64_STANDARD.decode(encoded)?)?)
     }
 
@@ -51,21 +63,38 @@ impl Kubernetes {
         let list = self.get("pods")?;
         let pods = list["items"].as_array().into_iter().flatten();
         Ok(pods
-            .filter(|pod| pod["status"]["phase"] == "Running" && pod["metadata"]["deletionTimestamp"].is_null())
-            .filter_map(|pod| Some((pod["metadata"]["labels"]["app.kubernetes.io/name"].as_str()?.into(), pod.clone())))
+            .filter(|pod| {
+                pod["status"]["phase"] == "Running"
+                    && pod["metadata"]["deletionTimestamp"].is_null()
+            })
+            .filter_map(|pod| {
+                Some((
+                    pod["metadata"]["labels"]["app.kubernetes.io/name"]
+                        .as_str()?
+                        .into(),
+                    pod.clone(),
+                ))
+            })
             .collect())
     }
 
     /// The name labels of the pods that have been replaced since `before`.
     pub fn replaced_since(&self, before: &BTreeMap<String, Value>) -> Result<Vec<String>> {
         let replaced = self.pods()?.into_iter().filter(|(name, pod)| {
-            before.get(name).is_some_and(|old| old["metadata"]["uid"] != pod["metadata"]["uid"])
+            before
+                .get(name)
+                .is_some_and(|old| old["metadata"]["uid"] != pod["metadata"]["uid"])
         });
         Ok(replaced.map(|(name, _)| name).collect())
     }
 
     pub fn logs(&self) -> Result<String> {
-        let mut logs = self.kubectl(&["logs", "--selector=app.kubernetes.io/name", "--all-containers", "--prefix"]);
+        let mut logs = self.kubectl(&[
+            "logs",
+            "--selector=app.kubernetes.io/name",
+            "--all-containers",
+            "--prefix",
+        ]);
         let output = logs.args(["--tail=-1", "--ignore-errors"]).output()?;
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }

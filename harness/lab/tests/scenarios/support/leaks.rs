@@ -19,20 +19,39 @@ pub fn assert_absent(secrets: &[String], place: &str, text: &str) -> Result<()> 
     ensure!(!text.is_empty(), "{place} is empty, so it proves nothing");
     for (index, secret) in secrets.iter().enumerate() {
         for form in forms(secret) {
-            ensure!(!text.contains(&form), "secret number {index} appears in {place}");
+            ensure!(
+                !text.contains(&form),
+                "secret number {index} appears in {place}"
+            );
         }
     }
     Ok(())
 }
 
 pub fn assert_cluster_hides(stack: &Stack, secrets: &[String]) -> Result<()> {
-    for kinds in ["applications,appprojects", "configmaps", "pods,deployments,statefulsets,jobs", "events"] {
+    for kinds in [
+        "applications,appprojects",
+        "configmaps",
+        "pods,deployments,statefulsets,jobs",
+        "events",
+    ] {
         assert_absent(secrets, kinds, &stack.kube.get(kinds)?.to_string())?;
     }
     assert_absent(secrets, "the pods' logs", &stack.kube.logs()?)?;
-    let helm = |arguments: &[&str]| stack.cluster.command("helm").arg("--namespace=argocd").args(arguments).succeed();
+    let helm = |arguments: &[&str]| {
+        stack
+            .cluster
+            .command("helm")
+            .arg("--namespace=argocd")
+            .args(arguments)
+            .succeed()
+    };
     for release in helm(&["list", "--short"])?.lines() {
-        assert_absent(secrets, &format!("Helm's release {release}"), &helm(&["get", "all", release])?)?;
+        assert_absent(
+            secrets,
+            &format!("Helm's release {release}"),
+            &helm(&["get", "all", release])?,
+        )?;
     }
     Ok(())
 }

@@ -49,7 +49,8 @@ impl Sso {
 
     /// Gives the Ingress its certificate, and waits until Traefik serves it.
     pub async fn serve(&self) -> Result<()> {
-        self.traefik.issue_certificate("argocd", "argocd-tls", &HOSTS)?;
+        self.traefik
+            .issue_certificate("argocd", "argocd-tls", &HOSTS)?;
         for host in HOSTS {
             self.browser()?.wait_until_served(host).await?;
         }
@@ -64,8 +65,16 @@ impl Sso {
     pub async fn assert_login_works(&self) -> Result<()> {
         for host in HOSTS {
             let page = self.browser()?.log_in(host, &self.admin).await?;
-            ensure!(page.url.as_str() == Browser::landing_url(host), "ended at {}: {}", page.url.path(), page.body);
-            ensure!(page.json()?["loggedIn"] == true, "{host} refuses the session");
+            ensure!(
+                page.url.as_str() == Browser::landing_url(host),
+                "ended at {}: {}",
+                page.url.path(),
+                page.body
+            );
+            ensure!(
+                page.json()?["loggedIn"] == true,
+                "{host} refuses the session"
+            );
         }
         Ok(())
     }
@@ -73,5 +82,7 @@ impl Sso {
 
 async fn register(gitea: &Gitea, kind: ClientKind) -> Result<OAuthApp> {
     let callbacks = HOSTS.map(|host| format!("https://{host}/auth/callback"));
-    gitea.create_oauth_app(kind, &callbacks.each_ref().map(String::as_str)).await
+    gitea
+        .create_oauth_app(kind, &callbacks.each_ref().map(String::as_str))
+        .await
 }

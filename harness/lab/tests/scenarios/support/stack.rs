@@ -43,14 +43,21 @@ impl Stack {
         if self.terraform.is_applied() {
             self.terraform.run("destroy", &["-auto-approve"])?;
         }
-        ensure!(!self.kube.exists("namespace/argocd")?, "the namespace outlived the destroy");
+        ensure!(
+            !self.kube.exists("namespace/argocd")?,
+            "the namespace outlived the destroy"
+        );
         Ok(())
     }
 
     pub fn assert_synced_and_healthy(&self, application: &str) -> Result<()> {
         let status = &self.kube.get(&format!("application/{application}"))?["status"];
         let (sync, health) = (&status["sync"]["status"], &status["health"]["status"]);
-        ensure!(sync == "Synced" && health == "Healthy", "{application} is {sync} and {health}: {}", status["conditions"]);
+        ensure!(
+            sync == "Synced" && health == "Healthy",
+            "{application} is {sync} and {health}: {}",
+            status["conditions"]
+        );
         Ok(())
     }
 
@@ -68,7 +75,11 @@ impl Stack {
 
     /// The status with which the API answers this token.
     pub async fn status(&self, token: &str) -> Result<u16> {
-        Ok(self.api.get("/api/v1/applications", Some(token)).await?.status)
+        Ok(self
+            .api
+            .get("/api/v1/applications", Some(token))
+            .await?
+            .status)
     }
 
     pub async fn assert_status(&self, what: &str, token: &str, expected: u16) -> Result<()> {
@@ -80,15 +91,23 @@ impl Stack {
     /// Has Argo CD's own API issue a token.
     pub async fn api_token(&self, account: &str) -> Result<String> {
         let path = format!("/api/v1/account/{account}/token");
-        let reply = self.api.post(&path, Some(&self.pipeline_token()?), &json!({})).await?;
+        let reply = self
+            .api
+            .post(&path, Some(&self.pipeline_token()?), &json!({}))
+            .await?;
         text(&reply.body["token"]).with_context(|| format!("status {}", reply.status))
     }
 
     /// Runs the argocd CLI as the pipeline.
     pub fn argocd(&self, arguments: &[&str]) -> Result<String> {
         let mut argocd = self.cluster.command("argocd");
-        argocd.env("ARGOCD_SERVER", &self.address).env("ARGOCD_AUTH_TOKEN", self.pipeline_token()?);
-        argocd.arg("--plaintext").arg("--config").arg(self.cluster.directory().join("argocd-config"));
+        argocd
+            .env("ARGOCD_SERVER", &self.address)
+            .env("ARGOCD_AUTH_TOKEN", self.pipeline_token()?);
+        argocd
+            .arg("--plaintext")
+            .arg("--config")
+            .arg(self.cluster.directory().join("argocd-config"));
         argocd.args(arguments).succeed()
     }
 

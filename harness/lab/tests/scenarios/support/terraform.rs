@@ -24,11 +24,20 @@ pub struct Terraform {
 impl Terraform {
     pub fn initialise(cluster: &Cluster) -> Result<Self> {
         let example = Workspace::refresh(cluster.directory().join("workspace"))?.example("kind");
-        let variables = json!({ "kubeconfig": cluster.kubeconfig(), "image_mirror": cluster.image_mirror() });
+        let variables =
+            json!({ "kubeconfig": cluster.kubeconfig(), "image_mirror": cluster.image_mirror() });
         fs::write(example.join("lab.auto.tfvars.json"), variables.to_string())?;
-        let terraform = Self { cluster: cluster.clone(), example, transcript: String::new(), secrets: Vec::new() };
+        let terraform = Self {
+            cluster: cluster.clone(),
+            example,
+            transcript: String::new(),
+            secrets: Vec::new(),
+        };
         Inputs::default().write(&terraform.example)?;
-        terraform.command().args(["init", "-upgrade", "-no-color"]).succeed()?;
+        terraform
+            .command()
+            .args(["init", "-upgrade", "-no-color"])
+            .succeed()?;
         Ok(terraform)
     }
 
@@ -40,8 +49,13 @@ impl Terraform {
     /// Runs a plan, apply or destroy, and returns its exit code and all that it printed.
     pub fn attempt(&mut self, verb: &str, arguments: &[&str]) -> Result<(i32, String)> {
         let started = Instant::now();
-        let output = self.command().args([verb, "-no-color", "-input=false"]).args(arguments).output()?;
-        let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        let output = self
+            .command()
+            .args([verb, "-no-color", "-input=false"])
+            .args(arguments)
+            .output()?;
+        let printed =
+            String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         let seconds = started.elapsed().as_secs();
         eprint!("[{verb} {seconds}s] ");
         self.transcript += &format!("\n$ terraform {verb} {}\n{printed}", arguments.join(" "));
@@ -50,8 +64,15 @@ impl Terraform {
 
     pub fn run(&mut self, verb: &str, arguments: &[&str]) -> Result<String> {
         let (code, printed) = self.attempt(verb, arguments)?;
-        let from = printed.find("Error: ").or(printed.find("Terraform will perform")).unwrap_or(0);
-        ensure!(code == 0, "terraform {verb} exited with {code}:\n{}", &printed[from..]);
+        let from = printed
+            .find("Error: ")
+            .or(printed.find("Terraform will perform"))
+            .unwrap_or(0);
+        ensure!(
+            code == 0,
+            "terraform {verb} exited with {code}:\n{}",
+            &printed[from..]
+        );
         Ok(printed)
     }
 
@@ -62,14 +83,21 @@ impl Terraform {
     pub fn assert_nothing_is_tainted(&self) -> Result<()> {
         let state = self.state()?;
         let resources = state["resources"].as_array().into_iter().flatten();
-        let mut instances = resources.flat_map(|resource| resource["instances"].as_array()).flatten().peekable();
+        let mut instances = resources
+            .flat_map(|resource| resource["instances"].as_array())
+            .flatten()
+            .peekable();
         ensure!(instances.peek().is_some(), "the state is empty");
-        ensure!(instances.all(|instance| instance["status"] != "tainted"), "a resource is tainted");
+        ensure!(
+            instances.all(|instance| instance["status"] != "tainted"),
+            "a resource is tainted"
+        );
         Ok(())
     }
 
     pub fn is_applied(&self) -> bool {
-        self.state().is_ok_and(|state| state["resources"][0].is_object())
+        self.state()
+            .is_ok_and(|state| state["resources"][0].is_object())
     }
 
     pub fn output(&self, name: &str) -> Result<Value> {
@@ -77,13 +105,17 @@ impl Terraform {
     }
 
     fn state(&self) -> Result<Value> {
-        Ok(serde_json::from_slice(&fs::read(self.example.join("terraform.tfstate"))?)?)
+        Ok(serde_json::from_slice(&fs::read(
+            self.example.join("terraform.tfstate"),
+        )?)?)
     }
 
     fn command(&self) -> Command {
         let mut terraform = self.cluster.command("terraform");
         // Only the providers' own settings may lead them to the cluster.
-        terraform.current_dir(&self.example).env_remove("KUBECONFIG");
+        terraform
+            .current_dir(&self.example)
+            .env_remove("KUBECONFIG");
         terraform
     }
 }

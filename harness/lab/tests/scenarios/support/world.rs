@@ -22,17 +22,23 @@ fn name() -> Name {
 
 pub fn run(scenario: &str, body: impl AsyncFnOnce(&mut Stack) -> Result<()>) -> Result<()> {
     let mut slot = STACK.lock().expect("panics are caught");
-    let opened = slot.get_or_insert_with(|| Stack::open(Cluster::ensure(&name(), Images::from_env()?)?));
-    let stack = opened.as_mut().map_err(|error| anyhow!("the lab did not start: {error:#}"))?;
+    let opened =
+        slot.get_or_insert_with(|| Stack::open(Cluster::ensure(&name(), Images::from_env()?)?));
+    let stack = opened
+        .as_mut()
+        .map_err(|error| anyhow!("the lab did not start: {error:#}"))?;
     stack.terraform.transcript.clear();
 
     let outcome = catch_unwind(AssertUnwindSafe(|| RUNTIME.block_on(body(stack))));
-    outcome.unwrap_or_else(|_| Err(anyhow!("an assertion failed, see above"))).with_context(|| {
-        match save_evidence(stack, scenario) {
-            Ok(folder) => format!("events, logs and the Application are in {}", folder.display()),
+    outcome
+        .unwrap_or_else(|_| Err(anyhow!("an assertion failed, see above")))
+        .with_context(|| match save_evidence(stack, scenario) {
+            Ok(folder) => format!(
+                "events, logs and the Application are in {}",
+                folder.display()
+            ),
             Err(error) => format!("no evidence could be saved: {error:#}"),
-        }
-    })
+        })
 }
 
 pub fn finish() {
@@ -52,9 +58,15 @@ fn save_evidence(stack: &Stack, scenario: &str) -> Result<PathBuf> {
         ("events.txt", kube.run(&["events"])),
         ("pods.txt", kube.run(&["describe", "pods"])),
         ("pods.log", kube.logs()),
-        ("applications.yaml", kube.run(&["get", "applications", "--output=yaml"])),
+        (
+            "applications.yaml",
+            kube.run(&["get", "applications", "--output=yaml"]),
+        ),
     ] {
-        fs::write(folder.join(file), content.unwrap_or_else(|error| format!("{error:#}")))?;
+        fs::write(
+            folder.join(file),
+            content.unwrap_or_else(|error| format!("{error:#}")),
+        )?;
     }
     Ok(folder)
 }

@@ -269,6 +269,7 @@ controller:
         metricRelabelings: [] # Applied to the samples
       namespace: "" # The release's if empty
       interval: 30s # Time between scrapes
+      scrapeTimeout: "" # Replaces the one under metrics
     rules:
       enabled: false # Render a PrometheusRule, where the cluster has that kind
       namespace: "" # The release's if empty
@@ -461,6 +462,8 @@ notifications:
   enabled: true # Run the notifications controller
   name: notifications-controller # Suffix of the component's object names
   argocdUrl: "" # Address used in messages; from global.domain if empty
+  logLevel: "" # Replaces global.logging.level
+  logFormat: "" # Replaces global.logging.format
   context: {} # More variables for the message templates
   notifiers: {} # Services, as service.NAME
   templates: {} # Messages, as template.NAME
@@ -497,7 +500,11 @@ notifications:
     enabled: false # Render the metrics Service
     port: 9001 # Its port
     service: *metricsService
-    serviceMonitor: *monitor
+    serviceMonitor:
+      <<: *monitor
+      namespace: "" # The release's if empty
+      interval: "" # Time between scrapes; Prometheus's own if empty
+      scrapeTimeout: "" # Time that Prometheus allows a scrape
 
 redis:
   <<: *pod

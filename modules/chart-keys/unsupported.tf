@@ -34,11 +34,13 @@ locals {
     )
   }
 
+  # These tune dynamicClusterDistribution or a certificate, each of which is refused when on.
+  inert = ["controller.heartbeatTime", "controller.deploymentAnnotations", "controller.deploymentLabels", "global.certificateAnnotations"]
+
   unsupported = concat(
     [
       for path, fact in local.official_in_use : path == "redis-ha" ? "redis-ha.enabled" : path
-      if !local.implemented[path] &&
-      path != "controller.heartbeatTime" && # Tunes dynamicClusterDistribution, which is refused when on.
+      if !local.implemented[path] && !contains(local.inert, path) &&
       !(fact.off && !local.switch_defaults[path]) &&
       !anytrue([for feature in local.ancestors[path] : local.is_off[feature]])
     ],

@@ -147,6 +147,12 @@ notifications:
     - --namespace={{ $.Release.Namespace }}
     - --argocd-repo-server={{ $names.repoServer }}:{{ $values.repoServer.service.port }}
     - --secret-name={{ .secret.name }}
+    {{- with .logLevel }}
+    - --loglevel={{ . }}
+    {{- end }}
+    {{- with .logFormat }}
+    - --logformat={{ . }}
+    {{- end }}
   workingDir: /app
   ports: {metrics: {{ .containerPorts.metrics }}}
   readinessProbe: {tcpSocket: {port: metrics}}

@@ -46,7 +46,7 @@ Works out, once per render, what the templates share, and keeps it in the root c
       {{- $_ := set $c "labels" (dict "app.kubernetes.io/name" $label "app.kubernetes.io/component" $v.name) }}
       {{- $_ := set $c "pods" $pods }}
       {{- $_ := set $c "selector" ($c.selectByNameOnly | default false | ternary (pick $pods "app.kubernetes.io/name") $pods) }}
-      {{- $_ := set $c "account" (coalesce $v.serviceAccount.name (and $v.serviceAccount.create $c.name) "default") }}
+      {{- $_ := set $c "account" (include "argocd.account" (list $ $key)) }}
       {{- $_ := set $stack.components $key $c }}
     {{- end }}
   {{- end }}

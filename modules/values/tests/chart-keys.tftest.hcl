@@ -25,6 +25,22 @@ run "keys_for_what_is_off_pass_with_the_bundled_chart" {
   }
 }
 
+run "keys_that_the_official_values_leave_commented_out_or_unused_pass" {
+  command = plan
+  variables {
+    helm_values = [{ argo-cd = {
+      global        = { certificateAnnotations = { team = "ops" } }
+      controller    = { deploymentLabels = { team = "ops" }, metrics = { serviceMonitor = { scrapeTimeout = "5s" } } }
+      notifications = { logLevel = "debug", metrics = { serviceMonitor = { namespace = "monitoring", interval = "1m", scrapeTimeout = "5s" } } }
+    } }]
+  }
+
+  assert {
+    condition     = length(module.chart_keys.unsupported) == 0
+    error_message = jsonencode(module.chart_keys.unsupported)
+  }
+}
+
 run "keys_that_need_the_official_chart_are_all_found" {
   command = plan
   variables {
@@ -55,7 +71,7 @@ run "keys_of_no_chart_get_a_hint" {
       repo_server       = { replicas = 2 }
       tolerations       = []
       "server.replicas" = 2
-      server            = { rbacConfig = {}, replicaCount = 2, extraEnv = [], zebra = 1 }
+      server            = { rbacConfig = {}, replicaCount = 2, extraEnv = [], zebra = 1, logLevel = "warn" }
     } }]
   }
   expect_failures = [check.values_have_an_effect]
@@ -69,6 +85,7 @@ run "keys_of_no_chart_get_a_hint" {
       "server.rbacConfig is not a key of the chart. Did you mean configs.rbac?",
       "server.replicaCount is not a key of the chart. Did you mean server.replicas?",
       "server.extraEnv is not a key of the chart. Did you mean server.env?",
+      "server.logLevel is not a key of the chart. Did you mean configs.params.\"server.log.level\"?",
       "server.zebra is not a key of the chart.",
     ])
     error_message = join("\n", module.chart_keys.unknown)

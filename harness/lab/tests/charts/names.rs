@@ -113,3 +113,37 @@ fn helm_4_renders_what_helm_3_does() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn templated_values_can_call_the_official_helpers() -> Result<()> {
+    let chart = render(
+        r#"
+global: {additionalLabels: {team: ops}}
+repoServer: {serviceAccount: {name: renderer}}
+extraObjects:
+  - |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata:
+      name: {{ include "argo-cd.controller.fullname" . }}
+      labels: {{- include "argo-cd.labels" (dict "context" . "name" "extra") | nindent 4 }}
+    data:
+      account: {{ include "argo-cd.repoServer.serviceAccountName" . }}
+      {{- include "argo-cd.selectorLabels" (dict "context" . "component" "cache") | nindent 2 }}
+"#,
+    )?;
+    let object = chart.get("ConfigMap", "argocd-application-controller");
+    let labels = &object["metadata"]["labels"];
+    assert_eq!(labels["app.kubernetes.io/name"], "argocd-extra");
+    assert_eq!(labels["app.kubernetes.io/part-of"], "argocd");
+    assert_eq!(labels["team"], "ops");
+    assert_eq!(
+        object["data"],
+        json!({
+            "account": "renderer",
+            "app.kubernetes.io/component": "cache",
+            "app.kubernetes.io/instance": "argocd",
+        })
+    );
+    Ok(())
+}

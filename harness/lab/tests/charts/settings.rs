@@ -156,3 +156,13 @@ fn extra_objects_are_maps_or_strings_and_templated() -> Result<()> {
     assert_eq!(chart.names("Namespace"), ["one", "two"].into());
     Ok(())
 }
+
+#[test]
+fn the_notifications_controller_takes_its_own_log_settings() -> Result<()> {
+    let chart = render("notifications: {logLevel: debug, logFormat: json}")?;
+    let arguments = items(&chart.container("argocd-notifications-controller")["args"]);
+    for wanted in ["--loglevel=debug", "--logformat=json"] {
+        assert!(arguments.contains(&wanted.into()), "{arguments:?}");
+    }
+    Ok(())
+}

@@ -23,11 +23,14 @@ locals {
     ]
   ])
 
+  # Where a # is part of a name: in quotes, or in the subject, as in `g, Team #1, role:dev`.
+  names_pattern = "/^[pg],(?:[^,\"#]|#[^\\s,\"])*,|\"[^\"]*\"/"
+
   syntax_faults = {
     for record in local.records : record.place => (
       strcontains(record.text, "\uFEFF") ? "has a byte order mark. Save the file as UTF-8 without one." :
       can(regex("[\\r\u00AD\u200B\u200E\u200F\u2060]", record.text)) ? "has an invisible character or a lone carriage return. Type the line again." :
-      can(regex("\\s(#|//)", replace(record.text, "/\"[^\"]*\"/", ""))) ? "has a trailing comment, which Argo CD reads as part of the rule. Put it on a line of its own." :
+      can(regex("\\s(#|//)", replace(record.text, local.names_pattern, ""))) ? "has a trailing comment, which Argo CD reads as part of the rule. Put it on a line of its own." :
       !record.is_csv ? "has a stray quote. Double quotes go round a whole field, with the comma straight after." :
       !contains(["p", "g"], record.fields[0]) ? "must start with \"p,\" or \"g,\"." :
       record.fields[0] == "g" && length(record.fields) != 3 ? "has ${length(record.fields)} fields and needs 3: g, SUBJECT, ROLE." :
@@ -35,6 +38,7 @@ locals {
       contains(record.fields, "") ? "has an empty field." :
       anytrue([for field in record.fields : field != trimspace(field)]) ? "has a space before a comma or inside quotes, which Argo CD keeps as part of the name. Remove it." :
       anytrue([for field in record.fields : can(regex("^['‘“`].*['’”`]$", field))]) ? "has quotes that Argo CD keeps as part of the name. Use straight double quotes." :
+      can(regex("^\\.?\\*(@|$)|[:/]\\*$", try(record.fields[1], ""))) ? "has a wildcard in its subject, which Argo CD compares letter for letter. Name a user or group, or give everyone a role with policy.default." :
       ""
     )
   }

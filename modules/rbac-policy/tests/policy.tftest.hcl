@@ -13,6 +13,8 @@ run "valid_policies_pass" {
         g, "CN=Ops #1,OU=Groups,DC=example", role:admin
         g, "The ""A"" Team", role:dev
         g, Domain Admins, admin
+        g, Team #1, role:dev
+        g, *All Staff, role:dev
         g, o'neil_example.test#EXT#@example.test, role:dev
         g, role:dev, role:readonly
         g, leads, proj:shop:lead
@@ -67,18 +69,22 @@ run "each_bad_line_is_named" {
         g, role:admin, alice
         p, role:readonly, applications, get, secret/*, deny
         p, pipeline, *, delete, *, deny
+        g, *, role:readonly
+        g, *@example.test, role:readonly
+        p, example-org:*, projects, get, *, allow
+        g, dev role:admin # leads, too
       CSV
     }
   }
 
   assert {
-    condition = length(output.problems) == 23 && alltrue([
+    condition = length(output.problems) == 27 && alltrue([
       for index, reason in [
         "byte order mark", "has 2 fields", "has 5 fields", "has 4 fields", "must start with", "stray quote", "stray quote",
         "trailing comment", "space before a comma", "straight double quotes", "empty field", "names no resource",
         "names no action", "names no action on projects", "Write allow or deny", "such as shop/*", "expects a glob",
         "invalid glob", "Did you mean role:readonly?", "Did you mean role:admin?", "wrong way round",
-        "inherits role:readonly", "also denies the pipeline",
+        "inherits role:readonly", "also denies the pipeline", "wildcard", "wildcard", "wildcard", "trailing comment",
       ] : try(startswith(output.problems[index], "policy.bad.csv, line ${index + 1}: ") && strcontains(output.problems[index], reason), false)
     ])
     error_message = join("\n", output.problems)

@@ -8,6 +8,7 @@ mod usage;
 use std::process::ExitCode;
 
 use clap::Parser;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use miette::{MietteHandlerOpts, Result};
 
 use crate::commands::{completions, credentials, hash, token};
@@ -55,8 +56,27 @@ fn run(command: Command) -> Result<()> {
     }
 }
 
+/// A stray argument is often a token or a password, which clap would repeat in a pipeline's log.
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|mut error| {
+        let is_stray_value = error.kind() == ErrorKind::UnknownArgument
+            && error
+                .get(ContextKind::InvalidArg)
+                .is_some_and(|argument| !argument.to_string().starts_with('-'));
+        if is_stray_value {
+            let tip = "tokens and passwords are read from standard input";
+            error.insert(ContextKind::InvalidArg, ContextValue::String("***".into()));
+            error.insert(
+                ContextKind::Suggested,
+                ContextValue::StyledStrs(vec![tip.into()]),
+            );
+        }
+        error.exit()
+    })
+}
+
 fn main() -> ExitCode {
-    let Err(error) = run(Cli::parse().command) else {
+    let Err(error) = run(parse().command) else {
         return ExitCode::SUCCESS;
     };
     eprint!("{error:?}");

@@ -72,3 +72,27 @@ fn credentials_agree_with_each_other_and_overwrite_nothing() {
         assert_eq!(mode & 0o777, 0o600, "{name}");
     }
 }
+
+#[test]
+fn a_secret_given_as_an_argument_is_not_repeated() {
+    let dir = tempdir().unwrap();
+    for call in ["hash sesame", "token verify sesame"] {
+        let ran = run(dir.path(), call, "");
+        ran.fails(2, "standard input");
+        assert!(!ran.err.contains("sesame"), "{}", ran.err);
+    }
+    run(dir.path(), "hash --cost", "").fails(2, "--cost");
+}
+
+#[test]
+fn mint_does_not_suggest_registering_a_token_for_admin() {
+    let dir = tempdir().unwrap();
+    fs::write(dir.path().join("key"), "k3y").unwrap();
+    let advice = |account: &str| {
+        let call = format!("token mint --account {account} --key-file key");
+        run(dir.path(), &call, "").err
+    };
+    assert!(advice("ci").contains("registered_tokens"));
+    assert!(advice("admin").contains("registers no token for admin"));
+    assert!(!advice("admin").contains("registered_tokens"));
+}

@@ -62,7 +62,11 @@ fn mint_offline(args: &Args, key: &SigningKey) -> Minted {
     }
     let claims = Claims::new(&args.account, now(), args.expires_in);
     let entry = claims.entry();
-    if !args.json {
+    if args.account.as_str() == "admin" {
+        eprintln!(
+            "warning: the bootstrap registers no token for admin: use pipeline or one of extra_accounts"
+        );
+    } else if !args.json {
         eprintln!(
             "Argo CD accepts this token once you give the bootstrap:\n  registered_tokens = {}",
             json!({ args.account.as_str(): [entry] })

@@ -26,3 +26,21 @@ output "misplaced_secrets" {
   description = "Paths that are named like a secret, at or under a key that the chart does not read."
   value       = local.misplaced_secrets
 }
+
+output "not_lists" {
+  description = "Paths where the chart needs a list and the values have something else."
+  value = [
+    for path, fact in var.facts : path
+    if fact.from_user && !fact.empty && can(local.official_keys[path]) && contains(["scalar", "map"], fact.kind) &&
+    can(regex("(?i)\\.(extra)?(args|env|envFrom|volumes|volumeMounts|containers|initContainers|tolerations|imagePullSecrets)$", path))
+  ]
+}
+
+output "nested_settings" {
+  description = "One message for each setting of Argo CD that is written as nested maps, where its name has dots."
+  value = [
+    for path, fact in var.facts :
+    "${path} is a map, but Argo CD's settings are flat. Join the keys with dots, as in \"server.insecure\" or \"exec.enabled\"."
+    if fact.from_user && !fact.empty && fact.kind == "map" && can(regex("^configs\\.(cm|params)\\.\\w+$", path)) && !endswith(path, ".annotations")
+  ]
+}

@@ -20,6 +20,7 @@ locals {
     module.merge.problems,
     local.section_problems,
     [for path in module.chart_keys.misshapen : "${path} must be a map, not a ${local.facts[path].kind}." if !contains(local.section_paths, path) && !local.facts[path].empty],
+    [for path in module.chart_keys.not_lists : "${path} must be a list, not a ${local.facts[path].kind}."],
     local.handover_problems,
     local.secret_problems,
     local.argocd_secret_problems,
@@ -30,6 +31,7 @@ locals {
   warnings = concat(
     local.sibling_warnings,
     module.chart_keys.unknown,
+    module.chart_keys.nested_settings,
     module.rbac_policy.warnings,
     local.secret_warnings,
     local.argocd_secret_warnings,

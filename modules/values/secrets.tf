@@ -70,7 +70,7 @@ locals {
       "${path} is sensitive, but chart values are readable in the Application and in plans. Put it in a Secret and refer to that ($KEY with configs.secret.extra, or valueFrom in env). If it is no secret, wrap it in nonsensitive()."
     ],
     [
-      for path in module.chart_keys.misplaced_secrets :
+      for path in concat(module.chart_keys.misplaced_secrets, local.misplaced_sso_secrets) :
       "${path} looks like a secret, but is not a key of the chart, so it would stay readable in the Application. Correct the path or remove it."
       if !startswith(path, "configs.secret.")
     ],

@@ -54,6 +54,12 @@ locals {
     key => [yamlencode(local.sso_rewritten[key]), text][local.sso_has_secret[key] ? 0 : 1]
   }
 
+  # Older charts took these settings under server.config, where nothing moves their secrets.
+  misplaced_sso_secrets = [
+    for path in [for path, fact in local.facts : path if can(regex("\"(oidc|dex)\\.config\"$", path)) && !startswith(path, "configs.cm.")] : path
+    if !can(length([[0][can(regex("(clientSecret|bindPW)\"?: *[\"']?[^$\\s\"']", local.nodes[path].value)) ? 1 : 0]]))
+  ]
+
   sso_problems = concat(
     [
       for key, path in local.sso_paths :

@@ -91,3 +91,35 @@ run "keys_of_no_chart_get_a_hint" {
     error_message = join("\n", module.chart_keys.unknown)
   }
 }
+
+run "nested_settings_get_a_warning" {
+  command = plan
+  variables {
+    helm_values = [{ argo-cd = {
+      configs = { params = { server = { insecure = true }, annotations = { team = "ops" } } }
+      server  = { config = { "oidc.config" = "clientSecret: $oidc.secret" } }
+    } }]
+  }
+  expect_failures = [check.values_have_an_effect]
+
+  assert {
+    condition     = can(regex("^configs.params.server is a map[^\n]*$", join("\n", module.chart_keys.nested_settings)))
+    error_message = jsonencode(module.chart_keys.nested_settings)
+  }
+}
+
+run "a_map_in_place_of_a_list_is_refused" {
+  command = plan
+  variables {
+    helm_values = [{ argo-cd = { repoServer = { env = { MODE = "fast" } } } }]
+  }
+  expect_failures = [output.merged]
+}
+
+run "a_client_secret_under_an_older_key_is_refused" {
+  command = plan
+  variables {
+    helm_values = [{ argo-cd = { server = { config = { "oidc.config" = "name: SSO\nclientSecret: sesame" } } } }]
+  }
+  expect_failures = [output.merged, check.values_have_an_effect]
+}

@@ -90,7 +90,11 @@ resource "helm_release" "wait" {
   namespace = local.namespace
   chart     = "${path.module}/charts/handover-wait"
   version   = local.chart_version
-  values    = [yamlencode({ revision = tostring(helm_release.handover.metadata.revision) })]
+  values = [yamlencode({
+    revision = tostring(helm_release.handover.metadata.revision)
+    # A replaced release starts at revision 1 again.
+    deployed = helm_release.handover.metadata.last_deployed
+  })]
 
   # The timer Job ends the wait first.
   timeout                    = local.timeout_seconds + 60

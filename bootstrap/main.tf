@@ -1,3 +1,19 @@
+resource "terraform_data" "first_namespace" {
+  input = { name = var.namespace, created = var.create_namespace }
+
+  lifecycle {
+    ignore_changes = [input]
+
+    postcondition {
+      condition     = self.input.name == var.namespace && self.input.created == var.create_namespace
+      error_message = "Argo CD was installed with namespace = \"${self.input.name}\" and create_namespace = ${self.input.created}. Changing either would delete its Secrets or its Applications: set them back. To move Argo CD, destroy it first."
+    }
+  }
+
+  # Recorded only once there is something to lose: a first apply that fails earlier can be corrected.
+  depends_on = [kubernetes_secret_v1.argocd]
+}
+
 resource "kubernetes_namespace_v1" "this" {
   count = var.create_namespace ? 1 : 0
 
@@ -59,6 +75,7 @@ resource "helm_release" "bootstrap" {
   depends_on = [
     kubernetes_secret_v1.redis,
     kubernetes_secret_v1_data.argocd,
+    kubernetes_secret_v1_data.from_helm_values,
     module.admin_password,
     module.secrets,
     module.token_lists,

@@ -25,9 +25,24 @@ resource "kubernetes_secret_v1_data" "argocd" {
     name      = local.argocd_secret_name
     namespace = local.namespace
   }
-  data          = sensitive(merge(module.values.argocd_secret_data, { "server.secretkey" = local.server_secretkey }))
+  data          = sensitive({ "server.secretkey" = local.server_secretkey })
   field_manager = "argocd-stack-bootstrap"
   force         = true
+}
+
+resource "kubernetes_secret_v1_data" "from_helm_values" {
+  metadata {
+    name      = local.argocd_secret_name
+    namespace = local.namespace
+  }
+  data          = sensitive(module.values.argocd_secret_data)
+  field_manager = "argocd-stack-bootstrap-values"
+  force         = true
+
+  lifecycle {
+    # Written once, or it would undo each change that the final module makes to the same keys.
+    ignore_changes = [data]
+  }
 }
 
 resource "random_password" "redis" {

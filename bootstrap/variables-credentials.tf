@@ -11,7 +11,7 @@ variable "server_secretkey" {
 }
 
 variable "server_secretkey_rotation" {
-  description = "Any text. Changing it replaces the generated signing key, which ends every token and session."
+  description = "Any text. Changing it replaces the generated signing key, which ends every token and session. Never unset it: that brings the first key back."
   type        = string
   default     = null
 

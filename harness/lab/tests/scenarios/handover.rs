@@ -73,6 +73,12 @@ pub async fn credentials_outlive_the_handover_and_never_leak(stack: &mut Stack) 
             .secret("argocd-secret", "oidc.default.clientSecret")?
             == CLIENT_SECRET
     );
+    assert!(
+        stack
+            .kube
+            .secret("argocd-secret", "webhook.github.secret")?
+            == "marker-webhook-secret"
+    );
     assert!(stack.api.login("admin", ADMIN_PASSWORD).await.is_err());
     assert_eq!(bootstrap_leftovers(stack)?, [false; 3]);
     assert_eq!(synced_crds(stack)?, 3);
@@ -114,12 +120,32 @@ pub async fn one_apply_suffices_with_unknown_provider_settings(stack: &mut Stack
     let password = stack.output("argocd_admin_password")?;
     stack.api.login("admin", &password).await?;
     stack.terraform.assert_plan_is_empty()?;
+    assert_moving_the_namespace_is_refused(stack)?;
+
+    // A replaced release starts at the same revision, and is waited for all the same.
+    stack.terraform.configure(&Inputs::default())?;
+    let replace = "-replace=module.argocd.helm_release.handover";
+    stack.terraform.run("apply", &["-auto-approve", replace])?;
+    stack.assert_synced_and_healthy("argocd")?;
+    stack.terraform.assert_plan_is_empty()?;
     let generated = [password, stack.output("key")?, stack.pipeline_token()?];
     leaks::assert_absent(
         &generated,
         "Terraform's output",
         &stack.terraform.transcript,
     )
+}
+
+fn assert_moving_the_namespace_is_refused(stack: &mut Stack) -> Result<()> {
+    stack
+        .terraform
+        .configure(&Inputs::default().bootstrap("create_namespace", false))?;
+    let (code, printed) = stack.terraform.attempt("plan", &[])?;
+    assert!(
+        code == 1 && printed.contains("Argo CD was installed with namespace"),
+        "{printed}"
+    );
+    Ok(())
 }
 
 fn marked_inputs(credentials: &Value) -> Result<Inputs> {
@@ -150,7 +176,7 @@ fn marked_inputs(credentials: &Value) -> Result<Inputs> {
         .secret("client", CLIENT_SECRET)
         .bootstrap("argocd_projects", json!({ "team-a": { "destination_cluster": "in-cluster" } }))
         .bootstrap_values(json!({
-            "configs": { "cm": { "ui.bannercontent": "early" }, "repositories": { "early": repository("early") } },
+            "configs": { "cm": { "ui.bannercontent": "early" }, "repositories": { "early": repository("early") }, "secret": { "githubSecret": "${var.secrets.early}" } },
             "server": { "env": [{ "name": "EARLY", "value": "1" }] },
             "extraObjects": [{ "apiVersion": "v1", "kind": "ConfigMap", "metadata": { "name": "early" } }],
         }))

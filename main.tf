@@ -76,6 +76,7 @@ resource "helm_release" "handover" {
 
   depends_on = [
     kubernetes_config_map_v1.chart,
+    kubernetes_secret_v1.helmfile_cmp,
     kubernetes_secret_v1_data.argocd,
     module.admin_password,
     module.secrets,

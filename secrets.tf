@@ -50,7 +50,7 @@ locals {
   read_at_start = {
     server         = [var.server_secretkey, local.argocd_secret_data]
     applicationSet = [for key, secret in module.values.argocd_secret_data : secret if startswith(key, "webhook.")]
-    repoServer     = [for name in local.secret_names : module.values.secrets[name].data if name == "argocd-repo-server-tls"]
+    repoServer     = concat(local.plugin_secrets, [for name in local.secret_names : module.values.secrets[name].data if name == "argocd-repo-server-tls"])
     global         = [for name in local.secret_names : module.values.secrets[name].data if can(regex("^argocd-(external-)?redis", name))]
   }
   secret_checksums = {

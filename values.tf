@@ -60,7 +60,7 @@ locals {
         for kind, amounts in given : kind => { for name, amount in amounts : name => amount if amount != null }
         if amounts.cpu != null || amounts.memory != null
       }
-    }
+    } if !endswith(component, "_cmp")
   }
 
   identity_layer = {
@@ -106,7 +106,7 @@ module "values" {
 }
 
 locals {
-  values = merge(module.values.merged, local.dashboard_values)
+  values = module.plugins.values
 
   # A wrapper chart takes its dependency's values under that dependency's name.
   values_key     = try(local.chart_source.values_key, null)

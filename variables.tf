@@ -146,6 +146,14 @@ variable "resources" {
       requests = optional(object({ cpu = optional(string, "200m"), memory = optional(string, "128Mi") }), {})
       limits   = optional(object({ cpu = optional(string), memory = optional(string) }), {})
     }), {})
+    kustomized_helm_cmp = optional(object({
+      requests = optional(object({ cpu = optional(string, "100m"), memory = optional(string, "128Mi") }), {})
+      limits   = optional(object({ cpu = optional(string), memory = optional(string) }), {})
+    }), {})
+    helmfile_cmp = optional(object({
+      requests = optional(object({ cpu = optional(string, "100m"), memory = optional(string, "128Mi") }), {})
+      limits   = optional(object({ cpu = optional(string), memory = optional(string) }), {})
+    }), {})
     server = optional(object({
       requests = optional(object({ cpu = optional(string, "50m"), memory = optional(string, "128Mi") }), {})
       limits   = optional(object({ cpu = optional(string), memory = optional(string) }), {})

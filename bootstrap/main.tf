@@ -53,12 +53,20 @@ module "values" {
   bootstrap     = true
 }
 
+module "plugins" {
+  source = "../modules/plugins"
+
+  values       = module.values.merged
+  enabled      = { kustomized_helm = var.kustomized_helm_cmp_enabled, helmfile = var.helmfile_cmp_enabled }
+  image_mirror = var.image_mirror
+}
+
 resource "helm_release" "bootstrap" {
   name      = "argocd"
   namespace = local.namespace
   chart     = "${path.module}/../charts/argocd"
   version   = local.chart_version
-  values    = [yamlencode(module.values.merged), yamlencode({ bootstrapFor = "argocd" })]
+  values    = [yamlencode(module.plugins.values), yamlencode({ bootstrapFor = "argocd" })]
   timeout   = tonumber(regex("^[0-9]+", var.install_timeout)) * { s = 1, m = 60, h = 3600 }[substr(var.install_timeout, -1, 1)]
 
   # Lets an apply follow a failed first install. The chart refuses an Argo CD that manages itself.

@@ -80,3 +80,17 @@ variable "image_pull_secrets" {
   default     = []
   nullable    = false
 }
+
+variable "kustomized_helm_cmp_enabled" {
+  description = "Whether the first install has the plugin `kustomized-helm`."
+  type        = bool
+  default     = true
+  nullable    = false
+}
+
+variable "helmfile_cmp_enabled" {
+  description = "Whether the first install has the helmfile plugin. Its keys come with the final module."
+  type        = bool
+  default     = false
+  nullable    = false
+}

@@ -27,7 +27,8 @@ module "bootstrap" {
 
   image_mirror = var.image_mirror
 
-  # With the same requests as below, the handover has no reason to replace any pod but the server's.
+  # With the same plugins and requests as below, the handover has no reason to replace any pod but the server's.
+  helmfile_cmp_enabled = true
   helm_values = [local.node_port, {
     argo-cd = {
       for component in ["applicationSet", "controller", "notifications", "redis", "repoServer", "server"] :
@@ -51,11 +52,13 @@ module "argocd" {
   helm_values   = [local.node_port]
 
   resources = {
-    application_set = local.small
-    controller      = local.small
-    notifications   = local.small
-    redis           = local.small
-    repo_server     = local.small
-    server          = local.small
+    application_set     = local.small
+    controller          = local.small
+    helmfile_cmp        = local.small
+    kustomized_helm_cmp = local.small
+    notifications       = local.small
+    redis               = local.small
+    repo_server         = local.small
+    server              = local.small
   }
 }

@@ -47,6 +47,7 @@ impl Cluster {
             recipes::pause(),
             recipes::node(),
             recipes::argocd(),
+            recipes::helmfile(),
             recipes::redis(),
         ];
         let archives = images::build_all(&all, cache)?;
@@ -137,6 +138,7 @@ impl Cluster {
 
     pub(super) fn load_workload_images(&self) -> Result<()> {
         self.load(&recipes::argocd())?;
+        self.load(&recipes::helmfile())?;
         self.load(&recipes::redis())
     }
 

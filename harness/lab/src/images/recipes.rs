@@ -163,6 +163,18 @@ pub(crate) fn argocd() -> Recipe {
     image
 }
 
+/// Under the official image's name, with a newer helmfile and without Git or Helm's plugins.
+pub(crate) fn helmfile() -> Recipe {
+    let config = json!({ "Env": ["HOME=/helm", "HELM_DATA_HOME=/helm/.local/share/helm"] });
+    let mut image = Recipe::new("helmfile", &[BUSYBOX], config);
+    image.tag("helmfile/helmfile:v1.1.9");
+    image.program(pins::HELM, "helm");
+    image.program(pins::HELMFILE, "helmfile");
+    image.program(pins::KUSTOMIZE, "kustomize");
+    image.program(pins::SOPS, "sops");
+    image
+}
+
 pub(crate) fn redis() -> Recipe {
     let base = Rootfs::Unpacked {
         packages: "redis-server",

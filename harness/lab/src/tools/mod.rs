@@ -50,8 +50,8 @@ impl Tools {
         Ok(tools)
     }
 
-    /// Installs one more program for [`Tools::command`] and returns its path: `gitea`, `helm-4`,
-    /// `promtool`, `shellcheck`, `tflint`, `tofu-1.9` or `traefik`.
+    /// Installs one more program for [`Tools::command`] and returns its path: `promtool`, or one
+    /// of `ON_DEMAND` in `pins.rs`.
     pub fn require(&self, name: &str) -> Result<PathBuf> {
         cache::ensure(self.bin().join(name), |link| {
             symlink(self.fetch(name)?, link).at(link)

@@ -2,6 +2,10 @@
 
 use super::conda::Package;
 
+pub(crate) const AGE: Package = Package {
+    file: "age-1.3.1-hfc2019e_1.conda",
+    sha256: "08a4c0253f8a5059fb501092eaf370378d881a885134876d7324774fa5cfbbec",
+};
 pub(crate) const ARGOCD: Package = Package {
     file: "argocd-cli-3.4.3-ha770c72_0.conda",
     sha256: "168a21319ac98dd1275f133484d08936e771acf57e2de4f2eea80fae611d4fe4",
@@ -21,6 +25,10 @@ pub(crate) const HELM: Package = Package {
 pub(crate) const HELM_4: Package = Package {
     file: "kubernetes-helm-4.2.0-h519d9b9_0.conda",
     sha256: "3ffe57d53a8e727ac8c896efad0c2cd334bda2aa9d79332a0b63beccbbff693b",
+};
+pub(crate) const HELMFILE: Package = Package {
+    file: "helmfile-1.5.2-hfc2019e_0.conda",
+    sha256: "4af62a6f581b3c221948ad513ac23d125853b5c64799b98239596853d49493ea",
 };
 pub(crate) const KIND: Package = Package {
     file: "kubernetes-kind-0.31.0-ha770c72_0.conda",
@@ -53,6 +61,10 @@ pub(crate) const OPENTOFU_1_9: Package = Package {
 pub(crate) const SHELLCHECK: Package = Package {
     file: "shellcheck-0.11.0-ha770c72_1.conda",
     sha256: "09335c4ce927c3c47ffbe4f13c18b21cc0bf7b661dba8f7caba699f9e9f26bf3",
+};
+pub(crate) const SOPS: Package = Package {
+    file: "go-sops-3.13.1-hfc2019e_1.conda",
+    sha256: "598feb84ead805c0e51c23eda80f109448a697752a54e98972ed2d0200d3e2a9",
 };
 pub(crate) const TERRAFORM: Package = Package {
     file: "terraform-1.15.5-h76a2195_0.conda",
@@ -98,10 +110,14 @@ pub(super) const ALWAYS: [Program; 6] = [
     ("tofu", OPENTOFU, "bin/tofu"),
 ];
 
-pub(super) const ON_DEMAND: [Program; 6] = [
+pub(super) const ON_DEMAND: [Program; 10] = [
+    ("age-keygen", AGE, "bin/age-keygen"),
     ("gitea", GITEA, "bin/gitea"),
     ("helm-4", HELM_4, "bin/helm"),
+    ("helmfile", HELMFILE, "bin/helmfile"),
+    ("kustomize", KUSTOMIZE, "bin/kustomize"),
     ("shellcheck", SHELLCHECK, "bin/shellcheck"),
+    ("sops", SOPS, "bin/sops"),
     ("tflint", TFLINT, "bin/tflint"),
     ("tofu-1.9", OPENTOFU_1_9, "bin/tofu"),
     ("traefik", TRAEFIK, "bin/traefik"),

@@ -1,0 +1,6 @@
+//! The plugins' scripts, run as their sidecars run them, with the real tools and no cluster.
+
+mod helmfile;
+mod kustomized_helm;
+mod sample;
+mod sidecar;

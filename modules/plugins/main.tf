@@ -1,0 +1,120 @@
+# Adds the sidecars to chart values, under official keys only. Both charts evaluate extraContainers
+# and extraObjects as templates: the images rely on that, and no script may hold two opening braces.
+
+locals {
+  config_path = "/home/argocd/cmp-server/config"
+  socket_path = "/home/argocd/cmp-server/plugins"
+
+  pull_policy = "{{ (.Values.repoServer.image).imagePullPolicy | default (.Values.global.image).imagePullPolicy | default \"IfNotPresent\" }}"
+  argocd_image = join(":", [
+    "{{ (.Values.repoServer.image).repository | default (.Values.global.image).repository | default \"quay.io/argoproj/argocd\" }}",
+    "{{ (.Values.repoServer.image).tag | default (include \"argo-cd.defaultTag\" .) }}",
+  ])
+
+  catalogue = {
+    kustomized_helm = {
+      directory = "kustomized-helm"
+      socket    = "kustomized-helm.sock"
+      image     = local.argocd_image
+      command   = "/var/run/argocd/argocd-cmp-server"
+      env       = []
+      scratch   = { tmp = { path = "/tmp", emptyDir = {} } }
+    }
+    helmfile = {
+      directory = "helmfile"
+      socket    = "helmfile-v1.0.sock"
+      image     = local.helmfile_image
+      command   = "${local.config_path}/start.sh"
+      env       = concat([{ name = "CMP_MEMORY_DIR", value = "/run/decrypted" }], local.helmfile_env)
+      scratch = {
+        tmp       = { path = "/tmp", emptyDir = {} }
+        decrypted = { path = "/run/decrypted", emptyDir = { medium = "Memory" } }
+      }
+    }
+  }
+  plugins = { for key, plugin in local.catalogue : key => merge(plugin, { name = "${plugin.directory}-cmp" }) if var.enabled[key] }
+
+  # A checkout on Windows may have changed the line ends.
+  files = {
+    for key, plugin in local.plugins : key => {
+      for name in fileset("${path.module}/${plugin.directory}", "*.{sh,yaml}") :
+      name => replace(file("${path.module}/${plugin.directory}/${name}"), "\r\n", "\n")
+    }
+  }
+
+  # Unlike try(), this keeps one unknown value from making the whole map unknown.
+  repo_server = merge({}, [for key, value in var.values : value if key == "repoServer"]...)
+
+  containers = [
+    for key, plugin in local.plugins : merge({ for field in ["env"] : field => plugin.env if key == "helmfile" }, {
+      name            = plugin.name
+      image           = plugin.image
+      imagePullPolicy = local.pull_policy
+      command         = [plugin.command]
+      resources = try(
+        {
+          for kind, amounts in var.resources[key] : kind => { for name, amount in amounts : name => amount if amount != null }
+          if anytrue([for amount in amounts : amount != null])
+        },
+        merge({}, local.repo_server.resources),
+        {},
+      )
+      # A repo server that answered before its plugins would take a helmfile for an empty directory.
+      startupProbe = {
+        exec             = { command = ["test", "-S", "${local.socket_path}/${plugin.socket}"] }
+        periodSeconds    = 1
+        timeoutSeconds   = 5
+        failureThreshold = 300
+      }
+      securityContext = {
+        # Only the socket's owner can connect to it.
+        runAsUser                = coalesce(try(local.repo_server.containerSecurityContext.runAsUser, null), try(var.values.global.securityContext.runAsUser, null), 999)
+        runAsNonRoot             = true
+        readOnlyRootFilesystem   = true
+        allowPrivilegeEscalation = false
+        capabilities             = { drop = ["ALL"] }
+        seccompProfile           = { type = "RuntimeDefault" }
+      }
+      volumeMounts = concat(
+        [
+          { name = "var-files", mountPath = "/var/run/argocd" },
+          { name = "plugins", mountPath = local.socket_path },
+          { name = "${plugin.name}-config", mountPath = local.config_path },
+        ],
+        [for name, volume in plugin.scratch : { name = "${plugin.name}-${name}", mountPath = volume.path }],
+      )
+    })
+  ]
+
+  volumes = flatten([
+    for plugin in local.plugins : [
+      { name = "${plugin.name}-config", configMap = { name = "argocd-${plugin.name}", defaultMode = parseint("555", 8) } },
+      [for name, volume in plugin.scratch : { name = "${plugin.name}-${name}", emptyDir = volume.emptyDir }],
+    ]
+  ])
+
+  # Of their own, so that argocd-cmp-cm stays the user's.
+  config_maps = [
+    for key, plugin in local.plugins : {
+      apiVersion = "v1"
+      kind       = "ConfigMap"
+      metadata   = { name = "argocd-${plugin.name}", labels = { "app.kubernetes.io/part-of" = "argocd" } }
+      data       = local.files[key]
+    }
+  ]
+
+  additions = {
+    extraObjects = concat(try([for object in var.values.extraObjects : object], []), local.config_maps)
+    repoServer = merge(local.repo_server, {
+      extraContainers = concat(try([for container in local.repo_server.extraContainers : container], []), local.containers)
+      volumes         = concat(try([for volume in local.repo_server.volumes : volume], []), local.volumes)
+      podAnnotations  = merge(try(local.repo_server.podAnnotations, {}), { "checksum/plugins" = sha256(jsonencode(local.files)) })
+    })
+  }
+
+  name_problems = [
+    for key, plugin in local.plugins :
+    "repoServer.extraContainers in helm_values has a container named ${plugin.name}, as the module's own plugin is. Rename it, or set ${key}_cmp_enabled = false."
+    if anytrue(try([for container in local.repo_server.extraContainers : try(container.name == plugin.name, false)], []))
+  ]
+}

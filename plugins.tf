@@ -1,0 +1,34 @@
+# The repo server's sidecars. They join the values after the merge, beside the caller's own.
+
+module "plugins" {
+  source = "./modules/plugins"
+
+  values           = merge(module.values.merged, local.dashboard_values)
+  enabled          = { kustomized_helm = var.kustomized_helm_cmp_enabled, helmfile = var.helmfile_cmp_enabled }
+  resources        = { kustomized_helm = var.resources.kustomized_helm_cmp, helmfile = var.resources.helmfile_cmp }
+  image_mirror     = var.image_mirror
+  helmfile_version = var.helmfile_cmp_version
+  helmfile_env     = var.helmfile_cmp_env_variables
+  age_key          = var.helmfile_cmp_age_key
+}
+
+resource "kubernetes_secret_v1" "helmfile_cmp" {
+  count = var.helmfile_cmp_enabled ? 1 : 0
+
+  metadata {
+    name      = module.plugins.secret_name
+    namespace = local.namespace
+    labels    = { "app.kubernetes.io/part-of" = "argocd" }
+  }
+  data = module.plugins.secret_data
+
+  depends_on = [terraform_data.bootstrapped]
+}
+
+locals {
+  # Empty without keys, so that the handover has no reason to replace the repo server.
+  plugin_secrets = [
+    for data in [module.plugins.secret_data] : data
+    if var.helmfile_cmp_enabled && nonsensitive(length(data) > 0)
+  ]
+}

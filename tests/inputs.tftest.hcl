@@ -184,7 +184,7 @@ run "helm_values_win_over_inputs" {
     error_message = "helm_values must replace the policy, but not the pipeline's grant."
   }
   assert {
-    condition     = !can(local.values.extraObjects)
+    condition     = !strcontains(output.values, "argocd-dashboard-global")
     error_message = "The dashboard outlived the last ServiceMonitor."
   }
   assert {

@@ -4,7 +4,7 @@ variable "kubeconfig" {
 }
 
 variable "image_mirror" {
-  description = "A registry, with an optional path, that holds `argoproj/argocd` and `library/redis`."
+  description = "A registry, with an optional path, that holds `argoproj/argocd`, `helmfile/helmfile` and `library/redis`."
   type        = string
 }
 

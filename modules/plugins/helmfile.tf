@@ -29,15 +29,20 @@ locals {
     { for name in ["SOPS_AGE_KEY"] : name => [local.age_key] if local.has_age_key },
   )
 
-  helmfile_env = concat(
-    [for name in ["SOPS_AGE_KEY"] : { name = name, valueFrom = { secretKeyRef = { name = local.secret_name, key = name } } } if local.has_age_key],
-    [
-      for variable in local.variables : {
-        name      = variable.name
-        valueFrom = { secretKeyRef = variable.literal ? { name = local.secret_name, key = variable.name } : { name = variable.secret, key = variable.key } }
+  # Optional, since Terraform removes a key before Argo CD stops asking for it. A repo server that
+  # could not start in between would never render the change.
+  helmfile_env = [
+    for variable in concat([for name in ["SOPS_AGE_KEY"] : { name = name, literal = true, secret = "", key = "" } if local.has_age_key], local.variables) : {
+      name = variable.name
+      valueFrom = {
+        secretKeyRef = {
+          name     = variable.literal ? local.secret_name : variable.secret
+          key      = variable.literal ? variable.name : variable.key
+          optional = variable.literal
+        }
       }
-    ],
-  )
+    }
+  ]
 
   age_key_is_usable = nonsensitive(sensitive(can(regex("(?m)^AGE-(SECRET-KEY|PLUGIN)-[-0-9A-Z]+$", local.age_key))))
 

@@ -9,10 +9,11 @@ use crate::declarations::declarations;
 const REQUIRED: &str = "required";
 
 /// Of the inputs that both modules have.
-const SHARED: [(&str, &str); 6] = [
+const SHARED: [(&str, &str); 7] = [
     ("argocd_version", "null"),
     ("image_mirror", "null"),
     ("image_pull_secrets", "[]"),
+    ("kustomized_helm_cmp_enabled", "true"),
     ("token_lifetime", "null"),
     ("token_renew_before", "null"),
     ("token_rotation", "{}"),
@@ -58,6 +59,10 @@ fn the_final_module_keeps_its_names_and_defaults() -> Result<()> {
         ("extra_accounts", "[]"),
         ("handover_timeout", r#""15m""#),
         ("helm_values", "[]"),
+        ("helmfile_cmp_age_key", "null"),
+        ("helmfile_cmp_enabled", "true"),
+        ("helmfile_cmp_env_variables", "[]"),
+        ("helmfile_cmp_version", "null"),
         ("high_availability", "{ enabled = false }"),
         ("namespace", "null"),
         ("oidc", "null"),
@@ -84,6 +89,7 @@ fn the_bootstrap_keeps_its_names_and_defaults() -> Result<()> {
         ("argocd_projects", "{}"),
         ("create_namespace", "true"),
         ("helm_values", "[{ argo-cd = {} }]"),
+        ("helmfile_cmp_enabled", "false"),
         ("install_timeout", r#""15m""#),
         ("namespace", r#""argocd""#),
         ("pipeline_token", "null"),
@@ -107,6 +113,8 @@ fn the_bootstrap_keeps_its_names_and_defaults() -> Result<()> {
 fn credentials_are_sensitive() -> Result<()> {
     let inputs = [
         (".", "accounts_pipeline_tokens"),
+        (".", "helmfile_cmp_age_key"),
+        (".", "helmfile_cmp_env_variables"),
         (".", "repositories"),
         (".", "repository_credentials"),
         (".", "server_secretkey"),

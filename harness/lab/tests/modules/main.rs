@@ -5,6 +5,7 @@ mod declarations;
 mod examples;
 mod interface;
 mod oidc;
+mod plugins;
 mod pods;
 mod reference;
 mod refusals;

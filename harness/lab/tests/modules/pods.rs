@@ -74,7 +74,7 @@ fn mirror_pull_secrets_and_scheduling_reach_every_pod() -> Result<()> {
             let lists = [&pod["initContainers"], &pod["containers"]];
             for container in lists.into_iter().filter_map(Value::as_array).flatten() {
                 let image = container["image"].as_str().unwrap_or_default();
-                let mirrored = ["argoproj/argocd:v", "library/redis:"]
+                let mirrored = ["argoproj/argocd:v", "helmfile/helmfile:v", "library/redis:"]
                     .map(|path| format!("registry.example.test:5000/mirror/{path}"));
                 assert!(
                     mirrored.iter().any(|start| image.starts_with(start)),

@@ -122,8 +122,7 @@ fn an_error_that_quotes_a_decrypted_value_is_shown_without_it() -> Result<()> {
 
     // Here Helm never runs.
     std::fs::remove_file(sidecar.source.join("helmfile.yaml"))?;
-    let helmfile =
-        r#"{{ fail (print "refused " (fetchSecretValue "ref+sops://referenced.yaml#/token")) }}"#;
+    let helmfile = r#"releases: {{ fail (print "refused " (fetchSecretValue "ref+sops://referenced.yaml#/token")) }}"#;
     write(&sidecar.source, "helmfile.yaml.gotmpl", helmfile)?;
     assert_says(&sidecar.failure(&variables)?, "refused ***");
     Ok(())

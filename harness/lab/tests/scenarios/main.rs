@@ -7,6 +7,7 @@ mod failures;
 mod handover;
 mod login;
 mod monitoring;
+mod plugins;
 mod repositories;
 mod self_management;
 mod support;
@@ -40,6 +41,7 @@ fn main() -> ExitCode {
         failures::a_refused_object_is_named_and_correcting_it_suffices,
         tokens::a_saved_plan_rotates_one_token_and_undoes_nothing,
         tokens::renewal_overlaps_and_a_new_key_ends_every_token,
+        plugins::applications_sync_and_a_failed_render_prunes_nothing,
         repositories::applications_sync_over_https_and_ssh,
         repositories::the_handover_works_from_git_and_from_a_helm_repository,
         login::a_stale_server_loops_until_it_is_replaced,

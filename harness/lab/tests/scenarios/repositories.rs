@@ -111,7 +111,7 @@ pub async fn the_handover_works_from_git_and_from_a_helm_repository(
     stack.terraform.assert_plan_is_empty()
 }
 
-fn trusting(gitea: &Gitea) -> Result<Inputs> {
+pub fn trusting(gitea: &Gitea) -> Result<Inputs> {
     let host = reqwest::Url::parse(&gitea.url())?
         .host_str()
         .unwrap_or_default()
@@ -133,7 +133,7 @@ fn reread_trust(stack: &Stack) -> Result<()> {
         .map(drop)
 }
 
-fn login(url: &str) -> Value {
+pub fn login(url: &str) -> Value {
     json!({ "url": url, "username": OWNER, "password": "${var.secrets.git}" })
 }
 

@@ -1,0 +1,26 @@
+# helmfile with SOPS, and kustomized-helm. Both plugins are on by default; helmfile needs its keys.
+
+module "bootstrap" {
+  source = "../../bootstrap"
+}
+
+module "argocd" {
+  source = "../.."
+
+  cluster_name = "demo"
+  base_domain  = "example.com"
+
+  namespace                = module.bootstrap.argocd_namespace
+  server_secretkey         = module.bootstrap.argocd_server_secretkey
+  accounts_pipeline_tokens = module.bootstrap.argocd_accounts_pipeline_tokens
+
+  admin_enabled = true
+
+  helmfile_cmp_age_key = var.age_key
+  helmfile_cmp_env_variables = [
+    { name = "HELMFILE_GLOBAL_OPTIONS", value = "--environment production" },
+  ]
+
+  # Decrypted files are kept in memory, and count against this limit.
+  resources = { helmfile_cmp = { limits = { memory = "1Gi" } } }
+}

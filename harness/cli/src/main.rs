@@ -11,7 +11,9 @@ use clap::Parser;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use miette::{MietteHandlerOpts, Result};
 
-use crate::commands::{completions, credentials, hash, token};
+use crate::commands::{
+    adopt, apply, completions, credentials, doctor, guard, hash, plan, recover, token,
+};
 use crate::usage::Usage;
 
 #[derive(Parser)]
@@ -38,6 +40,12 @@ enum Command {
     Token(token::Args),
     Hash(hash::Args),
     Credentials(credentials::Args),
+    Doctor(doctor::Args),
+    Recover(recover::Args),
+    Adopt(adopt::Args),
+    Plan(plan::Args),
+    Apply(apply::Args),
+    Guard(guard::Args),
     Completions(completions::Args),
 }
 
@@ -52,6 +60,12 @@ fn run(command: Command) -> Result<()> {
         Command::Token(args) => token::run(args),
         Command::Hash(args) => hash::run(args),
         Command::Credentials(args) => credentials::run(args),
+        Command::Doctor(args) => doctor::run(args),
+        Command::Recover(args) => recover::run(args),
+        Command::Adopt(args) => adopt::run(args),
+        Command::Plan(args) => plan::run(args),
+        Command::Apply(args) => apply::run(args),
+        Command::Guard(args) => guard::run(args),
         Command::Completions(args) => completions::run(args),
     }
 }

@@ -1,14 +1,21 @@
-//! Clients for the Kubernetes and Argo CD APIs, and Argo CD's registry of tokens.
+//! Clients for Kubernetes, Argo CD and Terraform, and the checks, repairs and guard built on them.
 
+pub mod adopt;
 mod argocd;
 mod cluster;
+pub mod doctor;
+pub mod environments;
 mod error;
+pub mod guard;
 mod registry;
+pub mod repair;
+mod terraform;
 
 pub use argocd::{ArgoCd, Reply};
 pub use cluster::{Cluster, ClusterOptions};
 pub use error::{Error, Result};
 pub use registry::{Listing, Minted, Registry};
+pub use terraform::{Engine, Terraform, TerraformError};
 
 /// rustls needs a provider chosen once for the process; an error means that one already is.
 #[allow(

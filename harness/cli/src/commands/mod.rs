@@ -1,8 +1,15 @@
+pub mod adopt;
+pub mod apply;
+pub mod cluster;
 pub mod completions;
 pub mod credentials;
+pub mod doctor;
+pub mod guard;
 pub mod hash;
 #[cfg(feature = "lab")]
 pub mod lab;
+pub mod plan;
+pub mod recover;
 pub mod token;
 
 use miette::{IntoDiagnostic, Result};

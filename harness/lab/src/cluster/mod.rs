@@ -165,6 +165,18 @@ impl Cluster {
         Ok(recipe.names().remove(0))
     }
 
+    /// Lets the nodes run Argo CD `v2.12.3` or `v3.3.6`, under the usual image name.
+    pub fn load_earlier_argocd(&self, version: &str) -> Result<()> {
+        let recipe = recipes::earlier_argocd(version).ok_or_else(|| {
+            let problem = format!("the lab has no Argo CD {version}");
+            Error::unusable(problem, "Pin it in harness/lab/src/tools/pins.rs")
+        })?;
+        match self.images {
+            Images::Built => self.load(&recipe),
+            _ => Ok(()),
+        }
+    }
+
     /// A built node that has restarted has lost its routes, so it does not count.
     pub(crate) fn is_running(&self) -> Result<bool> {
         let nodes = containers(NODE_LABEL, &self.id)?;

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::archive::Recipe;
 use super::rootfs::Rootfs;
+use crate::tools::conda::Package;
 use crate::tools::pins;
 
 pub(crate) const KUBERNETES_VERSION: &str = "v1.34.3";
@@ -122,16 +123,27 @@ pub(crate) fn control_plane() -> Recipe {
 }
 
 pub(crate) fn argocd() -> Recipe {
+    argocd_from("argocd", "v3.4.3", pins::ARGOCD)
+}
+
+pub(crate) fn earlier_argocd(version: &str) -> Option<Recipe> {
+    let (_, package) = pins::EARLIER_ARGOCD
+        .into_iter()
+        .find(|pin| pin.0 == version)?;
+    Some(argocd_from("earlier-argocd", version, package))
+}
+
+fn argocd_from(name: &'static str, version: &str, package: Package) -> Recipe {
     let config = json!({
         "Entrypoint": ["/usr/bin/tini", "--"],
         "Env": ["ARGOCD_USER_ID=999", "GRPC_ENABLE_TXT_SERVICE_CONFIG=false", "USER=argocd"],
         "User": "999",
         "WorkingDir": "/home/argocd",
     });
-    let mut image = Recipe::new("argocd", &[GIT_HOST], config);
-    image.tag("argoproj/argocd:v3.4.3");
+    let mut image = Recipe::new(name, &[GIT_HOST], config);
+    image.tag(&format!("argoproj/argocd:{version}"));
     add_user(&mut image, "argocd", 999, "home/argocd");
-    image.program(pins::ARGOCD, "argocd");
+    image.program(package, "argocd");
     image.program(pins::HELM, "helm");
     image.program(pins::KUSTOMIZE, "kustomize");
     for component in [

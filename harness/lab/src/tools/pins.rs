@@ -10,6 +10,23 @@ pub(crate) const ARGOCD: Package = Package {
     file: "argocd-cli-3.4.3-ha770c72_0.conda",
     sha256: "168a21319ac98dd1275f133484d08936e771acf57e2de4f2eea80fae611d4fe4",
 };
+/// Earlier versions of Argo CD, from which adoption and upgrades are tried.
+pub(crate) const EARLIER_ARGOCD: [(&str, Package); 2] = [
+    (
+        "v2.12.3",
+        Package {
+            file: "argocd-cli-2.12.3-ha770c72_0.conda",
+            sha256: "b9584e72a04e4d0f5cffb9617f63d29621f16da1e85e269e94ff222bf65ade5d",
+        },
+    ),
+    (
+        "v3.3.6",
+        Package {
+            file: "argocd-cli-3.3.6-ha770c72_0.conda",
+            sha256: "9f3b5cceffe7c93aeaccf1b58935cca8aa1b3b305e04fc226a322f875635e32b",
+        },
+    ),
+];
 pub(crate) const COREDNS: Package = Package {
     file: "coredns-1.8.4-ha8f183a_0.tar.bz2",
     sha256: "c08a38880c25d4e5ac2be81f308530d3be55a25b7ee6cbeea67552a449273c7e",
@@ -70,6 +87,10 @@ pub(crate) const TERRAFORM: Package = Package {
     file: "terraform-1.15.5-h76a2195_0.conda",
     sha256: "d44ba975db5801a2e841c0aebfc1d6743c7010450ab38d196a259102e9cb7c1e",
 };
+pub(crate) const TERRAGRUNT: Package = Package {
+    file: "terragrunt-1.0.6-ha8f183a_0.conda",
+    sha256: "bed28a0fdffa2fe633ca62e6219b281c96d24d0df6c4187a02bb34e8ed5318e3",
+};
 pub(crate) const TFLINT: Package = Package {
     file: "tflint-0.62.1-hfc2019e_0.conda",
     sha256: "c1dbd6945e6025bfc939ba4cfc9e211d51a9dcce5f69597169b7812b63aa2d6e",
@@ -110,7 +131,7 @@ pub(super) const ALWAYS: [Program; 6] = [
     ("tofu", OPENTOFU, "bin/tofu"),
 ];
 
-pub(super) const ON_DEMAND: [Program; 10] = [
+pub(super) const ON_DEMAND: [Program; 11] = [
     ("age-keygen", AGE, "bin/age-keygen"),
     ("gitea", GITEA, "bin/gitea"),
     ("helm-4", HELM_4, "bin/helm"),
@@ -118,6 +139,7 @@ pub(super) const ON_DEMAND: [Program; 10] = [
     ("kustomize", KUSTOMIZE, "bin/kustomize"),
     ("shellcheck", SHELLCHECK, "bin/shellcheck"),
     ("sops", SOPS, "bin/sops"),
+    ("terragrunt", TERRAGRUNT, "bin/terragrunt"),
     ("tflint", TFLINT, "bin/tflint"),
     ("tofu-1.9", OPENTOFU_1_9, "bin/tofu"),
     ("traefik", TRAEFIK, "bin/traefik"),

@@ -2,12 +2,25 @@
 //!
 //! Each starts from whatever the last one left and applies its own inputs, so any can run alone.
 
+/// Names each scenario `scenario::MODULE::FUNCTION`.
+macro_rules! scenarios {
+    ($($scenario:path),* $(,)?) => {
+        vec![$({
+            let name = concat!(module_path!(), "::", stringify!($scenario));
+            crate::support::world::trial(name, $scenario)
+        }),*]
+    };
+}
+
+mod adoption;
 mod archive;
 mod failures;
+mod guarded;
 mod handover;
 mod login;
 mod monitoring;
 mod plugins;
+mod recovery;
 mod repositories;
 mod self_management;
 mod support;
@@ -15,23 +28,15 @@ mod tokens;
 
 use std::process::ExitCode;
 
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::Arguments;
 
 use support::world;
-
-macro_rules! scenarios {
-    ($($scenario:path),* $(,)?) => {
-        vec![$(Trial::test(concat!("scenario::", stringify!($scenario)), || {
-            world::run(stringify!($scenario), $scenario).map_err(|error| format!("{error:?}").into())
-        })),*]
-    };
-}
 
 fn main() -> ExitCode {
     let mut arguments = Arguments::from_args();
     arguments.test_threads = Some(1);
     // Ordered so that few of them need a new install.
-    let trials = scenarios![
+    let mut trials = scenarios![
         handover::credentials_outlive_the_handover_and_never_leak,
         handover::one_apply_suffices_with_unknown_provider_settings,
         monitoring::the_dashboard_and_alerts_name_exposed_metrics,
@@ -49,6 +54,9 @@ fn main() -> ExitCode {
         login::login_works_straight_after_each_apply,
         archive::an_archive_takes_over_and_switches_both_ways,
     ];
+    trials.extend(recovery::all());
+    trials.extend(guarded::all());
+    trials.extend(adoption::all());
     let conclusion = libtest_mimic::run(&arguments, trials);
     world::finish();
     conclusion.exit_code()

@@ -4,12 +4,10 @@ mod mint;
 mod revoke;
 mod verify;
 
-use std::path::PathBuf;
+use argocd_stack_ops::Cluster;
+use miette::Result;
 
-use argocd_stack_ops::{Cluster, ClusterOptions, Error};
-use miette::{Report, Result};
-
-use crate::usage::usage;
+use super::cluster::{ClusterArgs, describe};
 
 /// Mint, verify, list and revoke Argo CD's API tokens
 #[derive(clap::Args)]
@@ -39,39 +37,7 @@ pub fn run(args: Args) -> Result<()> {
     }
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Cluster")]
-struct ClusterArgs {
-    /// The kubeconfig [default: KUBECONFIG, ~/.kube/config, or the pod's service account]
-    #[arg(long, global = true, value_name = "FILE")]
-    kubeconfig: Option<PathBuf>,
-    /// The kubeconfig's context [default: the current one]
-    #[arg(long, global = true, value_name = "NAME")]
-    context: Option<String>,
-    /// Argo CD's namespace [default: the context's, or argocd]
-    #[arg(long, short, global = true, value_name = "NAME")]
-    namespace: Option<String>,
-}
-
 impl ClusterArgs {
-    fn any_given(&self) -> bool {
-        self.kubeconfig.is_some() || self.context.is_some() || self.namespace.is_some()
-    }
-
-    async fn connect(&self) -> Result<Cluster> {
-        let options = ClusterOptions {
-            kubeconfig: self.kubeconfig.clone(),
-            context: self.context.clone(),
-            namespace: self.namespace.clone(),
-        };
-        Cluster::connect(&options)
-            .await
-            .map_err(|error| match error {
-                Error::UnknownContext { .. } | Error::NamespaceName(_) => usage(error),
-                _ => Report::from_err(error),
-            })
-    }
-
     /// For the commands that a key would have spared the cluster.
     async fn connect_for_key(&self) -> Result<Cluster> {
         self.connect().await.map_err(|error| {
@@ -81,14 +47,6 @@ impl ClusterArgs {
             ))
         })
     }
-}
-
-fn describe(cluster: &Cluster) -> String {
-    format!(
-        "context {:?}, namespace {:?}",
-        cluster.context(),
-        cluster.namespace()
-    )
 }
 
 fn describe_expiry(exp: Option<i64>) -> String {

@@ -1,7 +1,7 @@
 //! Terraform on the cluster's copy of `examples/kind`. Everything it prints is kept.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
@@ -104,13 +104,18 @@ impl Terraform {
         Ok(self.state()?["outputs"][name]["value"].take())
     }
 
-    fn state(&self) -> Result<Value> {
+    pub fn state(&self) -> Result<Value> {
         Ok(serde_json::from_slice(&fs::read(
             self.example.join("terraform.tfstate"),
         )?)?)
     }
 
-    fn command(&self) -> Command {
+    /// The applied configuration, with its state.
+    pub fn directory(&self) -> &Path {
+        &self.example
+    }
+
+    pub fn command(&self) -> Command {
         let mut terraform = self.cluster.command("terraform");
         // Only the providers' own settings may lead them to the cluster.
         terraform

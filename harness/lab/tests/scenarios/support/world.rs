@@ -7,6 +7,7 @@ use std::sync::{LazyLock, Mutex};
 
 use anyhow::{Context, Result, anyhow};
 use argocd_stack_lab::{Cluster, Images, Name};
+use libtest_mimic::Trial;
 use tokio::runtime::Runtime;
 
 use super::stack::Stack;
@@ -20,7 +21,17 @@ fn name() -> Name {
     "scenarios".parse().expect("a valid name")
 }
 
-pub fn run(scenario: &str, body: impl AsyncFnOnce(&mut Stack) -> Result<()>) -> Result<()> {
+pub fn trial(
+    path: &'static str,
+    body: impl AsyncFnOnce(&mut Stack) -> Result<()> + Send + 'static,
+) -> Trial {
+    let scenario = path.trim_start_matches("scenarios::");
+    Trial::test(format!("scenario::{scenario}"), move || {
+        run(scenario, body).map_err(|error| format!("{error:?}").into())
+    })
+}
+
+fn run(scenario: &str, body: impl AsyncFnOnce(&mut Stack) -> Result<()>) -> Result<()> {
     let mut slot = STACK.lock().expect("panics are caught");
     let opened =
         slot.get_or_insert_with(|| Stack::open(Cluster::ensure(&name(), Images::from_env()?)?));

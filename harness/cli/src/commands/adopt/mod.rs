@@ -1,0 +1,6 @@
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> miette::Result<()> {
+    miette::bail!("adopt is not built")
+}

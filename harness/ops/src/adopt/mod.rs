@@ -1,0 +1,1 @@
+//! Brings a running Argo CD under the module.

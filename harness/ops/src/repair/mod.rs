@@ -1,0 +1,1 @@
+//! Repairs for what the doctor finds.

@@ -1,4 +1,4 @@
-# Replicas or autoscaling for each component, and a disruption budget for each that has several pods.
+# Replicas or autoscaling for each component, disruption budgets, spreading, and replicated Redis.
 
 locals {
   ha_enabled = tobool(var.high_availability.enabled)
@@ -12,7 +12,7 @@ locals {
     }
   }
 
-  high_availability_layer = {
+  replicas_layer = {
     for name, component in local.ha_components : lookup(local.component_keys, name, name) => merge(
       [
         { autoscaling = { enabled = true, minReplicas = component.min_replicas, maxReplicas = component.max_replicas } },
@@ -20,15 +20,43 @@ locals {
       ][component.autoscaled ? 0 : 1],
       # Not minAvailable, which would block node drains once a component is down to one pod.
       { pdb = { enabled = (component.autoscaled ? component.max_replicas : component.replicas) > 1, maxUnavailable = 1 } },
-    ) if local.ha_enabled
+    )
   }
 
-  redis_is_single_pod = !try(module.values.merged["redis-ha"].enabled == true, false) && !try(module.values.merged.redis.enabled == false, false)
-}
-
-check "redis_is_highly_available" {
-  assert {
-    condition     = !(local.ha_enabled && local.redis_is_single_pod)
-    error_message = "high_availability replicates Argo CD's components, but Redis still runs as a single pod. While it restarts, logins fail and syncs are slower. For a replicated one, set externalRedis and redis.enabled = false in helm_values."
+  spreading_layer = {
+    global = {
+      # Counts only a rollout's new pods, and only nodes that take pods, so it never blocks a rollout or a drain.
+      topologySpreadConstraints = [{
+        maxSkew           = 1
+        topologyKey       = "kubernetes.io/hostname"
+        whenUnsatisfiable = "DoNotSchedule"
+        matchLabelKeys    = ["pod-template-hash"]
+        nodeTaintsPolicy  = "Honor"
+      }]
+    }
   }
+
+  redis_pull_secrets = [for name in var.image_pull_secrets : { name = name }]
+  redis_companion    = { requests = { cpu = "10m", memory = "32Mi" } }
+
+  replicated_redis_layer = {
+    redis-ha = {
+      enabled             = true
+      imagePullSecrets    = local.redis_pull_secrets
+      podDisruptionBudget = { maxUnavailable = 1 }
+      redis               = local.resources_layer.redis
+      sentinel            = { resources = local.redis_companion }
+      haproxy = {
+        imagePullSecrets    = local.redis_pull_secrets
+        podDisruptionBudget = { maxUnavailable = 1 }
+        resources           = local.redis_companion
+        # With a proxy on each of three nodes, a fourth would never start.
+        deploymentStrategy = { type = "RollingUpdate", rollingUpdate = { maxSurge = 0, maxUnavailable = 1 } }
+      }
+    }
+  }
+
+  high_availability_layers = [
+    for layer in [local.replicas_layer, local.spreading_layer, local.replicated_redis_layer] : layer if local.ha_enabled
+  ]
 }

@@ -94,7 +94,8 @@ module "values" {
 
   defaults = concat(
     module.defaults.layers,
-    [local.settings_layer, local.ingress_layer, local.resources_layer, local.high_availability_layer],
+    [local.settings_layer, local.ingress_layer, local.resources_layer],
+    local.high_availability_layers,
     [local.identity_layer, local.monitoring_layer],
   )
   helm_values            = var.helm_values

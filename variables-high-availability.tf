@@ -1,6 +1,6 @@
 # Not an object type, which would drop a misspelt key in silence.
 variable "high_availability" {
-  description = "`enabled`; `replicas` under `controller` (1), `application_set`, `server` and `repo_server` (2 each); and, under the last two, `autoscaling` with `enabled`, `min_replicas` (2) and `max_replicas` (5). Redis stays a single pod."
+  description = "`enabled`; `replicas` under `controller` (1), `application_set`, `server` and `repo_server` (2 each); and, under the last two, `autoscaling` with `enabled`, `min_replicas` (2) and `max_replicas` (5). Redis becomes three servers with Sentinel, so it needs three nodes."
   type        = any
   default     = { enabled = false }
   nullable    = false

@@ -92,7 +92,8 @@ resource "helm_release" "bootstrap" {
 
 # A release of its own: projects need the CRDs first, and keep following their input.
 resource "helm_release" "projects" {
-  count = length(var.argocd_projects) > 0 ? 1 : 0
+  # Even with no project, since only a render can refuse to remove the last one.
+  count = 1
 
   name            = "argocd-projects"
   namespace       = helm_release.bootstrap.namespace

@@ -38,10 +38,7 @@ run "a_registry_needs_no_chart_server" {
   variables {
     chart_source   = { repository = "oci://registry.example.test/charts", chart = "argo-cd", version = "9.5.21" }
     argocd_version = "3.4.9"
-    helm_values    = [{ argo-cd = { redis-ha = { enabled = true } } }]
-
-    # No warning about Redis.
-    high_availability = { enabled = true }
+    helm_values    = [{ argo-cd = { commitServer = { enabled = true } } }]
   }
 
   assert {

@@ -205,8 +205,10 @@ run "each_component_has_its_own_replicas_and_budget" {
     }
   }
 
-  expect_failures = [check.redis_is_highly_available]
-
+  assert {
+    condition     = local.values["redis-ha"].enabled && local.values["redis-ha"].redis.resources == local.values.redis.resources
+    error_message = "Replicated Redis must take the single one's resources."
+  }
   assert {
     condition     = [for name in ["controller", "applicationSet", "repoServer"] : local.values[name].replicas] == [1, 2, 4]
     error_message = "A component has the wrong number of replicas."

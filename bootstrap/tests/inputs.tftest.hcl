@@ -25,7 +25,7 @@ run "no_input_is_required" {
     error_message = "The first install has the pipeline, RBAC and health checks, and no Ingress or SSO."
   }
   assert {
-    condition     = length(helm_release.projects) == 0 && length(output.argocd_project_names) == 0
+    condition     = length(yamldecode(helm_release.projects[0].values[0]).projects) == 0 && length(output.argocd_project_names) == 0
     error_message = "There is a project that nobody asked for."
   }
 }

@@ -562,6 +562,71 @@ redis:
       namespace: "" # The release's if empty
       interval: 30s # Time between scrapes
 
+redis-ha: # Replaces the single Redis. Scheduling and pull secrets that are empty here come from global
+  enabled: false # Run Redis servers with Sentinel, behind HAProxy
+  replicas: 3 # Pods, each with a Redis and a Sentinel
+  image:
+    repository: ecr-public.aws.com/docker/library/redis # Needs redis-server, redis-cli and BusyBox's tools
+    tag: 8.2.3-alpine # Redis 6.2 or later
+    pullPolicy: "" # Replaces the global one
+  imagePullSecrets: [] # For the servers
+  labels: {} # On the StatefulSet and its pods
+  podAnnotations: {} # Merged over the global ones
+  priorityClassName: "" # For the servers
+  nodeSelector: {} # For servers and proxies
+  tolerations: [] # For the servers, and for proxies that have none
+  hardAntiAffinity: true # One server to a node; off only prefers that
+  additionalAffinities: {} # Replaces that kind of affinity
+  affinity: "" # Replaces all affinity; YAML in a string, templated
+  topologySpreadConstraints: # For servers and proxies
+    enabled: false # Add one constraint
+    maxSkew: "" # 1 if empty
+    topologyKey: "" # The zone if empty
+    whenUnsatisfiable: "" # ScheduleAnyway if empty
+  podDisruptionBudget: {} # The spec of a budget, such as {maxUnavailable: 1}
+  securityContext: {runAsNonRoot: true, runAsUser: 1000, fsGroup: 1000} # Of the pod
+  containerSecurityContext: *restricted
+  auth: true # Cannot be turned off. Sentinel asks for the same password
+  existingSecret: argocd-redis # Holds the password, which must be the one that Argo CD reads from argocd-redis
+  authKey: auth # Its key
+  redis:
+    masterGroupName: argocd # Sentinel's name for the group
+    resources: {} # Requests and limits
+    config: # Free-form: any further key is a line of redis.conf
+      save: '""' # It is a cache, so nothing is saved
+      repl-diskless-sync-delay: 0 # A new replica gets its copy at once
+  sentinel:
+    quorum: 2 # Sentinels that must find the master down
+    resources: {} # Requests and limits
+    config: # Free-form: any further key is a setting of the group
+      down-after-milliseconds: 5000 # Silence after which a master counts as down
+      failover-timeout: 10000 # A failed election is repeated after twice this
+      parallel-syncs: 5 # Replicas that follow a new master at once
+  haproxy:
+    enabled: true # Cannot be turned off
+    replicas: 3 # Pods
+    image:
+      repository: ecr-public.aws.com/docker/library/haproxy # Needs haproxy and BusyBox's tools
+      tag: 3.0.8-alpine # HAProxy 2.4 or later
+      pullPolicy: "" # Replaces the global one
+    imagePullSecrets: [] # For the proxies
+    labels: {} # On the Deployment and its pods
+    podAnnotations: {} # Merged over the global ones
+    resources: {} # Requests and limits
+    priorityClassName: "" # For the proxies
+    tolerations: [] # For the proxies
+    hardAntiAffinity: true # One proxy to a node; off only prefers that
+    additionalAffinities: {} # Replaces that kind of affinity
+    affinity: "" # Replaces all affinity; YAML in a string, templated
+    deploymentStrategy: # With a proxy on every node, a surplus one would never start
+      type: RollingUpdate
+      rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
+    podDisruptionBudget: {} # The spec of a budget
+    securityContext: {runAsNonRoot: true, runAsUser: 99, fsGroup: 99} # Of the pod
+    containerSecurityContext: *restricted
+    metrics:
+      enabled: true # Serve Prometheus metrics on port 9101
+
 redisSecretInit:
   enabled: false # For plain helm install: make up the password in Secret argocd-redis, and keep it on upgrades
 

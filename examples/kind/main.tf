@@ -47,6 +47,8 @@ module "argocd" {
   server_secretkey         = module.bootstrap.argocd_server_secretkey
   accounts_pipeline_tokens = module.bootstrap.argocd_accounts_pipeline_tokens
 
+  high_availability = { enabled = var.high_availability }
+
   admin_enabled = true
   image_mirror  = var.image_mirror
   helm_values   = [local.node_port]

@@ -8,3 +8,9 @@ variable "image_mirror" {
   type        = string
   default     = null
 }
+
+variable "high_availability" {
+  description = "Whether to replicate Argo CD and Redis, which needs three nodes."
+  type        = bool
+  default     = false
+}

@@ -25,7 +25,7 @@ locals {
   }
 
   # Defaults that differ here: there is no Dex, and the modules make the Redis password.
-  switch_defaults = merge(local.official_keys, { "dex.enabled" = false, "redis-ha.enabled" = false })
+  switch_defaults = merge(local.official_keys, { "dex.enabled" = false })
   is_off = {
     for feature in distinct(flatten(values(local.ancestors))) : feature => feature == "redisSecretInit" || try(
       var.facts["${feature}.enabled"].off || var.facts["${feature}.enabled"].empty,
@@ -39,7 +39,7 @@ locals {
 
   unsupported = concat(
     [
-      for path, fact in local.official_in_use : path == "redis-ha" ? "redis-ha.enabled" : path
+      for path, fact in local.official_in_use : path
       if !local.implemented[path] && !contains(local.inert, path) &&
       !(fact.off && !local.switch_defaults[path]) &&
       !anytrue([for feature in local.ancestors[path] : local.is_off[feature]])

@@ -39,6 +39,10 @@ locals {
     [for _ in range(local.has_mirror ? 1 : 0) : {
       global = { image = { repository = local.image } }
       redis  = { image = { repository = "${local.mirror}/library/redis" } }
+      redis-ha = {
+        image   = { repository = "${local.mirror}/library/redis" }
+        haproxy = { image = { repository = "${local.mirror}/library/haproxy" } }
+      }
     }],
   )
 }

@@ -21,6 +21,8 @@ locals {
     "crds.keep"             = "removing the release would delete the CRDs, and every Application with them"
   }
 
+  redis_is_replicated = try(local.facts["redis-ha.enabled"].on, false)
+
   pipeline_account = "configs.cm.\"accounts.pipeline\""
   pipeline_switch  = "configs.cm.\"accounts.pipeline.enabled\""
 
@@ -47,6 +49,14 @@ locals {
     var.bundled_chart && can(local.given["externalRedis.host"]) && !try(local.facts["redis.enabled"].off, false) ? [
       "externalRedis.host needs redis.enabled set to false, or two Redis servers would be configured."
     ] : [],
+    local.redis_is_replicated && can(local.given["externalRedis.host"]) ? [
+      "externalRedis.host needs redis-ha.enabled set to false, which high_availability turns on. Otherwise Argo CD would not use that host."
+    ] : [],
+    [
+      for path in ["redis-ha.auth", "redis-ha.haproxy.enabled"] :
+      "${path} must stay true: Argo CD logs in to Redis, through the proxy. Remove it."
+      if local.redis_is_replicated && try(local.facts[path].off, false) && var.bundled_chart
+    ],
     try(local.facts["bootstrapFor"].from_user, false) ? ["bootstrapFor is internal to the modules. Remove it."] : [],
     can(length([regex("(^|,)\\s*apiKey\\s*(,|$)", local.nodes[local.pipeline_account].value)])) ? [] : [
       "${local.pipeline_account} must include apiKey, or the pipeline's token stops working. Remove the value that overwrites it."

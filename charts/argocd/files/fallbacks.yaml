@@ -78,6 +78,19 @@ values:
     servicePort: 6379
     exporter: {image: {repository: ghcr.io/oliver006/redis_exporter, tag: v1.86.0}}
     metrics: {service: {servicePort: 9121}}
+  redis-ha:
+    replicas: 3
+    image: {repository: ecr-public.aws.com/docker/library/redis, tag: 8.2.3-alpine}
+    auth: true
+    existingSecret: argocd-redis
+    authKey: auth
+    redis: {masterGroupName: argocd}
+    sentinel: {quorum: 2}
+    haproxy:
+      enabled: true
+      replicas: 3
+      image: {repository: ecr-public.aws.com/docker/library/haproxy, tag: 3.0.8-alpine}
+      metrics: {}
   redisSecretInit: {}
   externalRedis: {port: 6379}
 # A heading with nothing under it, such as a bare "server:", is null too. It must not cost a pod its hardening

@@ -2,7 +2,8 @@
 # For a feature, only its switch is listed: the rest of its keys do nothing while it is off.
 - configs/cm/dex.config
 - dex/enabled
-- redis-ha/enabled
+- redis-ha/exporter/enabled
+- redis-ha/persistentVolume/enabled
 - commitServer/enabled
 - openshift/enabled
 - namespaceOverride

@@ -25,10 +25,20 @@
     {{- end }}
   {{- end }}
 
+  {{- $group := get $values "redis-ha" }}
+  {{- if $group.enabled }}
+    {{- if $values.externalRedis.host }}
+      {{- fail "externalRedis.host is set while the chart's own Redis is on. Set redis-ha.enabled and redis.enabled to false." }}
+    {{- else if not (and $group.auth $group.haproxy.enabled) }}
+      {{- fail "redis-ha.auth and redis-ha.haproxy.enabled must stay true: Argo CD logs in to Redis, through the proxy." }}
+    {{- else if lt (int $group.replicas) (int $group.sentinel.quorum) }}
+      {{- fail "redis-ha.replicas is below redis-ha.sentinel.quorum, so no master could ever be elected. Use 3 replicas." }}
+    {{- end }}
+  {{- end }}
   {{- if and $values.redis.enabled $values.externalRedis.host }}
     {{- fail "externalRedis.host is set while the chart's own Redis is on. Set redis.enabled to false." }}
   {{- end }}
-  {{- if not (or $values.redis.enabled $values.externalRedis.host (get $values.configs.params "redis.server") (not $values.configs.params.create)) }}
+  {{- if not (or $values.redis.enabled $group.enabled $values.externalRedis.host (get $values.configs.params "redis.server") (not $values.configs.params.create)) }}
     {{- fail "redis.enabled is false, and Argo CD needs a Redis. Set externalRedis.host." }}
   {{- end }}
 {{- end }}

@@ -5,16 +5,17 @@ nodeSelector: {{ include "argocd.strings" (list (.v.nodeSelector | default $glob
 {{- range tuple "tolerations" "priorityClassName" "runtimeClassName" }}
 {{ . }}: {{ include "argocd.first" (list (get $.v .) (get $global .)) }}
 {{- end }}
-affinity: {{ include "argocd.first" (list .v.affinity (include "argocd.affinityPreset" . | fromYaml)) }}
+affinity: {{ include "argocd.first" (list .v.affinity (include "argocd.affinityPreset" (list $global.affinity (pick .c.pods "app.kubernetes.io/name")) | fromYaml)) }}
 topologySpreadConstraints:
   {{- range .v.topologySpreadConstraints | default $global.topologySpreadConstraints }}
   - {{ set (omit .) "labelSelector" (.labelSelector | default (dict "matchLabels" $.c.selector)) | toJson }}
   {{- end }}
 {{- end }}
 
+{{/* (list PRESET SIBLING_LABELS) */}}
 {{- define "argocd.affinityPreset" -}}
-{{- $preset := .values.global.affinity }}
-{{- $siblings := dict "matchLabels" (pick .c.pods "app.kubernetes.io/name") | toJson }}
+{{- $preset := first . }}
+{{- $siblings := dict "matchLabels" (last .) | toJson }}
 {{- $spread := toString $preset.podAntiAffinity }}
 {{- if has $spread (list "soft" "hard") }}
 podAntiAffinity:

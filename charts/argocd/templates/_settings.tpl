@@ -17,7 +17,9 @@
     "repo.server" (print .names.repoServer ":" $values.repoServer.service.port)
     "server.repo.server.strict.tls" false
     "applicationsetcontroller.enable.leader.election" (gt (int $values.applicationSet.replicas) 1) }}
-  {{- if $values.redis.enabled }}
+  {{- if (get $values "redis-ha").enabled }}
+    {{- $_ := set $derived "redis.server" (print .names.redis ":6379") }}
+  {{- else if $values.redis.enabled }}
     {{- $_ := set $derived "redis.server" (print .names.redis ":" $values.redis.servicePort) }}
   {{- else if $values.externalRedis.host }}
     {{- $_ := set $derived "redis.server" (print $values.externalRedis.host ":" $values.externalRedis.port) }}

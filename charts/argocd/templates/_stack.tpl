@@ -18,6 +18,11 @@ Works out, once per render, what the templates share, and keeps it in the root c
     {{- $limit := eq $key "controller" | ternary 52 63 }}
     {{- $_ := set $names $key (print (include "argo-cd.fullname" $) "-" (get $values $key).name | trunc $limit | trimSuffix "-") }}
   {{- end }}
+  {{- $_ := set $names "redisHa" (contains "redis-ha" .Release.Name | ternary .Release.Name (print .Release.Name "-redis-ha") | trunc 45 | trimSuffix "-") }}
+  {{- if (get $values "redis-ha").enabled }}
+    {{- $_ := set $values.redis "enabled" false }}
+    {{- $_ := set $names "redis" (print $names.redisHa "-haproxy") }}
+  {{- end }}
   {{- $stack := dict "values" $values "names" $names "components" dict }}
   {{- $_ := set . "stack" $stack }}
   {{- $_ := set $stack "labels" (include "argocd.commonLabels" . | fromYaml) }}

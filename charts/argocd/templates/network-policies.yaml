@@ -1,5 +1,6 @@
 {{- include "argocd.renderPerComponent" (list . "argocd.networkPolicy") }}
 {{- include "argocd.render" (list . "argocd.defaultDeny") }}
+{{- include "argocd.renderRedisHa" (list . "argocd.redisHa.networkPolicies") }}
 
 {{- define "argocd.networkPolicy" }}
 {{- $open := eq .c.key "server" }}
@@ -40,5 +41,35 @@ metadata:
 spec:
   podSelector: {}
   policyTypes: [Ingress]
+{{- end }}
+{{- end }}
+
+{{- define "argocd.redisHa.networkPolicies" }}
+{{- if .values.global.networkPolicy.create }}
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {name: {{ .servers.name }}, labels: {{ toJson .servers.labels }}}
+spec:
+  podSelector: {matchLabels: {{ toJson .servers.pods }}}
+  policyTypes: [Ingress]
+  ingress:
+    - ports: [{port: redis, protocol: TCP}, {port: sentinel, protocol: TCP}]
+      from: [{podSelector: {matchLabels: {{ toJson .servers.pods }}}}, {podSelector: {matchLabels: {{ toJson .proxies.pods }}}}]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {name: {{ .proxies.name }}, labels: {{ toJson .proxies.labels }}}
+spec:
+  podSelector: {matchLabels: {{ toJson .proxies.pods }}}
+  policyTypes: [Ingress]
+  ingress:
+    - ports: [{port: redis, protocol: TCP}]
+      from:
+        {{- range .components }}
+        {{- if .usesRedis }}
+        - podSelector: {matchLabels: {{ toJson .pods }}}
+        {{- end }}
+        {{- end }}
+    - {ports: [{port: metrics-port, protocol: TCP}], from: [{namespaceSelector: {}}]}
 {{- end }}
 {{- end }}

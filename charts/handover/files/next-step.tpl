@@ -1,7 +1,7 @@
 {{- /*
 Reads the live Application (application.json) and names the wait Job's next step.
-Values: syncStarted, whether the Job has started a sync of its own, and earlierSyncStartedAt,
-the start of a sync that was already running before this attempt.
+Values: syncStarted, whether the Job has started a sync of its own; proven, whether it has asked for
+the last, hard refresh; earlierSyncStartedAt, the start of a sync that was running before this attempt.
 */}}
 {{- $app := .Files.Get "application.json" | fromJson }}
 {{- $policy := $app.spec.syncPolicy }}
@@ -56,7 +56,7 @@ the start of a sync that was already running before this attempt.
   {{- $why = "a refresh is pending" }}
 {{- else if $errors }}
   {{- $why = $errors }}
-  {{- $step = ternary "give-up" "refresh" (and $compared (regexMatch $hopeless $errors)) }}
+  {{- $step = ternary "give-up" "retry" (and $compared (regexMatch $hopeless $errors)) }}
 {{- else if or (not $compared) (lt ($status.reconciledAt | default "") ($sync.finishedAt | default "")) }}
   {{- /* A comparison that met a restarting repo server is not tried again for minutes. */}}
   {{- $step = "refresh" }}
@@ -74,10 +74,11 @@ the start of a sync that was already running before this attempt.
     "retry" (dict "limit" 4 "backoff" (dict "duration" "3s" "factor" 2))) }}
 {{- else }}
   {{- $why = dig "health" "status" "Unknown" $status }}
-  {{- if and (eq $why "Healthy") (not $autoSyncStopped) }}{{ $step = "done" }}{{ end }}
+  {{- if and (eq $why "Healthy") (not $autoSyncStopped) }}{{ $step = .Values.proven | ternary "done" "prove" }}{{ end }}
 {{- end }}
-{{- if eq $step "refresh" }}
-  {{- $patch = dict "metadata" (dict "annotations" (dict "argocd.argoproj.io/refresh" "normal")) }}
+{{- /* Cached manifests would hide that the new pods cannot render the chart. */}}
+{{- with get (dict "refresh" "normal" "retry" "hard" "prove" "hard") $step }}
+  {{- $patch = dict "metadata" (dict "annotations" (dict "argocd.argoproj.io/refresh" .)) }}
 {{- end }}
 step: {{ $step }}
 why: {{ toJson $why }}

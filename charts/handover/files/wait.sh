@@ -14,17 +14,24 @@ input() { cat "/input/$1" 2>/dev/null || true; }
 
 retry() { until "$@" >/dev/null; do sleep 1; done; }
 
-# A StatefulSet never replaces a pod that is not ready, so the stuck one is deleted too.
-roll_back_controller() {
-  echo "The controller is stuck on $(input stuckRevision): rolling it back so that it can sync."
-  retry api PATCH \
-    "/apis/apps/v1/namespaces/$NAMESPACE/statefulsets/argocd-application-controller?fieldManager=$(input fieldManager)" \
-    "$(input rollbackPatch)" strategic-merge
-  local deleted
-  until deleted=$(api DELETE "$core/pods?labelSelector=controller-revision-hash%3D$(input stuckRevision)") &&
-    [[ $deleted != *'"uid"'* ]]; do
-    sleep 1
-  done
+# Under Helm's name, so that the next sync takes these fields over. ConfigMaps come first.
+restore_sound_state() {
+  local path patch
+  while read -r path patch; do
+    echo "Argo CD cannot sync: putting back ${path##*/} as it last worked."
+    api PATCH "$path?fieldManager=$(input fieldManager)" "$patch" json >/dev/null || true
+  done < <(input restore)
+}
+
+# A StatefulSet never replaces a pod that is not ready, not even with a corrected one.
+replace_stuck_pods() {
+  local name revision live
+  while read -r name revision; do
+    if live=$(api GET "/apis/apps/v1/namespaces/$NAMESPACE/statefulsets/$name") &&
+      [[ $live != *"\"updateRevision\":\"$revision\""* ]]; then
+      api DELETE "$core/pods?labelSelector=controller-revision-hash%3D$revision" >/dev/null || true
+    fi
+  done < <(input stuckRollouts)
 }
 
 # Helm is the image's only tool that reads JSON, so the decision is a template.
@@ -45,17 +52,18 @@ outlast_old_servers() {
 }
 
 drive() {
-  local live judged='' decision step patch sync_started=false
+  local live judged='' decision step patch sync_started=false proven=false
   retry api PATCH "$application" '{"metadata":{"annotations":{"argocd.argoproj.io/refresh":"normal"}}}'
 
   while true; do
+    replace_stuck_pods
     if ! live=$(api GET "$application") || [[ $live == "$judged" ]]; then
       sleep 0.5
       continue
     fi
     judged=$live
     printf '%s' "$live" >"$judge/application.json"
-    decision=$(helm template "$judge" --set "syncStarted=$sync_started" \
+    decision=$(helm template "$judge" --set "syncStarted=$sync_started,proven=$proven" \
       --set-string "earlierSyncStartedAt=$(input earlierSyncStartedAt)")
     step=$(sed -n 's/^step: //p' <<<"$decision")
     patch=$(sed -n 's/^patch: //p' <<<"$decision")
@@ -70,10 +78,13 @@ drive() {
       give-up) return ;;
       wait) ;;
       *)
+        proven=false
         if ! api PATCH "$application" "$patch" >/dev/null; then
           judged=''
         elif [[ $step == sync ]]; then
           sync_started=true
+        elif [[ $step == prove ]]; then
+          proven=true
         fi
         ;;
     esac
@@ -81,8 +92,6 @@ drive() {
   done
 }
 
-if [[ -f /input/rollbackPatch ]]; then
-  roll_back_controller
-fi
+restore_sound_state
 prepare_judge
 drive

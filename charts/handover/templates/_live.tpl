@@ -21,18 +21,3 @@ the name survives only on the Application, and other objects may still need it.
 {{- end }}
 {{- $name }}
 {{- end }}
-
-{{/* A controller that is stuck on a bad revision cannot sync its own fix: how to put it back. */}}
-{{- define "handover.controllerRollback" -}}
-{{- $controller := lookup "apps/v1" "StatefulSet" .Release.Namespace "argocd-application-controller" }}
-{{- $working := dig "status" "currentRevision" "" $controller }}
-{{- $wanted := dig "status" "updateRevision" "" $controller }}
-{{- $short := lt (dig "status" "readyReplicas" 0 $controller | int) (dig "spec" "replicas" 0 $controller | int) }}
-{{- if and $working $short (ne $working $wanted) }}
-{{- with lookup "apps/v1" "ControllerRevision" .Release.Namespace $working }}
-rollbackPatch: {{ toJson .data | quote }}
-stuckRevision: {{ $wanted | quote }}
-fieldManager: {{ include "handover.helmFieldManager" $ | quote }}
-{{- end }}
-{{- end }}
-{{- end }}

@@ -9,4 +9,4 @@ data:
   {{- if $application.operation }}
   earlierSyncStartedAt: {{ dig "status" "operationState" "startedAt" "" $application | quote }}
   {{- end }}
-  {{- include "handover.controllerRollback" . | nindent 2 }}
+  {{- include "handover.fallback" . | nindent 2 }}

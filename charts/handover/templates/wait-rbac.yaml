@@ -10,11 +10,12 @@ metadata: {{- include "handover.metadata" $wait | nindent 2 }}
 rules:
   - {apiGroups: [argoproj.io], resources: [applications], resourceNames: [argocd], verbs: [get, patch]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [argocd-handover], verbs: [patch]}
-  - {apiGroups: [""], resources: [pods], verbs: [list]}
-  {{- if include "handover.controllerRollback" . }}
-  - {apiGroups: [apps], resources: [statefulsets], resourceNames: [argocd-application-controller], verbs: [patch]}
-  - {apiGroups: [""], resources: [pods], verbs: [deletecollection]}
-  {{- end }}
+  - {apiGroups: [""], resources: [pods], verbs: [list, deletecollection]}
+  # To put back what a sync needs. Whoever may patch the Application can change these anyway.
+  - apiGroups: ["", apps]
+    resources: [configmaps, deployments, services, statefulsets]
+    resourceNames: [argocd-application-controller, argocd-cm, argocd-cmd-params-cm, argocd-redis, argocd-redis-ha-server, argocd-repo-server]
+    verbs: [get, patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

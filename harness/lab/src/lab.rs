@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::error::{At, Error, Result};
 use crate::process::Run;
 use crate::progress::step;
-use crate::{Cluster, Images, Name, Workspace, apply, cache, host, workspace};
+use crate::{Cluster, Images, Name, Nodes, Workspace, apply, cache, host, workspace};
 
 const EXAMPLE: &str = "kind";
 const SERVER_NODE_PORT: u16 = 30080;
@@ -27,7 +27,8 @@ pub struct Lab {
 
 impl Lab {
     /// Starts the lab, or brings a running one up to date with the checkout.
-    pub fn up(name: &Name, images: Images) -> Result<Self> {
+    /// On three nodes, Argo CD is highly available.
+    pub fn up(name: &Name, images: Images, nodes: Nodes) -> Result<Self> {
         host::check()?;
         workspace::checkout()?;
         let _claim = claim(name)?;
@@ -39,9 +40,9 @@ impl Lab {
             Cluster::delete(name)?;
         }
         let lab = Self {
-            cluster: Cluster::ensure(name, images)?,
+            cluster: Cluster::ensure(name, images, nodes)?,
         };
-        step("Initialising Terraform", || lab.initialise())?;
+        step("Initialising Terraform", || lab.initialise(nodes))?;
         if applying.exists() {
             lab.forget_pending_releases()?;
         }
@@ -122,12 +123,13 @@ impl Lab {
         terraform
     }
 
-    fn initialise(&self) -> Result<()> {
+    fn initialise(&self, nodes: Nodes) -> Result<()> {
         Workspace::refresh(self.cluster.directory().join(WORKSPACE))?;
         let file = self.example().join("lab.auto.tfvars.json");
         let variables = json!({
             "kubeconfig": self.cluster.kubeconfig(),
             "image_mirror": self.cluster.image_mirror(),
+            "high_availability": nodes == Nodes::Three,
         });
         fs::write(&file, format!("{variables:#}\n")).at(&file)?;
         // The lock file may name providers that a newer checkout no longer pins.

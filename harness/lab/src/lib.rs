@@ -17,7 +17,7 @@ mod shell;
 mod tools;
 mod workspace;
 
-pub use cluster::Cluster;
+pub use cluster::{Cluster, Nodes};
 pub use error::{Error, Result};
 pub use images::Images;
 pub use lab::Lab;

@@ -48,7 +48,7 @@ run "keys_that_need_the_official_chart_are_all_found" {
     helm_values = [{ argo-cd = {
       createAggregateRoles = true
       dex                  = { enabled = true, resources = { limits = { cpu = 1 } } }
-      redis-ha             = { enabled = true }
+      redis-ha             = { enabled = true, replicas = 5, exporter = { enabled = true } }
       server               = { replicas = 2, httproute = { enabled = "true", hostnames = ["a.example.test"] } }
       configs              = { cm = { "dex.config" = "connectors: []" } }
     } }]
@@ -56,7 +56,7 @@ run "keys_that_need_the_official_chart_are_all_found" {
 
   assert {
     condition = toset(module.chart_keys.unsupported) == toset([
-      "createAggregateRoles", "dex.enabled", "dex.resources", "redis-ha.enabled", "server.httproute.enabled",
+      "createAggregateRoles", "dex.enabled", "dex.resources", "redis-ha.exporter.enabled", "server.httproute.enabled",
       "server.httproute.hostnames", "configs.cm.\"dex.config\"",
     ])
     error_message = jsonencode(module.chart_keys.unsupported)

@@ -1,4 +1,4 @@
-use argocd_stack_lab::{Images, Lab, Name, shell_exports};
+use argocd_stack_lab::{Images, Lab, Name, Nodes, shell_exports};
 use miette::{IntoDiagnostic, Result};
 
 use crate::output::print;
@@ -8,9 +8,13 @@ const DEFAULT_NAME: &str = "default";
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Start a kind cluster, install Argo CD and hand it over to itself
+    #[command(after_help = "Examples:\n  argocd-stack lab up\n  argocd-stack lab up --ha")]
     Up {
         #[command(flatten)]
         lab: Which,
+        /// Make three nodes, and run Argo CD in high availability
+        #[arg(long)]
+        ha: bool,
         /// Use `official` images or ones `built` from packages; `auto` prefers official ones
         #[arg(
             long,
@@ -30,6 +34,7 @@ pub enum Command {
         json: bool,
     },
     /// Remove the lab's cluster and state; tools and images stay cached
+    #[command(after_help = "Example:\n  argocd-stack lab down")]
     Down {
         #[command(flatten)]
         lab: Which,
@@ -45,14 +50,18 @@ pub struct Which {
 
 pub async fn run(command: Command) -> Result<()> {
     match command {
-        Command::Up { lab, images } => up(&lab.name, images),
+        Command::Up { lab, ha, images } => up(
+            &lab.name,
+            images,
+            if ha { Nodes::Three } else { Nodes::One },
+        ),
         Command::Env { lab, json } => env(&lab.name, json),
         Command::Down { lab } => down(&lab.name),
     }
 }
 
-fn up(name: &Name, images: Images) -> Result<()> {
-    let lab = Lab::up(name, images).into_diagnostic()?;
+fn up(name: &Name, images: Images, nodes: Nodes) -> Result<()> {
+    let lab = Lab::up(name, images, nodes).into_diagnostic()?;
     let address = lab.address().into_diagnostic()?;
     let note = match lab.cluster().image_mirror() {
         Some(_) => " (API only: the built image has no web UI)",

@@ -6,25 +6,23 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{Cluster, config};
+use super::{Cluster, Nodes, config};
 use crate::error::{At, Result};
 use crate::host::{self, docker};
 use crate::images::{self, Images, Recipe, recipes};
 use crate::process::{Run, find_program};
 use crate::progress::step;
 
-const WORKERS: usize = 0;
-
 impl Cluster {
-    pub(super) fn create(&self, lock: &File) -> Result<()> {
+    pub(super) fn create(&self, nodes: Nodes, lock: &File) -> Result<()> {
         // The directory will hold credentials: the kubeconfig, and Terraform's state.
         DirBuilder::new()
             .mode(0o700)
             .create(&self.directory)
             .at(&self.directory)?;
         let config = match self.images {
-            Images::Built => self.prepare_images()?,
-            _ => config::official(WORKERS),
+            Images::Built => self.prepare_images(nodes)?,
+            _ => config::official(nodes.workers()),
         };
         step("Starting the cluster", || self.start_nodes(&config, lock))?;
         step("Preparing the cluster", || {
@@ -40,7 +38,7 @@ impl Cluster {
         })
     }
 
-    fn prepare_images(&self) -> Result<Value> {
+    fn prepare_images(&self, nodes: Nodes) -> Result<Value> {
         let cache = self.tools.cache();
         let all = [
             recipes::control_plane(),
@@ -55,7 +53,7 @@ impl Cluster {
             images::load_into_docker(&recipes::node(), cache)
         })?;
         Ok(config::built(
-            WORKERS,
+            nodes.workers(),
             &node,
             &cache.join("images"),
             &archives[..2],
@@ -84,7 +82,7 @@ impl Cluster {
             .map(drop)
     }
 
-    fn connect_pods(&self) -> Result<()> {
+    pub(super) fn connect_pods(&self) -> Result<()> {
         self.kubectl()
             .args([
                 "wait",
@@ -121,10 +119,14 @@ impl Cluster {
             "securityContext": { "privileged": false, "capabilities": { "add": ["NET_ADMIN"] } },
         }] } } } });
         let corefile = json!({ "data": { "Corefile": include_str!("../../assets/Corefile") } });
-        // The annotation replaces a pod that has read kubeadm's Corefile already.
+        // The annotation replaces a pod that has read kubeadm's Corefile already. The one pod
+        // stays off the workers, which tests stop.
         let dns = json!({ "spec": {
             "replicas": 1,
-            "template": { "metadata": { "annotations": { "lab.invalid/corefile": "sealed" } } },
+            "template": {
+                "metadata": { "annotations": { "lab.invalid/corefile": "sealed" } },
+                "spec": { "nodeSelector": { "node-role.kubernetes.io/control-plane": "" } },
+            },
         } });
         for (object, patch) in [
             ("daemonset/kube-proxy", proxy),
@@ -139,6 +141,9 @@ impl Cluster {
     pub(super) fn load_workload_images(&self) -> Result<()> {
         self.load(&recipes::argocd())?;
         self.load(&recipes::helmfile())?;
+        if self.nodes()? == Nodes::Three {
+            self.load(&recipes::haproxy())?;
+        }
         self.load(&recipes::redis())
     }
 
@@ -149,20 +154,21 @@ impl Cluster {
             r#"[ -e "/run/$1" ] || {{ ctr --namespace k8s.io images import "{}/$1" && touch "/run/$1"; }}"#,
             config::ARCHIVES
         );
-        for node in super::containers(super::NODE_LABEL, &self.id)? {
-            docker()
-                .args([
-                    "exec",
-                    &node,
-                    "sh",
-                    "-c",
-                    &script,
-                    "import",
-                    &recipe.file_name(),
-                ])
-                .run()?;
-        }
-        Ok(())
+        let import = |node: &String| {
+            let call = ["exec", node, "sh", "-c", &script, "import"];
+            docker().args(call).arg(recipe.file_name()).run().map(drop)
+        };
+        let nodes = super::containers(super::NODE_LABEL, &self.id)?;
+        std::thread::scope(|scope| {
+            let imports: Vec<_> = (nodes.iter())
+                .map(|node| scope.spawn(|| import(node)))
+                .collect();
+            imports.into_iter().try_for_each(|import| {
+                import
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
+        })
     }
 
     fn in_kube_system(&self, arguments: &[&str]) -> Result<String> {

@@ -2,6 +2,7 @@
 
 mod config;
 mod create;
+mod nodes;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -14,6 +15,8 @@ use crate::images::{self, Images, recipes};
 use crate::process::Run;
 use crate::progress::step;
 use crate::{Name, Tools, cache};
+
+pub use nodes::Nodes;
 
 const NODE_LABEL: &str = "io.x-k8s.kind.cluster";
 const COMPANION_LABEL: &str = "argocd-stack.cluster";
@@ -35,8 +38,8 @@ impl Cluster {
     pub const NETWORK: &str = "kind";
 
     /// Reuses the lab's cluster if it is healthy. Otherwise removes what is left of it,
-    /// [`Cluster::directory`] included, and starts a new one.
-    pub fn ensure(name: &Name, images: Images) -> Result<Self> {
+    /// [`Cluster::directory`] included, and starts a new one. More nodes than asked for will do.
+    pub fn ensure(name: &Name, images: Images, nodes: Nodes) -> Result<Self> {
         host::check()?;
         let directory = name.directory()?;
         let lock = lock(name)?;
@@ -52,6 +55,12 @@ impl Cluster {
                     format!("To use {images} ones, first run `lab down --name {name}`"),
                 ));
             }
+            if cluster.nodes()? < nodes {
+                return Err(Error::unusable(
+                    format!("the lab \"{name}\" has one node, and high availability needs three"),
+                    format!("First run `lab down --name {name}`"),
+                ));
+            }
             if cluster.images == Images::Built {
                 cluster.load_workload_images()?;
             }
@@ -65,7 +74,7 @@ impl Cluster {
             tools: Tools::install()?,
         };
         remove(name)?;
-        cluster.create(&lock)?;
+        cluster.create(nodes, &lock)?;
         let finished = cluster.directory.join(FINISHED);
         fs::write(&finished, images.to_string()).at(&finished)?;
         Ok(cluster)

@@ -204,6 +204,15 @@ pub(crate) fn redis() -> Recipe {
     image
 }
 
+pub(crate) fn haproxy() -> Recipe {
+    let base = Rootfs::Unpacked {
+        packages: "haproxy",
+    };
+    let mut image = Recipe::new("haproxy", &[base], json!({ "User": "99" }));
+    image.tag("library/haproxy:3.0.8-alpine");
+    image
+}
+
 /// Laid out like the official rootless image. BusyBox brings `ip`.
 pub(crate) fn gitea() -> Recipe {
     let config = json!({ "Env": ["HOME=/var/lib/gitea", "USER=git"], "User": "1000:1000" });

@@ -10,6 +10,7 @@ mod names;
 mod odd_values;
 mod rbac;
 mod redis;
+mod redis_ha;
 mod refusals;
 mod render;
 mod security;

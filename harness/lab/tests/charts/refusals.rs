@@ -7,9 +7,9 @@ use crate::render::*;
 #[test]
 fn unimplemented_keys_are_named_together_with_the_way_out() -> Result<()> {
     let message = refusal(
-        "{configs: {cm: {dex.config: 'connectors: []'}}, redis-ha: {enabled: true}, server: {ingressGrpc: {enabled: true}}}",
+        "{configs: {cm: {dex.config: 'connectors: []'}}, commitServer: {enabled: true}, server: {ingressGrpc: {enabled: true}}}",
     )?;
-    let expected = "does not implement configs.cm.dex.config, redis-ha.enabled, server.ingressGrpc.enabled. Remove these keys, or set chart_source";
+    let expected = "does not implement configs.cm.dex.config, commitServer.enabled, server.ingressGrpc.enabled. Remove these keys, or set chart_source";
     assert!(message.contains(expected), "{message}");
     Ok(())
 }

@@ -43,10 +43,7 @@ fn every_example_plans() -> Result<()> {
     for example in directories("examples")? {
         let outcome = sandbox.plan(&format!("examples/{example}"))?;
         outcome.says(&["helm_release.handover will be created"]);
-        outcome.warns(match example.as_str() {
-            "eks" => &["Redis still runs as a single pod"],
-            _ => &[],
-        });
+        outcome.warns(&[]);
     }
     Ok(())
 }

@@ -41,16 +41,17 @@ fn workloads(sandbox: &Sandbox, chart: &str, documents: &Value) -> Result<Vec<Va
 #[test]
 fn mirror_pull_secrets_and_scheduling_reach_every_pod() -> Result<()> {
     let sandbox = Sandbox::new(TERRAFORM)?;
-    let calls = bootstrap("bootstrap", ARGUMENTS) + &final_module("argocd", ARGUMENTS);
+    let replicated = format!("{ARGUMENTS}\nhigh_availability = {{ enabled = true }}");
+    let calls = bootstrap("bootstrap", ARGUMENTS) + &final_module("argocd", &replicated);
     sandbox.plan_text(&calls)?.warns(&[]);
     let plan = sandbox.planned()?;
     let first = &plan.resource("module.bootstrap.helm_release.bootstrap")?["values"];
     let handover = &plan.resource("module.argocd.helm_release.handover")?["values"];
 
-    // Argo CD's six workloads twice; then the chart server, and the Job that lends the wait its pod.
+    // Argo CD's workloads, with one Redis and with its group; then the chart server, and the Job that lends the wait its pod.
     for (chart, values, count) in [
         ("charts/argocd", first, 6),
-        ("charts/argocd", &json!([plan.output("argocd")]), 6),
+        ("charts/argocd", &json!([plan.output("argocd")]), 7),
         ("charts/handover", handover, 2),
     ] {
         let workloads = workloads(&sandbox, chart, values)?;
@@ -74,8 +75,13 @@ fn mirror_pull_secrets_and_scheduling_reach_every_pod() -> Result<()> {
             let lists = [&pod["initContainers"], &pod["containers"]];
             for container in lists.into_iter().filter_map(Value::as_array).flatten() {
                 let image = container["image"].as_str().unwrap_or_default();
-                let mirrored = ["argoproj/argocd:v", "helmfile/helmfile:v", "library/redis:"]
-                    .map(|path| format!("registry.example.test:5000/mirror/{path}"));
+                let mirrored = [
+                    "argoproj/argocd:v",
+                    "helmfile/helmfile:v",
+                    "library/redis:",
+                    "library/haproxy:",
+                ]
+                .map(|path| format!("registry.example.test:5000/mirror/{path}"));
                 assert!(
                     mirrored.iter().any(|start| image.starts_with(start)),
                     "{name} runs {image}"

@@ -7,7 +7,6 @@ use crate::sandbox::{Sandbox, TERRAFORM};
 fn inputs_that_may_surprise_are_named_at_plan_time() -> Result<()> {
     let arguments = r#"
         oidc = { issuer = "https://sso.example.test", clientID = "a", clientSecret = "hush", scopes = ["email"] }
-        high_availability = { enabled = true }
         chart_source = { repository = "https://charts.example.test", chart = "argo-cd", version = "9.5.21" }
         target_revision = "v7.3.0"
         helm_values = [{ argo-cd = { sever = { replicas = 2 }, configs = { cm = { "dex.config" = "connectors: []" } } } }]"#;
@@ -18,7 +17,6 @@ fn inputs_that_may_surprise_are_named_at_plan_time() -> Result<()> {
         "oidc has keys that Argo CD does not read: scopes.",
         "For a private CA, set oidc.rootCA.",
         "dex.config in helm_values is set beside OIDC.",
-        "Redis still runs as a single pod.",
         r#"target_revision ("v7.3.0") has no effect"#,
         "Some values have no effect: - sever",
     ]);

@@ -32,6 +32,14 @@ impl Kubernetes {
         ])?)?)
     }
 
+    /// The pods that a label selector matches, those on their way out included.
+    pub fn select_pods(&self, selector: &str) -> Result<Vec<Value>> {
+        let list = self.run(&["get", "pods", "--selector", selector, "--output=json"])?;
+        Ok(serde_json::from_value(
+            serde_json::from_str::<Value>(&list)?["items"].take(),
+        )?)
+    }
+
     pub fn exists(&self, object: &str) -> Result<bool> {
         Ok(!self
             .run(&["get", object, "--ignore-not-found", "--output=name"])?

@@ -17,7 +17,7 @@ pub struct Sso {
     pub app: OAuthApp,
     /// A member of `argocd-admin`.
     pub admin: User,
-    traefik: Traefik,
+    pub traefik: Traefik,
 }
 
 impl Sso {

@@ -1,7 +1,9 @@
 //! The install that the scenarios work on.
 
+use std::fs;
+
 use anyhow::{Context, Result, ensure};
-use argocd_stack_lab::Cluster;
+use argocd_stack_lab::{Cluster, Images, Nodes};
 use argocd_stack_ops::ArgoCd;
 use serde_json::{Value, json};
 
@@ -9,6 +11,7 @@ use super::command::{Succeed, eventually};
 use super::inputs::Inputs;
 use super::kubernetes::Kubernetes;
 use super::terraform::Terraform;
+use super::world;
 
 pub struct Stack {
     pub cluster: Cluster,
@@ -48,6 +51,15 @@ impl Stack {
             "the namespace outlived the destroy"
         );
         Ok(())
+    }
+
+    /// Loses the cluster and keeps Terraform's state.
+    pub fn replace_cluster(&mut self, nodes: Nodes) -> Result<()> {
+        let state = self.terraform.directory().join("terraform.tfstate");
+        let kept = fs::read(&state).ok();
+        Cluster::delete(&world::name())?;
+        *self = Self::open(Cluster::ensure(&world::name(), Images::from_env()?, nodes)?)?;
+        Ok(kept.map_or(Ok(()), |kept| fs::write(&state, kept))?)
     }
 
     pub fn assert_synced_and_healthy(&self, application: &str) -> Result<()> {

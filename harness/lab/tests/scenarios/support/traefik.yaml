@@ -49,6 +49,8 @@ spec:
       labels: { app: traefik }
     spec:
       serviceAccountName: traefik
+      # Scenarios drain and stop the workers.
+      nodeSelector: { node-role.kubernetes.io/control-plane: "" }
       securityContext: { runAsUser: 65532 }
       terminationGracePeriodSeconds: 1
       containers:

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex};
 
 use anyhow::{Context, Result, anyhow};
-use argocd_stack_lab::{Cluster, Images, Name};
+use argocd_stack_lab::{Cluster, Images, Name, Nodes};
 use libtest_mimic::Trial;
 use tokio::runtime::Runtime;
 
@@ -17,7 +17,7 @@ const KEEP: &str = "ARGOCD_STACK_KEEP_LAB";
 static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().expect("a runtime"));
 static STACK: Mutex<Option<Result<Stack>>> = Mutex::new(None);
 
-fn name() -> Name {
+pub fn name() -> Name {
     "scenarios".parse().expect("a valid name")
 }
 
@@ -33,8 +33,9 @@ pub fn trial(
 
 fn run(scenario: &str, body: impl AsyncFnOnce(&mut Stack) -> Result<()>) -> Result<()> {
     let mut slot = STACK.lock().expect("panics are caught");
-    let opened =
-        slot.get_or_insert_with(|| Stack::open(Cluster::ensure(&name(), Images::from_env()?)?));
+    let opened = slot.get_or_insert_with(|| {
+        Stack::open(Cluster::ensure(&name(), Images::from_env()?, Nodes::One)?)
+    });
     let stack = opened
         .as_mut()
         .map_err(|error| anyhow!("the lab did not start: {error:#}"))?;

@@ -1,0 +1,42 @@
+# What a destroy does first: stop the controller, so that no finalizer deletes users' workloads.
+
+module "helper_pod" {
+  source = "../modules/helper-pod"
+
+  global        = module.values.merged.global
+  default_image = module.defaults.image
+}
+
+# Holds only pre-delete hooks. It follows the install, which has shown that their image can run.
+resource "helm_release" "teardown" {
+  name      = "argocd-teardown"
+  namespace = local.namespace
+  chart     = "${path.module}/../charts/teardown"
+  version   = local.chart_version
+  values = [yamlencode({
+    pod          = module.helper_pod.values
+    clusterRoles = try(tobool(module.values.merged.createClusterRoles) != false, true)
+    apiClient    = filebase64("${path.module}/../charts/handover/files/kubernetes-api.sh")
+    # The provider does not notice a changed template.
+    chartDigest = sha1(join("", [for name in fileset(path.module, "../charts/teardown/**") : filesha1("${path.module}/${name}")]))
+  })]
+
+  timeout                    = 180
+  wait                       = false
+  upgrade_install            = true
+  max_history                = 2
+  disable_openapi_validation = true
+
+  depends_on = [terraform_data.installed]
+}
+
+# A destroy removes this before the hooks run. Replacing only their release does not, and they do nothing.
+resource "kubernetes_config_map_v1_data" "in_use" {
+  metadata {
+    name      = "argocd-teardown"
+    namespace = helm_release.teardown.namespace
+  }
+  data          = { inUse = "true" }
+  field_manager = "argocd-stack-teardown"
+  force         = true
+}

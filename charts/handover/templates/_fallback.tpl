@@ -1,0 +1,77 @@
+{{/*
+A broken Argo CD cannot sync its own fix. So each apply that finds it sound records the parts that
+a sync needs, and one that finds it stuck has the wait Job put them back first.
+*/}}
+
+{{/* Those parts as they are now: API path => field => content. */}}
+{{- define "handover.liveCore" -}}
+{{- $namespace := .Release.Namespace }}
+{{- $core := dict }}
+{{- range list (list "StatefulSet" "argocd-application-controller") (list "Deployment" "argocd-repo-server") (list "Deployment" "argocd-redis") }}
+  {{- $path := printf "/apis/apps/v1/namespaces/%s/%ss/%s" $namespace (lower (first .)) (last .) }}
+  {{- with lookup "apps/v1" (first .) $namespace (last .) }}{{ $_ := set $core $path (dict "/spec/template" .spec.template) }}{{ end }}
+{{- end }}
+{{- with lookup "v1" "Service" $namespace "argocd-repo-server" }}
+  {{- $_ := set $core (printf "/api/v1/namespaces/%s/services/argocd-repo-server" $namespace) (dict "/spec/ports" .spec.ports) }}
+{{- end }}
+{{- /* Never accounts, logins or the server's settings: going back must not let anybody in again. */}}
+{{- range $name, $pattern := dict
+  "argocd-cmd-params-cm" "^(controller|reposerver|repo|redis|otlp|application)\\."
+  "argocd-cm" "^(resource|application|timeout|helm|kustomize|cluster)\\." }}
+  {{- with lookup "v1" "ConfigMap" $namespace $name }}
+    {{- $fields := dict }}
+    {{- range $key, $value := .data }}{{ if regexMatch $pattern $key }}{{ $_ := set $fields (print "/data/" $key) $value }}{{ end }}{{ end }}
+    {{- $_ := set $core (printf "/api/v1/namespaces/%s/configmaps/%s" $namespace $name) $fields }}
+  {{- end }}
+{{- end }}
+{{- toJson $core }}
+{{- end }}
+
+{{/* One "NAME REVISION" for each StatefulSet whose rollout waits on a pod that is not ready. */}}
+{{- define "handover.stuckRollouts" -}}
+{{- range $name := list "argocd-application-controller" "argocd-redis-ha-server" }}
+  {{- with lookup "apps/v1" "StatefulSet" $.Release.Namespace $name }}
+    {{- if and .status.updateRevision (lt (int .status.readyReplicas) (int .spec.replicas)) }}
+      {{- print $name " " .status.updateRevision "\n" }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+{{- end }}
+
+{{/* Prints something if Argo CD may be unable to sync. */}}
+{{- define "handover.isStuck" -}}
+{{- $application := include "handover.liveApplication" . | fromJson }}
+{{- if contains "argocd-application-controller" (include "handover.stuckRollouts" .) }}controller{{ end }}
+{{- with lookup "apps/v1" "Deployment" .Release.Namespace "argocd-repo-server" }}{{ if not .status.readyReplicas }}repo-server{{ end }}{{ end }}
+{{- if dig "metadata" "annotations" "argocd.argoproj.io/refresh" "" $application }}refresh{{ end }}
+{{- range dig "status" "conditions" list $application }}
+  {{- if and (hasSuffix "Error" .type) (ne .type "SyncError") }}{{ .type }}{{ end }}
+{{- end }}
+{{- end }}
+
+{{/* The report's keys: sound, the record; restore, one "PATH JSON_PATCH" for each part to put back. */}}
+{{- define "handover.fallback" -}}
+{{- $last := (lookup "v1" "ConfigMap" .Release.Namespace "argocd-handover").data | default dict }}
+{{- $live := include "handover.liveCore" . | fromJson }}
+{{- $stuck := include "handover.isStuck" . }}
+{{- $failed := eq (toString $last.outcome) "pending" }}
+{{- $sound := or $stuck $failed | empty | ternary $live ($last.sound | default "{}" | fromJson) }}
+{{- $restore := "" }}
+{{- range $path, $fields := $sound }}
+  {{- if and $stuck $failed (hasKey $live $path) }}
+    {{- $now := get $live $path }}
+    {{- $patch := list }}
+    {{- range $field, $content := $fields }}
+      {{- if not (deepEqual $content (get $now $field)) }}{{ $patch = append $patch (dict "op" "add" "path" $field "value" $content) }}{{ end }}
+    {{- end }}
+    {{- range $field, $_ := $now }}
+      {{- if not (hasKey $fields $field) }}{{ $patch = append $patch (dict "op" "remove" "path" $field) }}{{ end }}
+    {{- end }}
+    {{- with $patch }}{{ $restore = print $restore $path " " (toJson .) "\n" }}{{ end }}
+  {{- end }}
+{{- end }}
+sound: {{ toJson $sound | toJson }}
+restore: {{ toJson $restore }}
+stuckRollouts: {{ include "handover.stuckRollouts" . | toJson }}
+fieldManager: {{ include "handover.helmFieldManager" . | quote }}
+{{- end }}

@@ -1,0 +1,75 @@
+#!/usr/bin/env bash
+# Ends Argo CD without touching what it deployed.
+set -euo pipefail
+
+# shellcheck source-path=SCRIPTDIR source=../../handover/files/kubernetes-api.sh
+source /scripts/kubernetes-api.sh
+
+readonly here=namespaces/$NAMESPACE rbac=/apis/rbac.authorization.k8s.io/v1
+readonly own='app.kubernetes.io/part-of%3Dargocd,app.kubernetes.io/instance%3Dargocd'
+readonly own_redis='app%20in%20(redis-ha,redis-ha-haproxy),release%3Dargocd'
+readonly controllers='app.kubernetes.io/name%20in%20(argocd-application-controller,argocd-applicationset-controller)'
+
+remove() { api DELETE "$1?labelSelector=$2" >/dev/null; }
+
+# Repeated, since a controller that still runs may heal itself. A pod on a lost node never goes.
+stop_controllers() {
+  for _ in {1..45}; do
+    remove "/apis/apps/v1/$here/statefulsets" "$controllers"
+    remove "/apis/apps/v1/$here/deployments" "$controllers"
+    [[ $(api GET "/api/v1/$here/pods?labelSelector=$controllers") == *'"uid"'* ]] || return 0
+    sleep 1
+  done
+}
+
+# Helm is the image's only tool that reads JSON.
+release_finalizers() {
+  local -r kind=/apis/argoproj.io/v1alpha1/$here/$1 reader=/tmp/reader
+  local next='' page name
+  install -D --mode 644 /scripts/names.tpl "$reader/templates/names.yaml"
+  printf 'apiVersion: v2\nname: reader\nversion: 1.0.0\n' >"$reader/Chart.yaml"
+  while true; do
+    if ! api GET "$kind?limit=50&continue=$next" >/tmp/page.json 2>/tmp/error; then
+      # Without the CRD there is nothing to release.
+      grep -Eq '404' /tmp/error && return
+      cat /tmp/error >&2
+      return 1
+    fi
+    page=$(helm template "$reader" --values /tmp/page.json)
+    for name in $(sed -n 's/^held: //p' <<<"$page" | tr -d '[]",'); do
+      api PATCH "$kind/$name" '{"metadata":{"finalizers":null}}' >/dev/null
+    done
+    next=$(sed -n 's/^next: \[\(.*\)\]/\1/p' <<<"$page")
+    [[ -n $next ]] || return 0
+  done
+}
+
+# Helm removes only what the bootstrap installed, not what Argo CD has added since.
+remove_leftovers() {
+  local kind
+  for kind in /apis/apps/v1/"$here"/{deployments,statefulsets} /api/v1/"$here"/{services,configmaps,serviceaccounts} \
+    /apis/networking.k8s.io/v1/"$here"/{ingresses,networkpolicies} "/apis/policy/v1/$here/poddisruptionbudgets" \
+    "/apis/autoscaling/v2/$here/horizontalpodautoscalers" "$rbac/$here"/{rolebindings,roles}; do
+    remove "$kind" "$own"
+    remove "$kind" "$own_redis"
+  done
+}
+
+# Their names and labels are the same for an Argo CD in another namespace.
+remove_cluster_roles() {
+  local binding
+  binding=$(api GET "$rbac/clusterrolebindings/argocd-application-controller") || return 0
+  [[ $binding == *"\"namespace\":\"$NAMESPACE\""* ]] || return 0
+  remove "$rbac/clusterroles" "$own"
+  remove "$rbac/clusterrolebindings" "$own"
+}
+
+marker=$(api GET "/api/v1/$here/configmaps?fieldSelector=metadata.name%3Dargocd-teardown")
+if [[ $marker == *'"inUse":"true"'* ]]; then
+  echo "This is not a destroy, so Argo CD stays."
+  exit
+fi
+stop_controllers
+for kind in applicationsets applications appprojects; do release_finalizers "$kind"; done
+remove_leftovers
+if [[ $CLUSTER_ROLES == true ]]; then remove_cluster_roles; fi

@@ -1,0 +1,9 @@
+pod: # As in the handover chart
+  image: quay.io/argoproj/argocd
+  imagePullPolicy: IfNotPresent
+  labels: {}
+  annotations: {}
+  spec: {}
+clusterRoles: true # Whether Argo CD has cluster roles to remove
+apiClient: "" # The handover chart's kubernetes-api.sh, in base64
+chartDigest: "" # Changes when this chart does

@@ -1,0 +1,169 @@
+//! An install over the years: upgrades, a destroy, and a lost cluster.
+
+use std::fs;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use argocd_stack_lab::Nodes;
+use libtest_mimic::Trial;
+use serde_json::{Value, json};
+
+use crate::support::command::eventually;
+use crate::support::inputs::Inputs;
+use crate::support::stack::{Stack, text};
+
+pub fn all() -> Vec<Trial> {
+    scenarios![
+        versions_change_in_one_apply_and_a_destroy_spares_workloads,
+        a_lost_cluster_comes_back_from_the_state,
+    ]
+}
+
+async fn versions_change_in_one_apply_and_a_destroy_spares_workloads(
+    stack: &mut Stack,
+) -> Result<()> {
+    // Given 3.3.6, and an Application with a finalizer in a project of the bootstrap's
+    stack.cluster.load_earlier_argocd("v3.3.6")?;
+    let project = json!({ "shop": { "destination_cluster": "in-cluster" } });
+    let current = Inputs::default().bootstrap("argocd_projects", project);
+    let earlier = current.clone().root("argocd_version", "3.3.6");
+    stack.destroy()?;
+    stack.apply(&earlier.clone().bootstrap("argocd_version", "3.3.6"))?;
+    let token = stack.pipeline_token()?;
+    let workload = deploy_a_workload(stack).await?;
+
+    // A newer release of the module, with a newer Argo CD, takes one apply. So does going back.
+    let workspace = stack.cluster.directory().join("workspace");
+    let added = workspace.join("charts/argocd/templates/added.yaml");
+    fs::write(
+        &added,
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: added}}",
+    )?;
+    let upgraded = change_version(stack, &current, "v3.4.3", &token).await;
+    fs::remove_file(&added)?;
+    upgraded?;
+    ensure!(stack.kube.exists("configmap/added")?);
+    change_version(stack, &earlier, "v3.3.6", &token).await?;
+    ensure!(!stack.kube.exists("configmap/added")?);
+
+    // A project that is in use stays.
+    stack.terraform.configure(&Inputs::default())?;
+    let bootstrap = ["-auto-approve", "-target=module.bootstrap"];
+    let (code, printed) = stack.terraform.attempt("apply", &bootstrap)?;
+    let error = printed.split_whitespace().collect::<Vec<_>>().join(" ");
+    ensure!(
+        code == 1 && error.contains("still use it: shop."),
+        "{printed}"
+    );
+    ensure!(stack.kube.exists("appproject/shop")?);
+
+    // Neither removing the final module nor replacing the destroy's hooks stops Argo CD.
+    stack.terraform.configure(&earlier)?;
+    let pods = stack.kube.pods()?;
+    (stack.terraform).run("destroy", &["-auto-approve", "-target=module.argocd"])?;
+    let replace = "-replace=module.bootstrap.helm_release.teardown";
+    (stack.terraform).run("apply", &[&bootstrap[..], &[replace]].concat())?;
+    stack
+        .assert_status("the pipeline token", &token, 200)
+        .await?;
+    ensure!(stack.kube.replaced_since(&pods)?.is_empty());
+    ensure!(
+        stack
+            .kube
+            .pods()?
+            .contains_key("argocd-application-controller")
+    );
+
+    // A destroy ends in time, and leaves the workload but none of Argo CD's roles.
+    let started = Instant::now();
+    stack.destroy()?;
+    ensure!(started.elapsed() < Duration::from_secs(300));
+    assert_eq!(workload_uid(stack)?, workload);
+    let roles = (stack.kube).run(&["get", "clusterroles,clusterrolebindings", "--output=name"])?;
+    ensure!(!roles.contains("argocd"), "{roles}");
+    stack
+        .kube
+        .run(&["delete", "namespace", "shop", "--wait=false"])
+        .map(drop)
+}
+
+/// The new cluster has three nodes, for the scenarios that follow.
+async fn a_lost_cluster_comes_back_from_the_state(stack: &mut Stack) -> Result<()> {
+    let inputs = Inputs::default().root("extra_accounts", json!(["ci"]));
+    stack.apply(&inputs)?;
+    let tokens = [stack.pipeline_token()?, stack.extra_token("ci")?];
+    let application = deploy_nothing("restored");
+    stack.kube.apply(&application)?;
+    let backup = stack.argocd(&["admin", "export", "--namespace=argocd"])?;
+
+    stack.replace_cluster(Nodes::Three)?;
+    stack.apply(&inputs)?;
+
+    for token in &tokens {
+        stack
+            .assert_status("a token from before", token, 200)
+            .await?;
+    }
+    let backup_file = tempfile::NamedTempFile::new()?;
+    fs::write(&backup_file, backup)?;
+    let path = backup_file.path().to_string_lossy();
+    stack.argocd(&["admin", "import", "--namespace=argocd", &path])?;
+    stack.kube.run(&["delete", "application/restored"])?;
+    stack.terraform.assert_plan_is_empty()
+}
+
+async fn change_version(
+    stack: &mut Stack,
+    inputs: &Inputs,
+    version: &str,
+    token: &str,
+) -> Result<()> {
+    stack.terraform.transcript.clear();
+    stack.apply(inputs)?;
+    for shown in ["v3.3.6", "v3.4.3"] {
+        ensure!(
+            stack.terraform.transcript.contains(shown),
+            "the plan does not show {shown}"
+        );
+    }
+    let running = stack.api.get("/api/version", Some(token)).await?.body;
+    ensure!(text(&running["Version"])?.starts_with(version), "{running}");
+    stack.assert_status("the pipeline token", token, 200).await
+}
+
+/// The chart server is the nearest repository. Returns the workload's UID.
+async fn deploy_a_workload(stack: &Stack) -> Result<String> {
+    let mut application = deploy_nothing("shop");
+    let mut source = stack.kube.get("application/argocd")?["spec"]["source"].take();
+    source["targetRevision"] = "main".into();
+    source["helm"] = json!({ "valuesObject": { "crds": { "install": false } } });
+    application["metadata"]["finalizers"] = json!(["resources-finalizer.argocd.argoproj.io"]);
+    application["spec"]["project"] = "shop".into();
+    application["spec"]["source"] = source;
+    application["operation"] = json!({ "sync": {
+        "resources": [{ "kind": "ConfigMap", "name": "argocd-rbac-cm" }],
+    } });
+    stack.kube.apply(
+        &json!({ "apiVersion": "v1", "kind": "Namespace", "metadata": { "name": "shop" } }),
+    )?;
+    stack.kube.apply(&application)?;
+    eventually("the workload exists", async || workload_uid(stack)).await
+}
+
+fn deploy_nothing(name: &str) -> Value {
+    json!({
+        "apiVersion": "argoproj.io/v1alpha1",
+        "kind": "Application",
+        "metadata": { "name": name },
+        "spec": {
+            "project": "default",
+            "source": { "repoURL": "git://argocd-chart-server.argocd.svc/argocd.git", "path": "absent" },
+            "destination": { "name": "in-cluster", "namespace": name },
+        },
+    })
+}
+
+fn workload_uid(stack: &Stack) -> Result<String> {
+    let uid = "--output=jsonpath={.metadata.uid}";
+    (stack.kube).run(&["get", "configmap/argocd-rbac-cm", "--namespace=shop", uid])
+}

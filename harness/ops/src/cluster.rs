@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use kube::client::UpgradeConnectionError::ProtocolSwitch;
 use kube::config::{KubeConfigOptions, Kubeconfig, KubeconfigError};
 use kube::{Client, Config};
 
@@ -72,14 +73,25 @@ impl Cluster {
         object: &'static str,
         request: impl Future<Output = kube::Result<T>>,
     ) -> Result<Option<T>> {
+        self.request_within(REQUEST_TIMEOUT, verb, object, request)
+            .await
+    }
+
+    pub(crate) async fn request_within<T>(
+        &self,
+        deadline: Duration,
+        verb: &'static str,
+        object: &'static str,
+        request: impl Future<Output = kube::Result<T>>,
+    ) -> Result<Option<T>> {
         let (context, namespace) = (self.context.clone(), self.namespace.clone());
         let unreachable = |source| Error::Unreachable {
             context: self.context.clone(),
             server: self.server.clone(),
             source,
         };
-        let Ok(answer) = tokio::time::timeout(REQUEST_TIMEOUT, request).await else {
-            let seconds = REQUEST_TIMEOUT.as_secs();
+        let Ok(answer) = tokio::time::timeout(deadline, request).await else {
+            let seconds = deadline.as_secs();
             return Err(unreachable(format!("no answer in {seconds} s").into()));
         };
         Err(match answer {
@@ -105,6 +117,15 @@ impl Cluster {
                     source: format!("status {code}: {}", status.message).into(),
                 },
             },
+            Err(kube::Error::UpgradeConnection(ProtocolSwitch(status))) if status == 403 => {
+                Error::Forbidden {
+                    context,
+                    verb,
+                    object,
+                    namespace,
+                    source: status.to_string().into(),
+                }
+            }
             Err(kube::Error::Service(source)) => unreachable(source),
             Err(kube::Error::HyperError(source)) => unreachable(source.into()),
             Err(other) => Error::Request {

@@ -1,6 +1,40 @@
-#[derive(clap::Args)]
-pub struct Args {}
+pub(super) mod patient;
+pub(super) mod text;
 
-pub fn run(_: Args) -> miette::Result<()> {
-    miette::bail!("doctor is not built")
+use miette::{IntoDiagnostic, Result, bail};
+
+use self::patient::Patient;
+use super::block_on;
+use crate::output;
+
+/// Find what is wrong with an Argo CD, and name the remedy. Changes nothing
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  argocd-stack doctor
+  argocd-stack doctor --context prod --dir environments/prod --json
+
+Exits with 1 if it finds anything.")]
+pub struct Args {
+    /// Print {context, namespace, directory, findings, skipped, passed}
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    patient: Patient,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    block_on(async {
+        let doctor = args.patient.doctor().await?;
+        let report = doctor.examine(|progress| eprintln!("{progress}")).await;
+        if args.json {
+            output::print(serde_json::to_string_pretty(&report).into_diagnostic()?)?;
+        } else {
+            text::print(&report)?;
+        }
+        if !report.findings.is_empty() {
+            bail!("{}", text::summary(&report));
+        }
+        eprintln!("{}", text::summary(&report));
+        Ok(())
+    })
 }

@@ -1,0 +1,144 @@
+//! The evidence: everything that the checks may look at, read once.
+
+mod directory;
+mod gather;
+pub(crate) mod lock;
+pub(super) mod login;
+mod plan;
+pub(super) mod redis;
+pub(crate) mod release;
+pub(super) mod settings;
+pub(super) mod state;
+pub(super) mod tokens;
+pub(super) mod tunnel;
+pub(crate) mod workloads;
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+pub(super) use self::directory::Directory;
+pub(super) use self::gather::gather;
+use super::json::{Json, named};
+use crate::Error;
+
+/// Why something could not be seen.
+#[derive(Clone, Debug)]
+pub(super) struct Gap {
+    pub reason: String,
+    /// Access is the cause, which is a finding of its own.
+    pub denied: bool,
+}
+
+pub(super) type Sight<T> = Result<T, Gap>;
+
+impl Gap {
+    pub fn denied(reason: impl Into<String>) -> Self {
+        let reason = reason.into();
+        Self {
+            reason,
+            denied: true,
+        }
+    }
+
+    pub fn unknown(reason: impl Into<String>) -> Self {
+        let reason = reason.into();
+        Self {
+            reason,
+            denied: false,
+        }
+    }
+}
+
+impl Default for Gap {
+    fn default() -> Self {
+        Self::unknown("it was not looked at")
+    }
+}
+
+impl From<&Gap> for Gap {
+    fn from(gap: &Gap) -> Self {
+        gap.clone()
+    }
+}
+
+impl From<Error> for Gap {
+    fn from(error: Error) -> Self {
+        let causes = std::iter::successors(std::error::Error::source(&error), |e| e.source());
+        match (&error, causes.last()) {
+            (Error::Forbidden { .. }, _) | (_, None) => Self::denied(error.to_string()),
+            (_, Some(cause)) => Self::denied(format!("{error}: {cause}")),
+        }
+    }
+}
+
+pub(super) struct Seen {
+    pub context: Option<String>,
+    pub namespace: String,
+    pub now: i64,
+    pub namespace_object: Sight<Option<Value>>,
+    pub config_maps: Sight<Vec<Value>>,
+    pub secrets: Sight<Vec<Value>>,
+    /// Every Deployment and StatefulSet in the namespace, Argo CD's or not.
+    pub workloads: Sight<Vec<Value>>,
+    pub pods: Sight<Vec<Value>>,
+    pub ingresses: Sight<Vec<Value>>,
+    pub events: Sight<Vec<Value>>,
+    /// The Application by which Argo CD manages itself.
+    pub application: Sight<Option<Value>>,
+    /// The last log line of each crashed container, by pod and container.
+    pub last_words: BTreeMap<(String, String), String>,
+    pub servers: Sight<Vec<login::Server>>,
+    pub redis: Sight<Vec<redis::Redis>>,
+    pub tokens: Sight<tokens::Tokens>,
+    pub directory: Option<Directory>,
+}
+
+impl Seen {
+    pub fn config_map(&self, name: &str) -> Sight<Option<&Value>> {
+        Ok(named(self.config_maps.as_ref()?, name))
+    }
+
+    /// A ConfigMap's data, which is empty if there is no such ConfigMap.
+    pub fn data(&self, config_map: &str) -> Sight<&Value> {
+        Ok((self.config_map(config_map)?).map_or(&Value::Null, |map| &map["data"]))
+    }
+
+    pub fn secret(&self, name: &str) -> Sight<Option<&Value>> {
+        Ok(named(self.secrets.as_ref()?, name))
+    }
+
+    pub fn secret_value(&self, name: &str, key: &str) -> Sight<Option<String>> {
+        Ok(self.secret(name)?.and_then(|secret| secret.decoded(key)))
+    }
+
+    /// The values in the namespace's Secrets that are secret indeed, each with its place.
+    pub fn credentials(&self) -> Vec<(String, String)> {
+        let mut found = Vec::new();
+        for secret in self.secrets.iter().flatten() {
+            for (key, _) in secret["data"]
+                .entries()
+                .filter(|(key, _)| is_credential(key))
+            {
+                let place = format!("{key} of Secret {}", secret.name());
+                let value = secret
+                    .decoded(key)
+                    .filter(|value| !settings::is_reference(value));
+                found.extend(value.map(|value| (place, value.trim().to_owned())));
+            }
+        }
+        found
+    }
+
+    pub fn apply_is_running(&self) -> bool {
+        (self.directory.as_ref()).is_some_and(|dir| matches!(dir.lock, lock::Lock::Held(_)))
+    }
+}
+
+/// Secrets also hold URLs, names and lists of ids, which other places may repeat.
+fn is_credential(key: &str) -> bool {
+    let key = key.to_lowercase();
+    ["secret", "password", "token", "key", "auth", "bindpw"]
+        .iter()
+        .any(|ending| key.ends_with(ending))
+}

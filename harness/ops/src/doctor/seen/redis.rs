@@ -1,0 +1,108 @@
+//! Asks each Redis pod whether it wants a password, and what its role is.
+
+use std::time::Duration;
+
+use futures::future::try_join_all;
+use serde_json::Value;
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
+
+use super::{Seen, Sight};
+use crate::doctor::api::Api;
+use crate::doctor::json::Json;
+
+const PATIENCE: Duration = Duration::from_secs(3);
+
+pub(in crate::doctor) struct Redis {
+    pub pod: String,
+    pub uid: String,
+    /// One of a StatefulSet, with Sentinel to choose the master.
+    pub replicated: bool,
+    /// `None` if it did not answer in Redis's plain protocol.
+    pub reply: Option<Reply>,
+}
+
+pub(in crate::doctor) struct Reply {
+    pub wants_password: bool,
+    /// `master` or `slave`, or `None` if it refused Argo CD's password.
+    pub role: Option<String>,
+}
+
+/// The running pods of the namespace's own Redis.
+pub(super) async fn probe(api: &Sight<Api>, seen: &Seen) -> Sight<Vec<Redis>> {
+    let server = seen.server_container()?;
+    let mut login = vec!["AUTH".to_owned()];
+    login.extend(
+        seen.variable(server, "REDIS_USERNAME")?
+            .filter(|name| !name.is_empty()),
+    );
+    let password = match seen.variable(server, "REDIS_PASSWORD")? {
+        None => seen.secret_value("argocd-redis", "auth")?,
+        password => password,
+    };
+    login.push(password.unwrap_or_default());
+
+    let mut probes = Vec::new();
+    for workload in seen.own_workloads()? {
+        for pod in seen.pods_of(workload)? {
+            let Some(port) = port(pod) else { continue };
+            let login = &login;
+            probes.push(async move {
+                let stream = match api.as_ref()?.connect(pod.name(), port).await {
+                    Err(denial @ crate::Error::Forbidden { .. }) => return Err(denial.into()),
+                    stream => stream.ok().flatten(),
+                };
+                let reply = tokio::time::timeout(PATIENCE, async { ask(stream?, login).await });
+                Ok(Redis {
+                    pod: pod.name().into(),
+                    uid: pod["metadata"]["uid"].text().into(),
+                    replicated: workload["kind"] == "StatefulSet",
+                    reply: reply.await.ok().flatten(),
+                })
+            });
+        }
+    }
+    try_join_all(probes).await
+}
+
+/// The port of this pod's Redis, if it has one that runs.
+fn port(pod: &Value) -> Option<u16> {
+    let is_redis = |container: &&Value| container["name"] == "redis";
+    let status = pod["status"]["containerStatuses"]
+        .items()
+        .iter()
+        .find(is_redis)?;
+    status["state"].get("running")?;
+    let container = pod["spec"]["containers"].items().iter().find(is_redis)?;
+    let port = container["ports"][0]["containerPort"]
+        .as_u64()
+        .unwrap_or(6379);
+    port.try_into().ok()
+}
+
+async fn ask(stream: impl AsyncRead + AsyncWrite + Unpin, login: &[String]) -> Option<Reply> {
+    let mut stream = BufReader::new(stream);
+    // The reply's line of this number.
+    let mut call = async |words: &[String], line: usize| {
+        let words: Vec<String> = (words.iter())
+            .map(|w| format!("${}\r\n{w}\r\n", w.len()))
+            .collect();
+        let command = format!("*{}\r\n{}", words.len(), words.concat());
+        stream.write_all(command.as_bytes()).await.ok()?;
+        let mut text = String::new();
+        for _ in 0..line {
+            text.clear();
+            (stream.read_line(&mut text).await.ok()).filter(|&length| length > 0)?;
+        }
+        Some(text.trim_end().to_owned())
+    };
+    let wants_password = call(&["PING".into()], 1).await?.starts_with("-NOAUTH");
+    let role = if wants_password && call(login, 1).await? != "+OK" {
+        None
+    } else {
+        Some(call(&["ROLE".into()], 3).await?)
+    };
+    Some(Reply {
+        wants_password,
+        role,
+    })
+}

@@ -215,3 +215,31 @@ fn logged_errors(seen: &Seen) -> Faults {
     }
     faults(found)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The lab's nodes share this machine's clock.
+    #[test]
+    fn only_a_clock_that_is_minutes_off_is_reported() {
+        let server = |lead| Server {
+            pod: "a".into(),
+            clock_lead: Some(lead),
+            login: Ok(None),
+            callback: None,
+            log: Ok(Vec::new()),
+            refusal: None,
+        };
+        let seen = Seen {
+            servers: Ok([-400, 3].map(server).into()),
+            ..Seen::default()
+        };
+        let found: Vec<String> = clock(&seen)
+            .unwrap()
+            .into_iter()
+            .map(|fault| fault.evidence)
+            .collect();
+        assert_eq!(found, ["the clock of pod a is 400 s behind this machine's"]);
+    }
+}

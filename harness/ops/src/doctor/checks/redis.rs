@@ -107,3 +107,36 @@ fn master(seen: &Seen) -> Faults {
         Fault::new(format!("pods {} {what}", names.join(", "))).temporary(true),
     ])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::doctor::seen::redis::{Redis, Reply};
+
+    #[test]
+    fn a_replicated_redis_needs_exactly_one_master() {
+        let found = |roles: [&str; 3]| {
+            let pod = |role: &str| Redis {
+                pod: role.into(),
+                uid: String::new(),
+                replicated: true,
+                reply: Some(Reply {
+                    wants_password: true,
+                    role: Some(role.into()),
+                }),
+            };
+            let seen = Seen {
+                redis: Ok(roles.map(pod).into()),
+                ..Seen::default()
+            };
+            master(&seen)
+                .unwrap()
+                .pop()
+                .map(|fault| fault.evidence)
+                .unwrap_or_default()
+        };
+        assert_eq!(found(["slave", "master", "slave"]), "");
+        assert!(found(["slave"; 3]).contains("no master"));
+        assert!(found(["master", "master", "slave"]).contains("each act as the master"));
+    }
+}

@@ -36,13 +36,12 @@ pub(super) fn judge(seen: &Seen, resource: &Resource) -> Sight<Verdict> {
 
 /// Whether this module is, or lies within, one that installs Argo CD or hands it over.
 fn installs_argo_cd(seen: &Seen, module: &str) -> Sight<bool> {
-    let marks = [
-        Target::Release("argocd"),
-        Target::Release(HANDOVER),
-        Target::Object(Kind::Application, "argocd"),
-    ];
-    let mut marked =
-        (opened(seen)?.1.resources.iter()).filter(|r| marks.contains(&r.target(&seen.namespace)));
+    let mut marked = opened(seen)?.1.resources.iter().filter(|resource| {
+        match resource.target(&seen.namespace) {
+            Target::Release(name) => name.starts_with("argocd"),
+            other => other == Target::Object(Kind::Application, "argocd"),
+        }
+    });
     // The root module's other resources are the caller's own.
     Ok(marked.any(|r| {
         !r.module.is_empty() && format!("{module}.").starts_with(&format!("{}.", r.module))
@@ -91,10 +90,7 @@ fn release(seen: &Seen, name: &str) -> Flaw {
     if name.starts_with(HANDOVER) && seen.application.as_ref()?.is_none() {
         return Ok(Some("Application argocd does not exist".into()));
     }
-    if name == "argocd"
-        || name.starts_with(HANDOVER)
-        || seen.component("server")?.is_some_and(is_of_release)
-    {
+    if name.starts_with("argocd") || seen.component("server")?.is_some_and(is_of_release) {
         return install(seen);
     }
     for workload in seen

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::lock::{self, Lock};
 use super::plan::{self, Creation};
-use super::state::{State, Target};
+use super::state::{Resource, State, Target};
 use super::{Gap, Seen, Sight};
 use crate::doctor::api::{Api, Kind};
 use crate::doctor::engine;
@@ -101,7 +101,8 @@ impl Directory {
             .releases()?
             .get("argocd")
             .is_some_and(|release| release.was_deployed);
-        Ok(has_object || (has_release && lacks(Target::Release("argocd"))))
+        let is_bootstrap = |r: &Resource| r.kind == "helm_release" && r.name == "bootstrap";
+        Ok(has_object || (has_release && !state.resources.iter().any(is_bootstrap)))
     }
 
     /// Whether Terraform's `kubernetes` provider wrote this object.

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use argocd_stack_token::now;
 use serde_json::Value;
 use tokio::time::Instant;
 
@@ -74,7 +73,6 @@ async fn read_objects(api: &Sight<Api>) -> Seen {
     let mut seen = Seen {
         context: cluster.map(|cluster| cluster.context().into()),
         namespace: namespace.into(),
-        now: now(),
         namespace_object,
         config_maps,
         secrets,
@@ -83,11 +81,7 @@ async fn read_objects(api: &Sight<Api>) -> Seen {
         ingresses,
         events,
         application,
-        last_words: Default::default(),
-        servers: Err(Gap::default()),
-        redis: Err(Gap::default()),
-        tokens: Err(Gap::default()),
-        directory: None,
+        ..Seen::default()
     };
     if let (Ok(api), Ok(None), Ok(Some(settings))) =
         (api, &seen.application, seen.config_map("argocd-cm"))

@@ -94,6 +94,32 @@ pub(super) struct Seen {
     pub directory: Option<Directory>,
 }
 
+impl Default for Seen {
+    fn default() -> Self {
+        fn unseen<T>() -> Sight<T> {
+            Err(Gap::default())
+        }
+        Self {
+            context: None,
+            namespace: String::new(),
+            now: argocd_stack_token::now(),
+            namespace_object: unseen(),
+            config_maps: unseen(),
+            secrets: unseen(),
+            workloads: unseen(),
+            pods: unseen(),
+            ingresses: unseen(),
+            events: unseen(),
+            application: unseen(),
+            last_words: BTreeMap::new(),
+            servers: unseen(),
+            redis: unseen(),
+            tokens: unseen(),
+            directory: None,
+        }
+    }
+}
+
 impl Seen {
     pub fn config_map(&self, name: &str) -> Sight<Option<&Value>> {
         Ok(named(self.config_maps.as_ref()?, name))

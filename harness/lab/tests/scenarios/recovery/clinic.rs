@@ -1,0 +1,139 @@
+//! Runs `doctor` and `recover` as a user would.
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::support::cli::argocd_stack;
+use crate::support::command::eventually;
+use crate::support::leaks::assert_absent;
+use crate::support::stack::Stack;
+
+pub struct Ran {
+    pub code: i32,
+    pub out: String,
+    pub all: String,
+}
+
+/// Also fails if the signing key or Redis's password is printed.
+pub fn run(stack: &Stack, directory: &Path, arguments: &[&str]) -> Result<Ran> {
+    let started = Instant::now();
+    let output = argocd_stack(&stack.cluster)?
+        .current_dir(directory)
+        .args(arguments)
+        .output()?;
+    eprint!("[{} {}s] ", arguments[0], started.elapsed().as_secs());
+    let out = String::from_utf8(output.stdout)?;
+    let all = String::from_utf8(output.stderr)? + &out;
+    let secrets = [
+        ("argocd-secret", "server.secretkey"),
+        ("argocd-redis", "auth"),
+    ];
+    let secrets = secrets
+        .iter()
+        .flat_map(|(name, key)| stack.kube.secret(name, key));
+    assert_absent(&secrets.collect::<Vec<_>>(), "the output", &all)?;
+    Ok(Ran {
+        code: output.status.code().unwrap_or(-1),
+        out,
+        all,
+    })
+}
+
+/// Each finding's evidence must hold its text, once the cluster has caught up.
+pub async fn assert_finds(stack: &Stack, expected: &[(&str, &str)]) -> Result<()> {
+    eventually("doctor names the faults", async || {
+        let ran = run(stack, stack.terraform.directory(), &["doctor", "--json"])?;
+        let report: Value = serde_json::from_str(&ran.out).context(ran.all)?;
+        let findings = report["findings"].as_array().context("no findings")?;
+        for (check, text) in expected {
+            let matches = |finding: &Value| {
+                finding["check"] == *check
+                    && finding["evidence"]
+                        .as_str()
+                        .is_some_and(|all| all.contains(text))
+            };
+            ensure!(
+                findings.iter().any(matches),
+                "no {check} says {text:?} in {report:#}"
+            );
+        }
+        ensure!(ran.code == 1);
+        Ok(())
+    })
+    .await
+}
+
+/// Every check runs, and none finds anything.
+pub fn assert_sound(stack: &Stack) -> Result<()> {
+    let ran = run(stack, stack.terraform.directory(), &["doctor"])?;
+    ensure!(
+        ran.code == 0 && ran.out.is_empty() && !ran.all.contains("Skipped"),
+        "{}",
+        ran.all
+    );
+    Ok(())
+}
+
+/// It must succeed, and do each of these.
+pub fn recover(stack: &Stack, repairs: &[&str]) -> Result<()> {
+    let ran = run(
+        stack,
+        stack.terraform.directory(),
+        &["recover", "--yes", "--timeout=90s"],
+    )?;
+    let did = |repair: &&str| {
+        ran.out
+            .lines()
+            .any(|line| line.starts_with("Done: ") && line.contains(repair))
+    };
+    ensure!(
+        ran.code == 0 && repairs.iter().all(did),
+        "expected {repairs:?}:\n{}",
+        ran.all
+    );
+    Ok(())
+}
+
+/// Without `--yes`, anything to repair would end in a refusal to go on.
+pub fn assert_nothing_to_recover(stack: &Stack) -> Result<()> {
+    let ran = run(stack, stack.terraform.directory(), &["recover"])?;
+    ensure!(
+        ran.code == 0 && ran.all.contains("Nothing was changed"),
+        "{}",
+        ran.all
+    );
+    Ok(())
+}
+
+/// The state that devops-stack-module-argocd leaves when the handover cuts its connection.
+/// Its provider is not in the lab, and untainting needs none.
+pub fn old_modules_state() -> Result<TempDir> {
+    let state = json!({ "version": 4, "serial": 7, "lineage": "old", "resources": [{
+        "module": "module.argocd",
+        "mode": "managed",
+        "type": "argocd_application",
+        "name": "this",
+        "provider": "provider[\"registry.terraform.io/argoproj-labs/argocd\"]",
+        "instances": [{ "status": "tainted", "schema_version": 4, "attributes": { "id": "argocd:argocd" } }],
+    }] });
+    let directory = tempfile::tempdir()?;
+    std::fs::write(
+        directory.path().join("terraform.tfstate"),
+        state.to_string(),
+    )?;
+    Ok(directory)
+}
+
+pub fn is_tainted(directory: &Path) -> Result<bool> {
+    Ok(std::fs::read_to_string(directory.join("terraform.tfstate"))?.contains("\"tainted\""))
+}
+
+/// Lets changes made by hand last, or has Argo CD undo them again.
+pub fn set_self_heal(stack: &Stack, on: bool) -> Result<()> {
+    let policy = json!({ "spec": { "syncPolicy": { "automated": { "selfHeal": on } } } });
+    stack.kube.patch("application/argocd", &policy).map(drop)
+}

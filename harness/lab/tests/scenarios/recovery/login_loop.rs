@@ -1,0 +1,142 @@
+//! The causes of a login loop, made by hand, with Gitea as the issuer.
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+use super::clinic::{self, assert_finds, assert_nothing_to_recover, assert_sound, recover};
+use crate::support::command::eventually;
+use crate::support::gitea_oidc::ClientKind;
+use crate::support::inputs::Inputs;
+use crate::support::sso::{HOSTS, Sso};
+use crate::support::stack::Stack;
+
+const SERVER: &str = "deployment/argocd-server";
+
+pub async fn each_cause_is_named_and_a_stale_server_is_cured(stack: &mut Stack) -> Result<()> {
+    let sso = Sso::start(stack, ClientKind::Confidential).await?;
+    stack.apply(&Inputs::default())?;
+    sso.serve().await?;
+    let key = stack.output("key")?;
+    clinic::set_self_heal(stack, false)?;
+
+    let outcome = provoke(stack, &sso).await;
+
+    set_key(stack, &key)?;
+    stack.kube.patch(
+        "configmap/argocd-cm",
+        &json!({ "data": { "oidc.config": null, "dex.config": null } }),
+    )?;
+    clinic::set_self_heal(stack, true)?;
+    // The next scenario gets a process that remembers no issuer.
+    stack.kube.run(&["rollout", "restart", SERVER])?;
+    stack
+        .kube
+        .run(&["rollout", "status", SERVER, "--timeout=120s"])?;
+    eventually("Argo CD has healed itself", async || {
+        stack.assert_synced_and_healthy("argocd")
+    })
+    .await?;
+    outcome
+}
+
+async fn provoke(stack: &Stack, sso: &Sso) -> Result<()> {
+    let configure = |changes: Value| {
+        let mut oidc = sso.settings();
+        oidc["clientSecret"] = sso.app.client_secret.clone().into();
+        oidc.as_object_mut()
+            .expect("a map")
+            .extend(changes.as_object().cloned().expect("a map"));
+        stack.kube.patch(
+            "configmap/argocd-cm",
+            &json!({ "data": { "oidc.config": oidc.to_string() } }),
+        )
+    };
+
+    // Given a server that started without OIDC. No user need have met the loop yet
+    configure(json!({}))?;
+    assert_finds(stack, &[("server-stale", "TLS trust")]).await?;
+    ensure!(sso.assert_login_works().await.is_err());
+
+    recover(stack, &["Restart Deployment argocd-server"])?;
+
+    eventually("Traefik has found the new pod", async || {
+        sso.assert_login_works().await
+    })
+    .await?;
+    assert_nothing_to_recover(stack)?;
+
+    // A reload that leaves the issuer and its trust alone makes nothing stale
+    configure(json!({ "name": "Renamed" }))?;
+    eventually("the server has reloaded", async || {
+        ensure!(
+            stack.api.get("/api/v1/settings", None).await?.body["oidcConfig"]["name"] == "Renamed"
+        );
+        Ok(())
+    })
+    .await?;
+    eventually("the Application has seen the restart end", async || {
+        stack.assert_synced_and_healthy("argocd")
+    })
+    .await?;
+    assert_sound(stack)?;
+
+    // A user info endpoint that fails shows only after a login
+    configure(json!({ "enableUserInfoGroups": true, "userInfoPath": "/nowhere" }))?;
+    eventually("a session is refused", async || {
+        let page = sso.browser()?.log_in(HOSTS[0], &sso.admin).await?;
+        ensure!(page.token.is_some());
+        let applications = stack
+            .api
+            .get("/api/v1/applications", page.token.as_deref())
+            .await?;
+        ensure!(applications.status == 401);
+        Ok(())
+    })
+    .await?;
+    assert_finds(stack, &[("login-errors", "user info")]).await?;
+
+    // A wrong secret and audience, and addresses that do not fit
+    configure(json!({ "clientSecret": "wrong", "allowedAudiences": ["other"] }))?;
+    let urls = json!({ "data": { "additionalUrls": "[http://plain.example.test]" } });
+    stack.kube.patch("configmap/argocd-cm", &urls)?;
+    assert_finds(
+        stack,
+        &[
+            ("client-refused", "invalid client secret"),
+            ("oidc-audience", "clientID"),
+            ("url-unlisted", HOSTS[1]),
+            ("cookie-over-http", "plain.example.test"),
+        ],
+    )
+    .await?;
+
+    // A second pod that starts with another key
+    set_key(stack, "a-key-that-the-first-pod-never-had")?;
+    stack.kube.run(&["scale", SERVER, "--replicas=2"])?;
+    assert_finds(stack, &[("server-keys-differ", "login cookie")]).await?;
+    stack.kube.run(&["scale", SERVER, "--replicas=1"])?;
+
+    // Another issuer, which is not there, and Dex beside it
+    configure(
+        json!({ "issuer": format!("{}/moved", sso.gitea.url()), "rootCA": "no certificate" }),
+    )?;
+    stack.kube.patch(
+        "configmap/argocd-cm",
+        &json!({ "data": { "dex.config": "connectors: []" } }),
+    )?;
+    assert_finds(
+        stack,
+        &[
+            ("server-stale", "still verifies sessions with"),
+            ("issuer-unreachable", "/moved"),
+            ("oidc-invalid", "rootCA"),
+            ("dex-beside-oidc", "both"),
+        ],
+    )
+    .await
+}
+
+fn set_key(stack: &Stack, key: &str) -> Result<()> {
+    let patch = json!({ "stringData": { "server.secretkey": key } });
+    stack.kube.patch("secret/argocd-secret", &patch).map(drop)
+}

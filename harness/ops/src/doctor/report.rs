@@ -16,6 +16,9 @@ pub struct Report {
     pub skipped: Vec<Skipped>,
     /// The ids of the checks that ran and found nothing.
     pub passed: Vec<&'static str>,
+    /// Argo CD's own Application, if its status holds an error that may be out of date.
+    #[serde(skip)]
+    pub(crate) failing_application: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]

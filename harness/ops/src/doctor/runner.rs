@@ -1,6 +1,7 @@
 //! Runs checks over what was seen, and words the report.
 
 use super::checks::{Check, Fault, Needs};
+use super::json::Json;
 use super::redact::Redactor;
 use super::seen::{Gap, Seen};
 use super::{Finding, Report, Severity, Skipped};
@@ -21,6 +22,9 @@ pub(super) fn run(checks: &[&[Check]], seen: &Seen) -> Report {
         context: seen.context.clone(),
         namespace: seen.context.as_ref().map(|_| seen.namespace.clone()),
         directory: seen.directory.as_ref().map(|dir| dir.path.clone()),
+        failing_application: (seen.application.iter().flatten())
+            .find(|application| !application.condition("ComparisonError").is_null())
+            .map(|application| application.name().into()),
         ..Report::default()
     };
     let mut denials: Vec<String> = Vec::new();

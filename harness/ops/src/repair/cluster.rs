@@ -109,6 +109,19 @@ impl Repairer<'_> {
         .await
     }
 
+    pub(super) async fn compare(&self, name: &str) -> Outcome {
+        const REFRESH: &str = "argocd.argoproj.io/refresh";
+        let patch = json!({ "metadata": { "annotations": { REFRESH: "normal" } } });
+        self.api()?.patch(Kind::Application, name, &patch).await?;
+        self.wait(
+            format!("Application {name} has not been compared"),
+            async || {
+                Ok(self.application(name).await?["metadata"]["annotations"][REFRESH].is_null())
+            },
+        )
+        .await
+    }
+
     pub(super) async fn restore(&self, objects: &[Value]) -> Outcome {
         for kind in [Kind::AppProject, Kind::Application] {
             for object in objects

@@ -10,9 +10,9 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
-use crate::doctor::Doctor;
 use crate::doctor::api::Api;
 use crate::doctor::json::Json;
+use crate::doctor::{Doctor, Report};
 use crate::{Terraform, TerraformError};
 
 /// One change to the cluster or the state. It displays as what it will do.
@@ -96,6 +96,15 @@ impl<'a> Repairer<'a> {
 
     pub async fn apply(&mut self, repair: &Repair) -> Result<(), RepairError> {
         self.act(&repair.action).await
+    }
+
+    /// Has Argo CD compare itself again, if its last comparison failed: after a repair, it would
+    /// keep that error for minutes. Returns whether there was one.
+    pub async fn refresh(&self, report: &Report) -> Result<bool, RepairError> {
+        match &report.failing_application {
+            Some(name) => self.compare(name).await.map(|()| true),
+            None => Ok(false),
+        }
     }
 
     async fn act(&mut self, action: &Action) -> Result<(), RepairError> {

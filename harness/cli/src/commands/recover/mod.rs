@@ -3,7 +3,7 @@ use std::time::{Duration, Instant};
 use argocd_stack_ops::doctor::{Doctor, Report};
 use argocd_stack_ops::repair::{Repair, Repairer};
 use argocd_stack_token::Lifetime;
-use miette::{Result, bail};
+use miette::{IntoDiagnostic, Result, bail};
 
 use super::block_on;
 use super::doctor::patient::Patient;
@@ -59,6 +59,10 @@ async fn recover(args: Args) -> Result<()> {
         }
         eprintln!("Checking again");
         report = examine(&doctor, &tried, patience).await;
+        let is_running = !(report.errors()).any(|error| error.check == "workload-not-ready");
+        if is_running && repairer.refresh(&report).await.into_diagnostic()? {
+            report = examine(&doctor, &tried, patience).await;
+        }
     }
 
     if tried.is_empty() {

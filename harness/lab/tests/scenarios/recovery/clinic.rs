@@ -1,16 +1,17 @@
 //! Runs `doctor` and `recover` as a user would.
 
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::support::cli::argocd_stack;
-use crate::support::command::eventually;
 use crate::support::leaks::assert_absent;
 use crate::support::stack::Stack;
+
+const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Ran {
     pub code: i32,
@@ -45,7 +46,7 @@ pub fn run(stack: &Stack, directory: &Path, arguments: &[&str]) -> Result<Ran> {
 
 /// Each finding's evidence must hold its text, once the cluster has caught up.
 pub async fn assert_finds(stack: &Stack, expected: &[(&str, &str)]) -> Result<()> {
-    eventually("doctor names the faults", async || {
+    let look = || {
         let ran = run(stack, stack.terraform.directory(), &["doctor", "--json"])?;
         let report: Value = serde_json::from_str(&ran.out).context(ran.all)?;
         let findings = report["findings"].as_array().context("no findings")?;
@@ -63,8 +64,16 @@ pub async fn assert_finds(stack: &Stack, expected: &[(&str, &str)]) -> Result<()
         }
         ensure!(ran.code == 1);
         Ok(())
-    })
-    .await
+    };
+    let started = Instant::now();
+    loop {
+        match look() {
+            Err(_) if started.elapsed() < PATIENCE => {
+                tokio::time::sleep(Duration::from_secs(1)).await
+            }
+            outcome => return outcome,
+        }
+    }
 }
 
 /// Every check runs, and none finds anything.

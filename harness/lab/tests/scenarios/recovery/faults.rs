@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::clinic::{self, assert_finds, assert_nothing_to_recover, assert_sound, recover};
 use crate::support::cli::argocd_stack;
-use crate::support::command::{Succeed, eventually};
+use crate::support::command::eventually;
 use crate::support::inputs::Inputs;
 use crate::support::stack::{Stack, text};
 
@@ -228,12 +228,6 @@ async fn broken_workloads_are_cured(stack: &Stack) -> Result<()> {
             "history",
         ],
     )?;
-    stack.kube.run(&[
-        "annotate",
-        "application/argocd",
-        "argocd.argoproj.io/refresh=normal",
-        "--overwrite",
-    ])?;
     eventually("Argo CD has healed the rest", async || assert_sound(stack)).await
 }
 

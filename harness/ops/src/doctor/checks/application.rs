@@ -7,6 +7,7 @@ use crate::doctor::Severity;
 use crate::doctor::json::Json;
 use crate::doctor::seen::Seen;
 use crate::doctor::seen::release::HANDOVER;
+use crate::doctor::seen::workloads::shortfall;
 use crate::repair::Action;
 
 pub(super) const CHECKS: &[Check] = &[
@@ -23,14 +24,7 @@ pub(super) const CHECKS: &[Check] = &[
         expects: "Argo CD's own Application reports no error",
         severity: Severity::Error,
         needs: Needs::Install,
-        probe: |seen| {
-            Ok(seen
-                .application
-                .as_ref()?
-                .iter()
-                .flat_map(conditions)
-                .collect())
-        },
+        probe: reported_errors,
         remedy: "Correct the source, the values or the project that the message names, and apply.",
     },
     Check {
@@ -83,6 +77,24 @@ fn missing(seen: &Seen) -> Faults {
     ));
     let description = format!("Create Application argocd again, as release {HANDOVER} records it");
     Ok(vec![fault.repair(description, Action::Restore(objects))])
+}
+
+/// While a workload is not ready, they may be only its echo.
+fn reported_errors(seen: &Seen) -> Faults {
+    let workloads = seen.own_workloads().unwrap_or_default();
+    let is_echo = workloads
+        .into_iter()
+        .any(|workload| shortfall(workload).is_some());
+    let faults = seen.application.as_ref()?.iter().flat_map(conditions);
+    Ok(faults
+        .map(|fault| {
+            if is_echo {
+                fault.temporary(true)
+            } else {
+                fault
+            }
+        })
+        .collect())
 }
 
 pub(super) fn conditions(application: &Value) -> Vec<Fault> {

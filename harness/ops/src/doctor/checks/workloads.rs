@@ -124,7 +124,13 @@ pub(super) fn diagnose(seen: &Seen, workload: &Value) -> Sight<Option<Fault>> {
         (pod["metadata"]["creationTimestamp"].time())
             .is_some_and(|made| seen.now - made < START_SECONDS)
     };
-    let is_starting = reasons.is_empty() && pods.iter().all(is_young);
+    // A component may exit once because another is not up yet.
+    let has_exited_once = |pod: &&Value| {
+        container_statuses(pod)
+            .any(|status| crash(status).is_some() && status["restartCount"].number() < 2)
+    };
+    let is_starting = pods.iter().all(is_young)
+        && reasons.len() <= pods.iter().copied().filter(has_exited_once).count();
     if reasons.is_empty() {
         reasons.extend(pods.iter().map(|pod| {
             let why = last_warning(

@@ -1,0 +1,97 @@
+//! Without a cluster, and with wrong calls.
+
+use std::net::TcpListener;
+use std::time::Instant;
+
+use serde_json::json;
+
+use crate::stand_in::{Folder, official_chart};
+
+#[test]
+fn a_silent_cluster_is_named_within_ten_seconds_and_the_state_is_still_checked() {
+    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
+    let folder = Folder::leading_to(silent.local_addr().unwrap());
+    folder.taint("argocd_application", json!({ "id": "argocd:argocd" }));
+    // The first call may have to install Terraform.
+    folder.run("--version");
+
+    let started = Instant::now();
+    let findings = folder.findings();
+
+    assert!(started.elapsed().as_secs() < 10);
+    assert!(
+        findings[0].starts_with("access: cannot reach the cluster"),
+        "{findings:?}"
+    );
+    assert!(
+        findings[1].contains(r#"argocd_application.this["a.b"] is tainted"#),
+        "{findings:?}"
+    );
+    assert_eq!(findings.len(), 2);
+}
+
+#[test]
+fn recover_untaints_nothing_that_it_cannot_see() {
+    let folder = official_chart([]);
+    folder.taint(
+        "helm_release",
+        json!({ "name": "argocd", "namespace": "argocd" }),
+    );
+    for (flags, why) in [
+        ("", "release argocd does not exist"),
+        (" --kubeconfig=absent", "cannot be seen"),
+    ] {
+        let ran = folder.run(&format!("recover --yes{flags}"));
+        assert!(ran.code == 1 && ran.out.contains(why), "{}", ran.out);
+        assert!(ran.err.contains("Nothing was changed"), "{}", ran.err);
+    }
+    folder.taint("aws_instance", json!({ "id": "i-1" }));
+    assert!(
+        folder
+            .run("recover --yes")
+            .out
+            .contains("Untaint it yourself")
+    );
+}
+
+#[test]
+fn a_state_of_another_cluster_is_left_alone() {
+    let folder = official_chart([]);
+    folder.taint(
+        "kubernetes_namespace_v1",
+        json!({ "metadata": [{ "name": "argocd", "uid": "another" }] }),
+    );
+    let ran = folder.run("recover --yes");
+    assert!(
+        ran.code == 1 && ran.out.contains("error[state-foreign]") && !ran.out.contains("Done"),
+        "{}",
+        ran.out
+    );
+}
+
+#[test]
+fn an_empty_namespace_is_one_finding() {
+    let findings = Folder::serving(Vec::new()).findings();
+    assert_eq!(
+        findings,
+        ["not-installed: namespace argocd has no ConfigMap argocd-cm"]
+    );
+}
+
+#[test]
+fn a_wrong_call_exits_with_2() {
+    let folder = official_chart([]);
+    for (call, why) in [
+        ("doctor --dir absent", "not a directory"),
+        ("doctor --dir .", "no Terraform files"),
+        ("doctor --context other", "no context"),
+        ("recover --engine make", "no engine"),
+    ] {
+        let ran = folder.run(call);
+        assert!(
+            ran.code == 2 && ran.err.contains(why),
+            "{call}: {}",
+            ran.err
+        );
+    }
+}

@@ -10,6 +10,7 @@ pub mod guard;
 mod registry;
 pub mod repair;
 mod terraform;
+mod text;
 
 pub use argocd::{ArgoCd, Reply};
 pub use cluster::{Cluster, ClusterOptions};

@@ -4,12 +4,14 @@ pub mod cluster;
 pub mod completions;
 pub mod credentials;
 pub mod doctor;
+mod environments;
 pub mod guard;
 pub mod hash;
 #[cfg(feature = "lab")]
 pub mod lab;
 pub mod plan;
 pub mod recover;
+mod report;
 pub mod token;
 
 use miette::{IntoDiagnostic, Result};

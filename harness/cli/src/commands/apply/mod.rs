@@ -1,6 +1,24 @@
-#[derive(clap::Args)]
-pub struct Args {}
+use argocd_stack_ops::environments::Options;
 
-pub fn run(_: Args) -> miette::Result<()> {
-    miette::bail!("apply is not built")
+use super::environments::RunArgs;
+
+/// Apply the plans that `plan` saved, if the guard lets them through
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  argocd-stack plan --env prod && argocd-stack apply --env prod")]
+pub struct Args {
+    #[command(flatten)]
+    run: RunArgs,
+    /// Stop at a directory that needs a new plan because an earlier one has changed
+    #[arg(long)]
+    saved_only: bool,
+    /// Apply without asking
+    #[arg(long, short)]
+    yes: bool,
+}
+
+pub fn run(args: Args) -> miette::Result<()> {
+    let mut options = Options::default();
+    options.saved_only = args.saved_only;
+    args.run.run(options, args.yes, |runner| runner.apply())
 }

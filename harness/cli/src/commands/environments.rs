@@ -1,0 +1,138 @@
+//! What `plan` and `apply` share.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use argocd_stack_ops::Engine;
+use argocd_stack_ops::environments::{
+    Config, ConfigError, EnvironmentResult, Filter, Operator, Options, Runner, Status,
+};
+use miette::{IntoDiagnostic, Result, bail};
+
+use super::report::{self, Format};
+use crate::usage::usage;
+use crate::{input, output};
+
+#[derive(clap::Args)]
+pub struct CommonArgs {
+    /// The config file [default: argocd-stack.toml, if there is one]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct RunArgs {
+    /// Only this environment; may be repeated [default: all]
+    #[arg(long = "env", value_name = "NAME")]
+    environments: Vec<String>,
+    /// Only environments that were touched since the checkout branched off this Git reference
+    #[arg(long, value_name = "REF")]
+    changed_since: Option<String>,
+    /// Refuse a change that edits the own directories of two environments
+    #[arg(long, requires = "changed_since")]
+    single_env: bool,
+    /// terraform, tofu or terragrunt [default: the config file's, or what a directory's files suggest]
+    #[arg(long)]
+    engine: Option<Engine>,
+    /// How many directories run at once
+    #[arg(long, value_name = "N", default_value_t = Options::default().jobs as u16, value_parser = clap::value_parser!(u16).range(1..))]
+    jobs: u16,
+    /// How often to try again after a held lock or a lost connection
+    #[arg(long, value_name = "N", default_value_t = Options::default().retries)]
+    retries: u32,
+    #[command(flatten)]
+    common: CommonArgs,
+}
+
+impl CommonArgs {
+    pub fn config(&self) -> Result<Config> {
+        Config::load(self.config.as_deref()).map_err(usage)
+    }
+
+    pub fn format(&self) -> Format {
+        if self.json { Format::Json } else { self.format }
+    }
+}
+
+#[derive(Default)]
+struct Terminal {
+    yes: bool,
+    refusal: Mutex<Option<miette::Report>>,
+}
+
+impl Operator for Terminal {
+    fn progress(&self, message: &str) {
+        // After Ctrl-C the reader of a pipe is gone, and Terraform still needs us to wait.
+        let _ = writeln!(io::stderr(), "{}", report::printable(message));
+    }
+
+    fn confirm(&self, plans: &[EnvironmentResult]) -> bool {
+        let names: Vec<_> = plans.iter().map(|it| it.name.as_str()).collect();
+        let plans = report::environments(plans, Format::Text);
+        let change = format!(
+            "\n{plans}\n\nApply what is planned above in {}.",
+            names.join(", ")
+        );
+        let Err(refusal) = input::confirm(&change, self.yes) else {
+            return true;
+        };
+        *self.refusal.lock().unwrap_or_else(PoisonError::into_inner) = Some(refusal);
+        false
+    }
+}
+
+impl RunArgs {
+    pub fn run(
+        self,
+        mut options: Options,
+        yes: bool,
+        step: impl FnOnce(&Runner) -> Vec<EnvironmentResult>,
+    ) -> Result<()> {
+        let config = self.common.config()?;
+        let mut filter = Filter::default();
+        filter.names = self.environments;
+        filter.changed_since = self.changed_since;
+        filter.single_environment = self.single_env;
+        let selected = match config.select(&filter) {
+            Ok(selected) if selected.is_empty() => return Ok(()),
+            Ok(selected) => selected,
+            Err(error @ ConfigError::SeveralEnvironments(_)) => bail!("{error}"),
+            Err(error) => return Err(usage(error)),
+        };
+        options.engine = self.engine;
+        options.jobs = self.jobs.into();
+        options.retries = self.retries;
+        let terminal = Arc::new(Terminal {
+            yes,
+            ..Terminal::default()
+        });
+        let runner = Runner::new(&config, &selected, options, terminal.clone());
+        let results = step(&runner.into_diagnostic()?);
+        let refusal = terminal
+            .refusal
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take();
+        let mut directories = results.iter().flat_map(|it| &it.directories);
+        // The refusal says that nothing was changed, which is untrue of a later question.
+        if let Some(refusal) = refusal
+            && !directories.any(|it| it.status == Status::Applied)
+        {
+            return Err(refusal);
+        }
+        output::print(report::environments(&results, self.common.format()))?;
+        let stopped = results.iter().filter(|it| !it.status.is_success());
+        let stopped: Vec<_> = stopped.map(report::headline).collect();
+        if !stopped.is_empty() {
+            bail!("{}", stopped.join("; "));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,55 @@
+//! Users' text appears only as code, where no host makes markup, a link or a mention of it.
+
+use argocd_stack_ops::environments::EnvironmentResult;
+
+use super::lines::Section;
+use super::{printable, status};
+
+/// GitHub refuses a comment of more than 65,536 characters.
+const ROOM: usize = 56_000;
+const LONGEST_LINE: usize = 1000;
+
+/// `sharers` is how many sections the comment has in all.
+pub fn environment(result: &EnvironmentResult, sharers: usize) -> String {
+    let mut text = format!("## {}: {}", span(&result.name), status(result.status));
+    for directory in &result.directories {
+        let lines = Section::of_directory(directory);
+        text += &format!("\n\n{}", section(&span(&directory.path), &lines, sharers));
+    }
+    text
+}
+
+pub fn section(title: &str, section: &Section, sharers: usize) -> String {
+    let mut room = ROOM / sharers;
+    let mut text = format!("### {title}: {}", section.summary);
+    for (language, lines) in [("text", &section.notes), ("diff", &section.changes)] {
+        let mut body = String::new();
+        let mut left = lines.len();
+        for line in lines {
+            let line = &line[..line.floor_char_boundary(LONGEST_LINE)];
+            if line.len() >= room {
+                body += &format!("... {left} more lines, which --format text shows\n");
+                break;
+            }
+            (room, left) = (room - line.len() - 1, left - 1);
+            body += &format!("{line}\n");
+        }
+        if !body.is_empty() {
+            let fence = backticks(&body, 3);
+            text += &format!("\n\n{fence}{language}\n{body}{fence}");
+        }
+    }
+    text
+}
+
+fn span(text: &str) -> String {
+    let (text, ticks) = (printable(text), backticks(text, 1));
+    let pad = if text.contains('`') { " " } else { "" };
+    format!("{ticks}{pad}{text}{pad}{ticks}")
+}
+
+/// More than the text has in a row.
+fn backticks(text: &str, least: usize) -> String {
+    let longest = text.split(|it| it != '`').map(str::len).max();
+    "`".repeat(least.max(longest.unwrap_or(0) + 1))
+}

@@ -1,0 +1,86 @@
+//! The config file as it is written.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use toml::Spanned;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct File {
+    pub engine: Option<Spanned<String>>,
+    #[serde(default)]
+    pub environments: BTreeMap<Spanned<String>, Environment>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with directories")]
+pub(super) struct Environment {
+    pub directories: Vec<Spanned<Listed>>,
+    #[serde(default)]
+    pub shared: Vec<Spanned<String>>,
+    #[serde(default)]
+    pub allow_deletions: bool,
+    #[serde(default)]
+    pub approvals: Vec<Spanned<Approval>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Directory {
+    pub path: String,
+    #[serde(default)]
+    pub after: Vec<Spanned<String>>,
+    #[serde(default)]
+    pub imports: Vec<Import>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with address and id")]
+pub(super) struct Import {
+    pub address: Spanned<String>,
+    pub id: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with address and expires")]
+pub(super) struct Approval {
+    pub address: Option<Spanned<String>>,
+    pub argocd_version: Option<String>,
+    pub expires: Spanned<toml::Value>,
+    pub reason: Option<String>,
+}
+
+/// A directory's table, or only its path. An untagged enum would lose the place of a fault.
+#[derive(Default)]
+pub(super) struct Listed(pub Directory);
+
+impl<'de> Deserialize<'de> for Listed {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Listed {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a path, or a table with a path")
+    }
+
+    fn visit_str<E>(mut self, path: &str) -> Result<Self, E> {
+        self.0.path = path.into();
+        Ok(self)
+    }
+
+    fn visit_map<M: MapAccess<'de>>(self, table: M) -> Result<Self, M::Error> {
+        Directory::deserialize(MapAccessDeserializer::new(table)).map(Self)
+    }
+}
+
+pub(super) fn path_of(listed: &Spanned<Listed>) -> Spanned<String> {
+    Spanned::new(listed.span(), listed.get_ref().0.path.clone())
+}

@@ -19,8 +19,10 @@ type Expected<'a> = (&'a str, Danger, &'a str);
 pub fn are_named_in_real_plans(stack: &mut Stack) -> Result<()> {
     let scratch = TempDir::new()?;
     let mut helm = stack.cluster.command("helm");
-    helm.args(["package", "--app-version=v99.0.0", "--destination"]).arg(scratch.path());
-    helm.arg(stack.terraform.directory().join("../../charts/argocd")).succeed()?;
+    helm.args(["package", "--app-version=v99.0.0", "--destination"])
+        .arg(scratch.path());
+    helm.arg(stack.terraform.directory().join("../../charts/argocd"))
+        .succeed()?;
     let archive = scratch.path().join("argocd-1.0.0.tgz");
 
     // Each also replaces or drops some of the modules' bookkeeping, which must not be found.
@@ -40,22 +42,46 @@ pub fn are_named_in_real_plans(stack: &mut Stack) -> Result<()> {
         .root("dependency_ids", json!({ "new": "1" }))
         .root("chart_source", chart);
     let cases: [(Inputs, &str, &[Expected]); 4] = [
-        (rotation, "-refresh=false", &[
-            (HANDOVER, Danger::ArgocdVersion, "goes down from v"),
-            (KEY_WRITER, Danger::SigningKey, "ends every token"),
-        ]),
-        (given_key, "-refresh=false", &[
-            (HANDOVER, Danger::ArgocdVersion, "up a major version"),
-            (KEY_WRITER, Danger::SigningKey, "gets another signing key"),
-        ]),
-        (final_module_alone, "-refresh=false", &[
-            (HANDOVER, Danger::SigningKey, "is given another key"),
-            (HANDOVER, Danger::ArgocdVersion, "to chart 7.5.2"),
-        ]),
-        (Inputs::default(), "-destroy", &[
-            ("module.bootstrap.kubernetes_namespace_v1.this[0]", Danger::Namespace, "every Application"),
-            ("module.bootstrap.helm_release.bootstrap", Danger::Uninstall, "stops Argo CD"),
-        ]),
+        (
+            rotation,
+            "-refresh=false",
+            &[
+                (HANDOVER, Danger::ArgocdVersion, "goes down from v"),
+                (KEY_WRITER, Danger::SigningKey, "ends every token"),
+            ],
+        ),
+        (
+            given_key,
+            "-refresh=false",
+            &[
+                (HANDOVER, Danger::ArgocdVersion, "up a major version"),
+                (KEY_WRITER, Danger::SigningKey, "gets another signing key"),
+            ],
+        ),
+        (
+            final_module_alone,
+            "-refresh=false",
+            &[
+                (HANDOVER, Danger::SigningKey, "is given another key"),
+                (HANDOVER, Danger::ArgocdVersion, "to chart 7.5.2"),
+            ],
+        ),
+        (
+            Inputs::default(),
+            "-destroy",
+            &[
+                (
+                    "module.bootstrap.kubernetes_namespace_v1.this[0]",
+                    Danger::Namespace,
+                    "every Application",
+                ),
+                (
+                    "module.bootstrap.helm_release.bootstrap",
+                    Danger::Uninstall,
+                    "stops Argo CD",
+                ),
+            ],
+        ),
     ];
     let plan = scratch.path().join("plan").display().to_string();
     let outcomes = cases.map(|(inputs, mode, expected)| {
@@ -69,15 +95,24 @@ pub fn are_named_in_real_plans(stack: &mut Stack) -> Result<()> {
 }
 
 fn check(stack: &Stack, plan: &str, expected: &[Expected], nothing_else: bool) -> Result<()> {
-    let json = stack.terraform.command().args(["show", "-json", plan]).succeed()?;
+    let json = stack
+        .terraform
+        .command()
+        .args(["show", "-json", plan])
+        .succeed()?;
     let report = guard::check(json.as_bytes(), &Policy::default())?;
     let findings = &report.findings;
     for (address, danger, words) in expected {
-        let mut matching = findings.iter().filter(|it| it.address == *address && it.danger == *danger);
+        let mut matching = findings
+            .iter()
+            .filter(|it| it.address == *address && it.danger == *danger);
         let found = matching.any(|it| it.explanation.contains(words) && it.verdict.blocks());
         ensure!(found, "no {danger:?} of {address} in {findings:#?}");
     }
-    ensure!(!nothing_else || findings.len() == expected.len(), "{findings:#?}");
+    ensure!(
+        !nothing_else || findings.len() == expected.len(),
+        "{findings:#?}"
+    );
 
     let shown = serde_json::to_string(&report)?;
     let secrets = ["key", "argocd_auth_token", "argocd_admin_password"].map(|it| stack.output(it));

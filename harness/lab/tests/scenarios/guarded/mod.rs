@@ -32,7 +32,9 @@ async fn a_new_signing_key_needs_a_valid_approval(stack: &mut Stack) -> Result<(
 }
 
 async fn replace_the_key(stack: &Stack, first: &Runner) -> Result<()> {
-    let live_key = || -> Result<_> { Ok(stack.kube.get("secret/argocd-secret")?["data"]["server.secretkey"].take()) };
+    let live_key = || -> Result<_> {
+        Ok(stack.kube.get("secret/argocd-secret")?["data"]["server.secretkey"].take())
+    };
     let (old_key, old_token) = (live_key()?, stack.pipeline_token()?);
     let state = first.state()?;
 
@@ -41,33 +43,52 @@ async fn replace_the_key(stack: &Stack, first: &Runner) -> Result<()> {
     plan.env("TF_CLI_ARGS_plan", format!("-replace={KEY}"));
     let text = printed(plan.output()?, 1)?;
     ensure!(text.matches("BLOCKED").count() == 1, "{text}");
-    ensure!(text.contains(&format!("BLOCKED: {KEY}")) && text.contains("ends every token"), "{text}");
+    ensure!(
+        text.contains(&format!("BLOCKED: {KEY}")) && text.contains("ends every token"),
+        "{text}"
+    );
     let text = printed(first.command(&["apply", "--yes"])?.output()?, 1)?;
     ensure!(text.contains("BLOCKED"), "{text}");
     first.approve(KEY, "2020-01-31")?;
     let text = printed(first.command(&["apply", "--yes"])?.output()?, 1)?;
     ensure!(text.contains("expired on 2020-01-31"), "{text}");
-    ensure!(live_key()? == old_key && first.state()? == state, "a blocked plan changed something");
+    ensure!(
+        live_key()? == old_key && first.state()? == state,
+        "a blocked plan changed something"
+    );
 
     // With a valid one it applies, while another runner with the same plan has to wait.
     first.approve(KEY, "2999-01-31")?;
     let second = first.twin()?;
     let mut apply = first.command(&["apply", "--yes"])?;
-    let running = apply.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let running = apply
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()?;
     let locked = eventually("the first runner holds the lock", async || {
         let mut kubectl = stack.cluster.command("kubectl");
         kubectl.args(["get", LEASE, "--namespace", STATE_NAMESPACE]);
-        let holder = kubectl.arg("--output=jsonpath={.spec.holderIdentity}").succeed()?;
-        (!holder.is_empty()).then_some(()).context("nobody holds it")
+        let holder = kubectl
+            .arg("--output=jsonpath={.spec.holderIdentity}")
+            .succeed()?;
+        (!holder.is_empty())
+            .then_some(())
+            .context("nobody holds it")
     })
     .await;
     let waited = second.command(&["apply", "--yes", "--retries=1"])?.output();
     let applied = printed(running.wait_with_output()?, 0)?;
     locked?;
     let waited = printed(waited?, 1)?;
-    ensure!(waited.contains("the lock is held by ") && waited.contains('@'), "{waited}");
+    ensure!(
+        waited.contains("the lock is held by ") && waited.contains('@'),
+        "{waited}"
+    );
 
-    ensure!(live_key()? != old_key, "the key is the same after {applied}");
+    ensure!(
+        live_key()? != old_key,
+        "the key is the same after {applied}"
+    );
     for secret in [stack.output("key")?, old_token.clone()] {
         ensure!(!applied.contains(&secret), "a secret was printed");
     }

@@ -38,7 +38,10 @@ impl Runner {
             "config_path": stack.cluster.kubeconfig(),
         });
         let backend = json!({ "terraform": { "backend": { "kubernetes": settings } } });
-        fs::write(runner.directory.join("backend.tf.json"), backend.to_string())?;
+        fs::write(
+            runner.directory.join("backend.tf.json"),
+            backend.to_string(),
+        )?;
         runner.clear_the_backend()?;
         runner.terraform(&["init", "-force-copy"])?;
         Ok(runner)
@@ -54,7 +57,10 @@ impl Runner {
     }
 
     pub fn return_the_state(&self, stack: &Stack) -> Result<()> {
-        fs::write(stack.terraform.directory().join("terraform.tfstate"), self.state()?)?;
+        fs::write(
+            stack.terraform.directory().join("terraform.tfstate"),
+            self.state()?,
+        )?;
         self.clear_the_backend()
     }
 
@@ -85,19 +91,29 @@ impl Runner {
 
     fn terraform(&self, arguments: &[&str]) -> Result<String> {
         let mut terraform = self.cluster.command("terraform");
-        terraform.args(arguments).current_dir(&self.directory).succeed()
+        terraform
+            .args(arguments)
+            .current_dir(&self.directory)
+            .succeed()
     }
 
     fn clear_the_backend(&self) -> Result<()> {
         let mut kubectl = self.cluster.command("kubectl");
         kubectl.args(["delete", STATE, LEASE, "--ignore-not-found"]);
-        kubectl.args(["--namespace", STATE_NAMESPACE]).succeed().map(drop)
+        kubectl
+            .args(["--namespace", STATE_NAMESPACE])
+            .succeed()
+            .map(drop)
     }
 }
 
 /// Both streams of a run that ended with this code.
 pub fn printed(output: Output, code: i32) -> Result<String> {
     let text = String::from_utf8([output.stdout, output.stderr].concat())?;
-    ensure!(output.status.code() == Some(code), "{}, not {code}:\n{text}", output.status);
+    ensure!(
+        output.status.code() == Some(code),
+        "{}, not {code}:\n{text}",
+        output.status
+    );
     Ok(text)
 }

@@ -40,7 +40,9 @@ fn every_example_plans() -> Result<()> {
         sandbox.set(name, value);
     }
 
-    for example in directories("examples")? {
+    // The CLI's tests plan those that have several environments.
+    let is_root_module = |name: &String| checkout("examples").join(name).join("main.tf").exists();
+    for example in directories("examples")?.into_iter().filter(is_root_module) {
         let outcome = sandbox.plan(&format!("examples/{example}"))?;
         outcome.says(&["helm_release.handover will be created"]);
         outcome.warns(&[]);

@@ -1,6 +1,9 @@
 //! What the guard finds in plans against the running install. None of them is applied.
 
+use std::fs;
+
 use anyhow::{Result, ensure};
+use argocd_stack_ops::environments::Config;
 use argocd_stack_ops::guard::{self, Danger, Policy};
 use serde_json::json;
 use tempfile::TempDir;
@@ -113,11 +116,46 @@ fn check(stack: &Stack, plan: &str, expected: &[Expected], nothing_else: bool) -
         !nothing_else || findings.len() == expected.len(),
         "{findings:#?}"
     );
+    if nothing_else {
+        only_their_own_approvals_count(&json)?;
+    }
 
     let shown = serde_json::to_string(&report)?;
     let secrets = ["key", "argocd_auth_token", "argocd_admin_password"].map(|it| stack.output(it));
     for secret in secrets.into_iter().flatten().chain(["hush".into()]) {
         ensure!(!shown.contains(&secret), "the report holds a secret");
+    }
+    Ok(())
+}
+
+/// The plan has a new key and a dangerous version.
+fn only_their_own_approvals_count(json: &str) -> Result<()> {
+    let approval = |subject: &str| format!("{{ {subject}, expires = 2999-01-31 }},");
+    let key = approval(&format!("address = '{KEY_WRITER}'"));
+    let handover = approval(&format!("address = '{HANDOVER}'"));
+    let versions =
+        ["2.12.3", "v99.0.0", "7.5.2"].map(|it| approval(&format!("argocd_version = '{it}'")));
+    let versions = versions.concat();
+    for (settings, blocked) in [
+        (
+            format!("allow_deletions = true\napprovals = [{key}{handover}]"),
+            true,
+        ),
+        (format!("approvals = [{versions}]"), true),
+        (format!("approvals = [{key}{versions}]"), false),
+    ] {
+        let file = tempfile::NamedTempFile::new()?;
+        fs::write(
+            &file,
+            format!("[environments.a]\ndirectories = ['.']\n{settings}"),
+        )?;
+        let config = Config::load(Some(file.path()))?;
+        let report = guard::check(json.as_bytes(), config.environment("a")?.policy())?;
+        ensure!(
+            report.blocked == blocked,
+            "with {settings}: {:#?}",
+            report.findings
+        );
     }
     Ok(())
 }

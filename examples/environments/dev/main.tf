@@ -1,0 +1,27 @@
+# KUBE_CONFIG_PATH names the kubeconfig, for the backend and both providers.
+
+terraform {
+  # Not in Argo CD's namespace, which a destroy deletes.
+  backend "kubernetes" {
+    config_context = "dev"
+    namespace      = "kube-system"
+    secret_suffix  = "argocd"
+  }
+}
+
+provider "kubernetes" {
+  config_context = "dev"
+}
+
+provider "helm" {
+  kubernetes = {
+    config_context = "dev"
+  }
+}
+
+module "argocd" {
+  source = "../modules/argocd"
+
+  cluster_name   = "dev"
+  argocd_version = "v3.4.3"
+}

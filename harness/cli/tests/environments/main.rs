@@ -1,0 +1,10 @@
+//! `plan`, `apply` and `guard`, with real engines in real Git repositories.
+
+mod applying;
+mod config;
+mod guarding;
+mod limits;
+mod order;
+mod repository;
+mod selection;
+mod setbacks;

@@ -142,7 +142,8 @@ impl<'a> Runner<'a> {
                         (Vec::from_iter(done.cloned()), sender.clone(), &step);
                     scope.spawn(move || {
                         let run = || self.run(task, |session| step(session, &upstream));
-                        sender.send((index, catch_unwind(AssertUnwindSafe(run))))
+                        // The receiver outlives every thread.
+                        let _ = sender.send((index, catch_unwind(AssertUnwindSafe(run))));
                     });
                     running += 1;
                     false

@@ -102,7 +102,10 @@ impl Walk<'_> {
             if differs {
                 self.push(NOT_SHOWN, NOT_SHOWN, unknown);
             }
-        } else if !self.descend(place) && differs {
+        } else if !self.descend(place)
+            && differs
+            && !(is_void(place.before) && is_void(place.after))
+        {
             self.push(&self.show(place.before), &self.show(place.after), false);
         }
     }
@@ -167,6 +170,15 @@ fn spell(step: &Value) -> String {
     match step {
         Value::String(key) if !key.is_empty() && is_name(key) => format!(".{key}"),
         _ => format!("[{step}]"),
+    }
+}
+
+/// Providers turn one of these into another without meaning a change.
+fn is_void(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.is_empty(),
+        Value::Object(entries) => entries.is_empty(),
+        _ => value.is_null(),
     }
 }
 

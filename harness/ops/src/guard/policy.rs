@@ -90,7 +90,8 @@ impl Policy {
         }
         match candidates.into_iter().max_by_key(|it| it.last_second) {
             Some(approval) if now() <= approval.last_second => {
-                let reason = (approval.reason.as_ref()).map_or(".".into(), |it| format!(": {it}"));
+                let reason = approval.reason.as_ref().filter(|it| !it.is_empty());
+                let reason = reason.map_or(".".into(), |it| format!(": {it}"));
                 let until = &approval.expires;
                 (Verdict::Approved, format!("Approved until {until}{reason}"))
             }

@@ -73,6 +73,12 @@ resource "helm_release" "handover" {
   wait            = false
   upgrade_install = true
   max_history     = 3
+  # The old module's Application and AppProject are changed in place.
+  take_ownership = var.adopt != null
+
+  lifecycle {
+    ignore_changes = [take_ownership]
+  }
 
   depends_on = [
     kubernetes_config_map_v1.chart,

@@ -43,7 +43,30 @@ resource "random_password" "checksum_salt" {
   special = false
 }
 
+# Kept in the cluster too, or a restored state would have a new salt and replace pods.
+resource "kubernetes_secret_v1_data" "checksum_salt" {
+  metadata {
+    name      = "argocd-secret"
+    namespace = local.namespace
+  }
+  data          = sensitive({ (local.salt_key) = local.salt })
+  field_manager = "argocd-stack-final-salt"
+  force         = true
+}
+
+data "kubernetes_secret_v1" "argocd" {
+  metadata {
+    name      = "argocd-secret"
+    namespace = local.namespace
+  }
+
+  depends_on = [terraform_data.bootstrapped]
+}
+
 locals {
+  salt_key = "argocd-stack.salt"
+  salt     = sensitive(lookup(coalesce(data.kubernetes_secret_v1.argocd.data, {}), local.salt_key, random_password.checksum_salt.result))
+
   secret_names = nonsensitive(keys(module.values.secrets))
 
   # Component => the secrets that its pods read once, at start.
@@ -56,7 +79,7 @@ locals {
   secret_checksums = {
     for component, secrets in local.read_at_start :
     join(".", compact([local.values_key, component, "podAnnotations", "checksum/${component}-secrets"])) =>
-    nonsensitive(sha256(jsonencode([random_password.checksum_salt.result, secrets])))
+    nonsensitive(sha256(jsonencode([local.salt, secrets])))
     if length(secrets) > 0
   }
 }

@@ -6,6 +6,7 @@ module "tokens" {
   token_lifetime     = var.token_lifetime
   token_renew_before = var.token_renew_before
   token_rotation     = var.token_rotation
+  adopted            = try(var.adopt.tokens, {})
 }
 
 module "token_lists" {

@@ -102,3 +102,16 @@ variable "image_pull_secrets" {
   default     = []
   nullable    = false
 }
+
+variable "adopt" {
+  description = "Written by `argocd-stack adopt`, for one apply: takes over a running Argo CD, and keeps these accounts' tokens."
+  type = object({
+    tokens = optional(map(object({
+      id         = string
+      iat        = number
+      nbf        = optional(number)
+      generation = optional(string)
+    })), {})
+  })
+  default = null
+}

@@ -6,6 +6,13 @@ resource "random_password" "admin" {
 locals {
   # Inspects whether a hash is given, never the hash.
   admin_password_given = nonsensitive(var.admin_password_hash != null) || module.values.sets_admin_password
+
+  # An adopted password stays until the given one changes.
+  admin_given_digest   = sha256(jsonencode([var.admin_password_hash, module.values.admin_password]))
+  admin_password_found = nonsensitive(local.found.admin_hash != "" ? local.found.admin_given == local.admin_given_digest : false)
+
+  # Its text is known only if Argo CD's initial Secret still held it.
+  admin_password = local.admin_password_given ? "" : local.admin_password_found ? local.found.admin_password : random_password.admin.result
 }
 
 module "admin_password" {
@@ -14,8 +21,8 @@ module "admin_password" {
   namespace   = local.namespace
   secret_name = local.argocd_secret_name
   owner       = "bootstrap"
-  hash        = coalesce(module.values.admin_password.hash, var.admin_password_hash, random_password.admin.bcrypt_hash)
-  mtime       = module.values.admin_password.mtime
+  hash        = local.admin_password_found ? local.found.admin_hash : coalesce(module.values.admin_password.hash, var.admin_password_hash, random_password.admin.bcrypt_hash)
+  mtime       = local.admin_password_found ? try(timeadd(local.found.admin_mtime, "0s"), null) : module.values.admin_password.mtime
 }
 
 # Where `argocd admin initial-password` looks. It has no count, as the hash may be unknown at plan.
@@ -24,5 +31,5 @@ resource "kubernetes_secret_v1" "initial_admin_password" {
     name      = "argocd-initial-admin-secret"
     namespace = local.namespace
   }
-  data = { for key in ["password"] : key => random_password.admin.result if !local.admin_password_given }
+  data = { for key in ["password"] : key => local.admin_password if nonsensitive(sensitive(local.admin_password != "")) }
 }

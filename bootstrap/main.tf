@@ -62,9 +62,10 @@ module "plugins" {
 }
 
 resource "helm_release" "bootstrap" {
-  name      = "argocd"
+  # A running Argo CD needs no first install, so an empty release stands for it.
+  name      = local.adopting ? "argocd-adopted" : "argocd"
   namespace = local.namespace
-  chart     = "${path.module}/../charts/argocd"
+  chart     = "${path.module}/../charts/${local.adopting ? "adopted" : "argocd"}"
   version   = local.chart_version
   values    = [yamlencode(module.plugins.values), yamlencode({ bootstrapFor = "argocd" })]
   timeout   = tonumber(regex("^[0-9]+", var.install_timeout)) * { s = 1, m = 60, h = 3600 }[substr(var.install_timeout, -1, 1)]
@@ -103,21 +104,13 @@ resource "helm_release" "projects" {
   wait            = false
   upgrade_install = true
   max_history     = 3
+  take_ownership  = local.adopting
+
+  lifecycle {
+    ignore_changes = [take_ownership]
+  }
 }
 
 resource "terraform_data" "installed" {
   depends_on = [helm_release.bootstrap, helm_release.projects]
-}
-
-# The address of devops-stack-module-argocd's release. Without this block, changing only a
-# module's source would uninstall a running Argo CD.
-resource "helm_release" "argocd" {
-  count = 0
-
-  name  = "argocd"
-  chart = "${path.module}/../charts/argocd"
-
-  lifecycle {
-    prevent_destroy = true
-  }
 }

@@ -39,8 +39,8 @@ output "argocd_accounts_pipeline_tokens" {
 }
 
 output "argocd_admin_password" {
-  description = "The generated admin password. Null when a hash was supplied."
-  value       = local.admin_password_given ? null : random_password.admin.result
+  description = "The generated admin password. Null when a hash was supplied. After an adoption, the initial password, if its Secret was still there."
+  value       = local.admin_password == "" ? null : local.admin_password
   sensitive   = true
   depends_on  = [terraform_data.installed]
 }

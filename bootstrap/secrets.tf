@@ -35,7 +35,9 @@ resource "kubernetes_secret_v1_data" "from_helm_values" {
     name      = local.argocd_secret_name
     namespace = local.namespace
   }
-  data          = sensitive(module.values.argocd_secret_data)
+  data = sensitive({
+    for key, value in module.values.argocd_secret_data : key => local.adopting ? lookup(local.live["argocd-secret"], key, value) : value
+  })
   field_manager = "argocd-stack-bootstrap-values"
   force         = true
 
@@ -56,7 +58,7 @@ resource "kubernetes_secret_v1" "redis" {
     namespace = local.namespace
     labels    = local.labels
   }
-  data = { auth = random_password.redis.result }
+  data = { auth = coalesce(local.found.redis_password, random_password.redis.result) }
 }
 
 module "secrets" {

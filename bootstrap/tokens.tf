@@ -15,6 +15,7 @@ resource "random_password" "rotated_server_secretkey" {
 locals {
   server_secretkey = coalesce(
     var.server_secretkey,
+    local.found_key,
     one(random_password.rotated_server_secretkey[*].result),
     random_password.argocd_server_secretkey.result,
   )
@@ -30,6 +31,7 @@ module "tokens" {
   token_lifetime     = var.token_lifetime
   token_renew_before = var.token_renew_before
   token_rotation     = var.token_rotation
+  adopted            = try(var.adopt.tokens, {})
 }
 
 locals {

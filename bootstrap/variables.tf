@@ -94,3 +94,16 @@ variable "helmfile_cmp_enabled" {
   default     = false
   nullable    = false
 }
+
+variable "adopt" {
+  description = "Written by `argocd-stack adopt`, for one apply: takes over a running Argo CD, and keeps these accounts' tokens."
+  type = object({
+    tokens = optional(map(object({
+      id         = string
+      iat        = number
+      nbf        = optional(number)
+      generation = optional(string)
+    })), {})
+  })
+  default = null
+}

@@ -49,10 +49,32 @@ resource "random_uuid" "id" {
   keepers = time_static.issued[each.key].triggers
 }
 
+# Remembers an adopted token once its input is gone. One without a generation was never rotated.
+resource "terraform_data" "adopted" {
+  for_each = var.accounts
+
+  input = [
+    for account, token in var.adopted : token
+    if account == each.key && !local.expires && nonsensitive(sensitive(
+      token.generation == null ? !can(var.token_rotation[account]) : token.generation == local.generations[each.key]
+    ))
+  ]
+  triggers_replace = [local.generations[each.key], local.lifetime_minutes]
+
+  lifecycle {
+    ignore_changes = [input]
+  }
+}
+
 locals {
+  adopted = { for account in var.accounts : account => one(terraform_data.adopted[account].input) }
+
   entries = {
     for account in var.accounts : account => merge(
-      { id = random_uuid.id[account].result, iat = time_static.issued[account].unix },
+      {
+        id  = local.adopted[account] == null ? random_uuid.id[account].result : local.adopted[account].id
+        iat = local.adopted[account] == null ? time_static.issued[account].unix : local.adopted[account].iat
+      },
       { for claim in ["exp"] : claim => time_static.issued[account].unix + 60 * local.lifetime_minutes if local.expires },
     )
   }
@@ -62,7 +84,11 @@ locals {
     for account, entry in local.entries : account => join(".", [
       for part in [
         { alg = "HS256", typ = "JWT" },
-        merge({ iss = "argocd", sub = account, jti = entry.id }, { for claim, time in entry : claim => time if claim != "id" }),
+        merge(
+          { iss = "argocd", sub = account, jti = entry.id },
+          { for claim, time in entry : claim => time if claim != "id" },
+          { for token in terraform_data.adopted[account].input : "nbf" => token.nbf if token.nbf != null },
+        ),
       ] : replace(replace(replace(base64encode(jsonencode(part)), "=", ""), "+", "-"), "/", "_")
     ])
   }

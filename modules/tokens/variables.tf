@@ -43,3 +43,9 @@ variable "token_renew_before" {
     error_message = "token_renew_before is set, but tokens never expire. Set token_lifetime too."
   }
 }
+
+variable "adopted" {
+  description = "Account => the claims of a token that is already in use. It is signed again, in place of a new one, until it is rotated."
+  type        = map(object({ id = string, iat = number, nbf = optional(number), generation = optional(string) }))
+  default     = {}
+}

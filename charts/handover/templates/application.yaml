@@ -1,3 +1,10 @@
+{{- with (lookup "v1" "Secret" .Release.Namespace "argocd-secret").metadata }}
+  {{- $labels := .labels | default dict }}
+  {{- $tracked := or (hasKey $labels "argocd.argoproj.io/instance") (hasKey (.annotations | default dict) "argocd.argoproj.io/tracking-id") }}
+  {{- if or $tracked (eq (get $labels "app.kubernetes.io/managed-by") "Helm") }}
+    {{- fail "argocd-secret still belongs to the Helm release or the Application that installed this Argo CD, and the handover could prune it. Run `argocd-stack adopt` first." }}
+  {{- end }}
+{{- end }}
 {{- $application := .Values.application -}}
 # No finalizer: deleting this Application leaves Argo CD running.
 apiVersion: argoproj.io/v1alpha1

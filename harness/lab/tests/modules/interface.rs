@@ -9,7 +9,8 @@ use crate::declarations::declarations;
 const REQUIRED: &str = "required";
 
 /// Of the inputs that both modules have.
-const SHARED: [(&str, &str); 7] = [
+const SHARED: [(&str, &str); 8] = [
+    ("adopt", "null"),
     ("argocd_version", "null"),
     ("image_mirror", "null"),
     ("image_pull_secrets", "[]"),

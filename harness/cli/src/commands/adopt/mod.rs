@@ -1,6 +1,116 @@
-#[derive(clap::Args)]
-pub struct Args {}
+use std::fmt::Display;
+use std::path::PathBuf;
 
-pub fn run(_: Args) -> miette::Result<()> {
-    miette::bail!("adopt is not built")
+use argocd_stack_ops::adopt::{AdoptError, Adoption, Report};
+use argocd_stack_ops::{Engine, Terraform};
+use miette::Result;
+
+use super::cluster::{ClusterArgs, describe};
+use crate::usage::usage;
+use crate::{input, output};
+
+/// Bring a running Argo CD under the modules, or restore their lost state
+///
+/// Run it in a configuration that calls the modules, after `terraform init`. It writes import and
+/// removed blocks and the install's settings there, and checks them with a plan. The apply is yours.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  argocd-stack adopt
+  argocd-stack adopt --dir environments/prod --context prod --yes -- -var-file=prod.tfvars")]
+pub struct Args {
+    /// The Terraform configuration
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    dir: PathBuf,
+    /// terraform or tofu [default: the one that initialised the directory]
+    #[arg(long, value_name = "NAME")]
+    engine: Option<Engine>,
+    /// Write the files and check the plan, but leave the cluster as it is
+    #[arg(long, conflicts_with = "yes")]
+    files_only: bool,
+    /// Change the cluster without asking
+    #[arg(long, short)]
+    yes: bool,
+    /// Further arguments for the plan
+    #[arg(last = true, value_name = "PLAN_ARGUMENTS")]
+    plan_arguments: Vec<String>,
+    #[command(flatten)]
+    cluster: ClusterArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    super::block_on(adopt(args))
+}
+
+async fn adopt(args: Args) -> Result<()> {
+    let terraform = Terraform::new(&args.dir, args.engine).map_err(usage)?;
+    let engine = terraform.engine();
+    let cluster = args.cluster.connect().await?;
+    let adoption = Adoption::survey(&cluster, terraform)
+        .await
+        .map_err(report)?;
+    let (version, origin, place) = (adoption.version(), adoption.origin(), describe(&cluster));
+    eprintln!("Found Argo CD {version}, installed by {origin}, in {place}.");
+
+    let changes = adoption.cluster_changes();
+    if !changes.is_empty() && !args.files_only {
+        let lead = format!("Once the plan passes, in {place}, and restarting nothing:");
+        input::confirm(section(&lead, changes).trim_end(), args.yes)?;
+    }
+    eprintln!("Writing the files and planning with {engine}.");
+    let written = adoption.write(&args.plan_arguments).map_err(report)?;
+    if !args.files_only {
+        adoption.prepare_cluster().await.map_err(report)?;
+    }
+
+    let next = if args.files_only && !changes.is_empty() {
+        section(
+            "Before you apply, run adopt without --files-only, to:",
+            changes,
+        )
+    } else if written.is_some() {
+        format!("Next: review the files, run `{engine} apply`, and delete those for one apply.")
+    } else {
+        "Nothing to adopt: the state holds this install.".into()
+    };
+    output::print(written.as_ref().map(summary).unwrap_or_default() + next.trim_end())
+}
+
+fn summary(report: &Report) -> String {
+    let names = |files: &[PathBuf]| -> Vec<String> {
+        files
+            .iter()
+            .map(|file| file.display().to_string())
+            .collect()
+    };
+    [
+        section("Files for one apply:", &names(&report.temporary_files)),
+        section("Files to keep:", &names(&report.lasting_files)),
+        section("The apply imports:", &report.imports),
+        section(
+            "The apply forgets, and does not destroy:",
+            &report.forgotten,
+        ),
+        section("Before you apply:", &report.notes),
+        section(
+            "When you upgrade, Argo CD 3.0 changes this:",
+            &report.upgrade_notes,
+        ),
+    ]
+    .concat()
+}
+
+fn section(title: &str, items: &[impl Display]) -> String {
+    let lines: String = items.iter().map(|item| format!("  - {item}\n")).collect();
+    if lines.is_empty() {
+        lines
+    } else {
+        format!("{title}\n{lines}\n")
+    }
+}
+
+fn report(error: AdoptError) -> miette::Report {
+    match error {
+        AdoptError::Configuration(_) => usage(error),
+        _ => miette::Report::from_err(error),
+    }
 }

@@ -1,0 +1,4 @@
+moved {
+  from = null_resource.this
+  to   = terraform_data.origin
+}

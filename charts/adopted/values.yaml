@@ -1,0 +1,2 @@
+# Set by the bootstrap alone.
+bootstrapFor: ""

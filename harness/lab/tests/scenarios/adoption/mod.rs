@@ -1,3 +1,13 @@
+//! `argocd-stack adopt`. These run last, since the second leaves the cluster empty.
+
+mod caller;
+mod lost_state;
+mod old_install;
+mod old_module;
+
 pub fn all() -> Vec<libtest_mimic::Trial> {
-    scenarios![]
+    scenarios![
+        lost_state::no_apply_overwrites_the_install_and_adopt_restores_the_state,
+        old_module::an_old_install_is_adopted_upgraded_and_destroyed_around_its_workloads,
+    ]
 }

@@ -1,0 +1,124 @@
+//! An install that these modules made, whose state is gone in part or in whole.
+
+use std::fs;
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+use super::caller::Caller;
+use crate::support::inputs::Inputs;
+use crate::support::leaks;
+use crate::support::stack::Stack;
+
+pub async fn no_apply_overwrites_the_install_and_adopt_restores_the_state(
+    stack: &mut Stack,
+) -> Result<()> {
+    let inputs = Inputs::default()
+        .bootstrap("argocd_projects", json!({ "team": { "destination_cluster": "in-cluster" } }))
+        .root("extra_accounts", json!(["ci"]))
+        .root("repositories", json!({ "shop": { "url": "https://git.example.test/shop.git", "password": "${var.secrets.git}" } }))
+        .secret("git", "lost-state-git-password");
+    stack.apply(&inputs)?;
+    let mut caller = Caller::new(&stack.cluster, stack.terraform.directory());
+    let state = fs::read(caller.state_file())?;
+
+    let outcome = lose_and_restore(stack, &mut caller).await;
+    stack.terraform.transcript += &caller.transcript;
+    // Whatever happened, the next scenario finds the install with its state.
+    caller.delete_temporary_files()?;
+    fs::write(caller.state_file(), state)?;
+    outcome
+}
+
+async fn lose_and_restore(stack: &Stack, caller: &mut Caller) -> Result<()> {
+    let tokens = [
+        stack.pipeline_token()?,
+        stack.extra_token("ci")?,
+        stack.api_token("ci").await?,
+    ];
+    let (outputs, install) = (caller.state()?["outputs"].take(), snapshot(stack)?);
+    let assert_untouched = |when: &str| -> Result<()> {
+        let now = snapshot(stack)?;
+        let changed: Vec<_> = install
+            .iter()
+            .filter(|entry| !now.contains(entry))
+            .map(|entry| &entry.0)
+            .collect();
+        ensure!(changed.is_empty(), "{when} changed {changed:?}");
+        Ok(())
+    };
+
+    // Given only the key and the first install are gone, an apply gets as far as writing both.
+    caller.drop_from_state(&[
+        "module.bootstrap.random_password.argocd_server_secretkey",
+        "module.bootstrap.terraform_data.found",
+        "module.bootstrap.helm_release.bootstrap",
+    ])?;
+    caller
+        .apply()?
+        .gave(1, &["already manages itself", "argocd-stack adopt"])?;
+    assert_untouched("an apply without the key")?;
+
+    for lost in [
+        &["module.bootstrap"][..],
+        &["module.bootstrap", "module.argocd"],
+    ] {
+        caller.drop_from_state(lost)?;
+        caller.apply()?.gave(1, &["already exists"])?;
+        assert_untouched("an apply without state")?;
+
+        // No --yes: there is nothing to change in the cluster.
+        caller.adopt(&[])?.gave(
+            0,
+            &["installed by argocd-stack", "kubernetes_secret_v1.argocd"],
+        )?;
+        caller.apply()?.gave(0, &["0 destroyed"])?;
+        caller.delete_temporary_files()?;
+        assert_untouched("restoring the state")?;
+        ensure!(
+            caller.state()?["outputs"] == outputs,
+            "an output has changed"
+        );
+    }
+    caller
+        .terraform("plan", &["-detailed-exitcode"])?
+        .gave(0, &[])?;
+    for token in &tokens {
+        stack
+            .assert_status("a token from before", token, 200)
+            .await?;
+    }
+    let mut secrets = vec![stack.output("key")?, stack.output("argocd_admin_password")?];
+    secrets.extend([
+        stack.kube.secret("argocd-redis", "auth")?,
+        "lost-state-git-password".into(),
+    ]);
+    leaks::assert_absent(
+        &[&secrets[..], &tokens].concat(),
+        "what was printed",
+        &caller.transcript,
+    )
+}
+
+/// Argo CD's own objects by name: what they are, and what they hold.
+fn snapshot(stack: &Stack) -> Result<Vec<(String, Value)>> {
+    let list = stack
+        .kube
+        .get("pods,deployments,statefulsets,configmaps,secrets,applications,appprojects")?;
+    let objects = list["items"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|object| {
+            let name = format!("{} {}", object["kind"], object["metadata"]["name"]);
+            let is_passing = name.contains("argocd-handover")
+                || !object["metadata"]["deletionTimestamp"].is_null();
+            (!is_passing).then(|| {
+                (
+                    name,
+                    json!([object["metadata"]["uid"], object["spec"], object["data"]]),
+                )
+            })
+        });
+    Ok(objects.collect())
+}

@@ -1,0 +1,305 @@
+//! From devops-stack-module-argocd to these modules, to Argo CD 3, and out again.
+
+use std::fs;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+
+use super::caller::Caller;
+use super::old_install::{self, APPLICATIONS, CRD, OPEN_SPEC, SHOP, VERSION};
+use crate::support::command::Succeed;
+use crate::support::leaks;
+use crate::support::stack::{Stack, text};
+
+const UPGRADE: &str = "v3.4.3";
+
+pub async fn an_old_install_is_adopted_upgraded_and_destroyed_around_its_workloads(
+    stack: &mut Stack,
+) -> Result<()> {
+    stack.destroy()?;
+    clear_cluster(stack)?;
+    let mut caller = old_install::caller(stack)?;
+    let outcome = migrate(stack, &mut caller).await;
+    stack.terraform.transcript += &caller.transcript;
+    if outcome.is_err() {
+        for arguments in [
+            &["get", "pods"][..],
+            &["get", "application/argocd", "--output=yaml"],
+            &["events"],
+        ] {
+            stack.terraform.transcript += &stack.kube.run(arguments).unwrap_or_default();
+        }
+    }
+    // This install has a state of its own, so no other scenario could remove it.
+    let cleared = clear_cluster(stack);
+    outcome.and(cleared)
+}
+
+async fn migrate(stack: &Stack, caller: &mut Caller) -> Result<()> {
+    // Given an old install, with what its users have added by hand
+    let tokens = old_install::install(stack, caller).await?;
+    let before = Before::use_the_install(stack, tokens).await?;
+
+    // When its caller changes only the sources, the plan stops and names the command
+    let call = caller
+        .read("main.tf")?
+        .replace("./old/bootstrap", "../bootstrap")
+        .replace("./old", "../");
+    fs::write(caller.directory.join("main.tf"), call)?;
+    caller.terraform("init", &[])?.gave(0, &[])?;
+    caller.apply()?.gave(
+        1,
+        &[
+            "Run `argocd-stack adopt` in this directory",
+            "cannot be destroyed",
+        ],
+    )?;
+    // From here on no secret may be printed. Helm's record of the old release was, as it always is.
+    let printed_before = caller.transcript.len();
+
+    // A plan that fails is reported, and the cluster is left alone
+    let unavailable = old_install::add_state_entries(caller)?;
+    caller
+        .adopt(&[])?
+        .gave(2, &["application/argocd", "secret/argocd-secret", "--yes"])?;
+    caller
+        .adopt(&["--yes"])?
+        .gave(1, &["the plan failed", "camptocamp/jwt"])?;
+    let removed = caller.read("adopt-removed.tf")?;
+    ensure!(
+        unavailable.iter().all(|address| removed.contains(address)),
+        "{removed}"
+    );
+    ensure!(stack.kube.get("application/argocd")?["spec"]["syncPolicy"]["automated"].is_object());
+    caller.drop_from_state(&unavailable)?;
+
+    // When it is adopted
+    let report = [
+        "installed by devops-stack-module-argocd",
+        "Affected: role:operator",
+        "is set to label",
+    ];
+    caller.adopt(&["--yes"])?.gave(0, &report)?;
+    caller.apply()?.gave(0, &["0 destroyed"])?;
+    caller.delete_temporary_files()?;
+    before.assert_kept(stack, caller, VERSION).await?;
+    ensure!(
+        stack.kube.get(CRD)?.pointer(OPEN_SPEC).is_none(),
+        "the strict CRD was replaced"
+    );
+    let repo_server = stack.kube.get("deployment/argocd-repo-server")?["spec"].to_string();
+    ensure!(
+        !repo_server.contains("\"kustomized-helm-cm\""),
+        "the old plugin's volume is still there"
+    );
+    caller.adopt(&[])?.gave(0, &["Nothing to adopt"])?;
+
+    // When it is upgraded
+    let settings = caller.read("argocd-settings.tf")?;
+    let upgraded = settings.replacen(VERSION, UPGRADE, 1);
+    fs::write(caller.directory.join("argocd-settings.tf"), upgraded)?;
+    caller.apply()?.gave(0, &["0 added", "0 destroyed"])?;
+    before.assert_kept(stack, caller, UPGRADE).await?;
+    ensure!(
+        stack.kube.get(CRD)?.pointer(OPEN_SPEC).is_some(),
+        "the CRD of 2.12 is still there"
+    );
+    let own_application = stack.kube.get("application/argocd")?["spec"].to_string();
+    leaks::assert_absent(&before.secrets, "the Application", &own_application)?;
+    leaks::assert_absent(&before.secrets, "the settings", &settings)?;
+    leaks::assert_absent(
+        &before.secrets,
+        "what was printed",
+        &caller.transcript[printed_before..],
+    )?;
+
+    // When it is destroyed
+    caller
+        .terraform("destroy", &["-auto-approve"])?
+        .gave(0, &[])?;
+    ensure!(
+        !stack.kube.exists("namespace/argocd")?,
+        "the namespace outlived the destroy"
+    );
+    ensure!(
+        workloads(stack)? == before.workloads,
+        "the destroy touched a workload"
+    );
+    leaks::assert_absent(
+        &before.secrets,
+        "what the destroy printed",
+        &caller.transcript[printed_before..],
+    )
+}
+
+/// What must outlast the adoption and the upgrade.
+struct Before {
+    tokens: Value,
+    api_token: String,
+    admin_password: String,
+    workloads: String,
+    objects: String,
+    secrets: Vec<String>,
+}
+
+impl Before {
+    async fn use_the_install(stack: &Stack, tokens: Value) -> Result<Self> {
+        let policy = "p, role:operator, applications, update, */*, allow\n";
+        stack.kube.patch(
+            "configmap/argocd-rbac-cm",
+            &json!({ "data": { "policy.team.csv": policy } }),
+        )?;
+        stack.kube.patch(
+            "configmap/argocd-cm",
+            &json!({ "data": { "ui.bannercontent": "Costs ${5}" } }),
+        )?;
+        stack.kube.apply(&json!({
+            "apiVersion": "v1", "kind": "Secret",
+            "metadata": { "name": "cluster-edge", "labels": { "argocd.argoproj.io/secret-type": "cluster" } },
+            "stringData": { "name": "edge", "server": "https://127.0.0.1:1", "config": "{}" },
+        }))?;
+        let pipeline = text(&tokens["pipeline"])?;
+        let reply = stack
+            .api
+            .post("/api/v1/account/bot/token", Some(&pipeline), &json!({}))
+            .await?;
+        let api_token = text(&reply.body["token"]).with_context(|| reply.body.to_string())?;
+        let admin_password = stack
+            .kube
+            .secret("argocd-initial-admin-secret", "password")?;
+
+        let mut secrets = vec![pipeline, admin_password.clone(), "old-git-password".into()];
+        for key in [
+            "server.secretkey",
+            "admin.password",
+            "oidc.default.clientSecret",
+        ] {
+            secrets.push(stack.kube.secret("argocd-secret", key)?);
+        }
+        secrets.push(stack.kube.secret("argocd-redis", "auth")?);
+        let workloads = workloads(stack)?;
+        ensure!(workloads.lines().count() == APPLICATIONS, "{workloads}");
+        Ok(Self {
+            tokens,
+            api_token,
+            admin_password,
+            workloads,
+            objects: objects(stack)?,
+            secrets,
+        })
+    }
+
+    async fn assert_kept(&self, stack: &Stack, caller: &Caller, version: &str) -> Result<()> {
+        old_install::wait_until_synced(stack, APPLICATIONS + 1).await?;
+        ensure!(
+            workloads(stack)? == self.workloads,
+            "a workload was replaced or changed"
+        );
+        ensure!(
+            objects(stack)? == self.objects,
+            "an Application, project or Secret was replaced"
+        );
+        for pod in stack.kube.pods()?.values() {
+            let image = text(&pod["spec"]["containers"][0]["image"])?;
+            ensure!(
+                image.ends_with(version) || image.contains("redis"),
+                "a pod runs {image}"
+            );
+        }
+
+        ensure!(
+            caller.state()?["outputs"]["tokens"]["value"] == self.tokens,
+            "the outputs hold other tokens"
+        );
+        for token in [
+            &text(&self.tokens["pipeline"])?,
+            &text(&self.tokens["ci"])?,
+            &self.api_token,
+        ] {
+            stack.assert_status("an old token", token, 200).await?;
+        }
+        stack.api.login("admin", &self.admin_password).await?;
+        ensure!(stack.kube.secret("argocd-repo-shop", "password")? == "old-git-password");
+        ensure!(
+            self.secrets
+                .contains(&stack.kube.secret("argocd-redis", "auth")?)
+        );
+
+        let settings = &stack.kube.get("configmap/argocd-cm")?["data"];
+        for (key, value) in [
+            ("application.resourceTrackingMethod", "label"),
+            ("oidc.tls.insecure.skip.verify", "true"),
+            ("ui.bannercontent", "Costs ${5}"),
+        ] {
+            ensure!(settings[key] == value, "{key} is {}", settings[key]);
+        }
+        ensure!(stack.kube.get("configmap/argocd-rbac-cm")?["data"]["policy.team.csv"].is_string());
+        Ok(())
+    }
+}
+
+/// One line for each workload that an Application owns by its label.
+fn workloads(stack: &Stack) -> Result<String> {
+    let columns = "--output=custom-columns=:metadata.name,:metadata.uid,:metadata.generation,:metadata.deletionTimestamp";
+    stack.kube.run(&[
+        "get",
+        "deployments",
+        "--selector=argocd.argoproj.io/instance",
+        "--no-headers",
+        columns,
+        "--namespace",
+        SHOP,
+    ])
+}
+
+fn objects(stack: &Stack) -> Result<String> {
+    let uids = "--output=custom-columns=:metadata.name,:metadata.uid,:metadata.finalizers";
+    let secrets = [
+        "get",
+        "secrets",
+        "argocd-secret",
+        "argocd-repo-shop",
+        "argocd-notifications-secret",
+        "cluster-edge",
+        uids,
+    ];
+    Ok(stack.kube.run(&["get", "applications,appprojects", uids])? + &stack.kube.run(&secrets)?)
+}
+
+/// Also removes the CRDs, which outlive a destroy and which Helm would refuse to install over.
+fn clear_cluster(stack: &Stack) -> Result<()> {
+    let kube = &stack.kube;
+    kube.run(&[
+        "delete",
+        "deployments,statefulsets,pods",
+        "--all",
+        "--force",
+        "--wait=false",
+    ])?;
+    if kube.exists(CRD)? {
+        let applications = kube.run(&["get", "applications", "--output=name"])?;
+        if !applications.is_empty() {
+            let mut patch = kube.kubectl(&[
+                "patch",
+                "--type=merge",
+                r#"--patch={"metadata":{"finalizers":null}}"#,
+            ]);
+            patch.args(applications.lines()).succeed()?;
+        }
+    }
+    let shared = "clusterroles,clusterrolebindings,crds";
+    kube.run(&[
+        "delete",
+        shared,
+        "--selector=app.kubernetes.io/part-of=argocd",
+    ])?;
+    kube.run(&[
+        "delete",
+        "namespace",
+        "argocd",
+        SHOP,
+        "--ignore-not-found",
+        "--timeout=3m",
+    ])
+    .map(drop)
+}

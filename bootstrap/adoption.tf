@@ -71,4 +71,7 @@ resource "helm_release" "argocd" { # A running Argo CD: run `argocd-stack adopt`
   lifecycle {
     prevent_destroy = true
   }
+
+  # Where the check above fails, no destroy is planned: its diff would print the old values, key and all.
+  depends_on = [time_static.iat]
 }

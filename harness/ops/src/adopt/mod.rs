@@ -118,9 +118,16 @@ impl Adoption {
         blocks::write(&mut files, self, &forgotten, &imports)?;
         let mut notes = settings::write(&mut files, calls, live, survey.values(calls))?;
 
-        let plan = Plan::make(&self.terraform, &[], plan_arguments)?;
+        let mut plan = Plan::make(&self.terraform, &[], plan_arguments)?;
+        // The settings may call for Secrets of their own.
+        if plan.imports(calls, live).len() > imports.len() {
+            imports = plan.imports(calls, live);
+            blocks::write(&mut files, self, &forgotten, &imports)?;
+            plan = Plan::make(&self.terraform, &[], plan_arguments)?;
+        }
         verify::plan_loses_nothing(&plan, calls, live, &imports)?;
         notes.extend(notes::about(&plan, calls, live));
+        notes.extend(notes::about_printing(self.terraform.engine(), &forgotten));
         Ok(Some(Report {
             temporary_files: files.temporary,
             lasting_files: files.lasting,

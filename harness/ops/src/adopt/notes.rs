@@ -1,11 +1,13 @@
 //! What the apply will change or leave behind, for the user to judge. No note quotes a setting's value.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::calls::{Calls, Role};
 use super::carry::{self, SECTIONS};
 use super::live::{Live, NAME, Origin};
 use super::plan::{self, Plan};
+use super::state::Forgotten;
+use crate::Engine;
 
 pub fn about(plan: &Plan, calls: &Calls, live: &Live) -> Vec<String> {
     let mut notes = Vec::new();
@@ -80,11 +82,23 @@ pub fn about(plan: &Plan, calls: &Calls, live: &Live) -> Vec<String> {
     notes
 }
 
+/// Helm's provider does not mark a release's values as sensitive.
+pub fn about_printing(engine: Engine, forgotten: &[Forgotten]) -> Option<String> {
+    let release = forgotten
+        .iter()
+        .find(|old| old.address.contains("helm_release."))?;
+    (engine == Engine::OpenTofu).then(|| format!(
+        "OpenTofu prints what it forgets, and so the old release's values, secrets included. To keep them out of the output, first run `tofu state rm '{}'`.",
+        release.address
+    ))
+}
+
 fn changed_settings(values: &Value, live: &Live) -> Vec<String> {
+    // The module moves an inline client secret, and writes the rest again.
     let yaml = |text: &str| {
-        yaml_serde::from_str::<Value>(text)
-            .ok()
-            .filter(Value::is_object)
+        let mut fields: Map<String, Value> = yaml_serde::from_str(text).ok()?;
+        fields.remove("clientSecret");
+        Some(fields)
     };
     let mut changed = Vec::new();
     for (config_map, section) in SECTIONS {

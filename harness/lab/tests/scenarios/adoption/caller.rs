@@ -76,9 +76,7 @@ impl Caller {
 
     pub fn drop_from_state(&self, addresses: &[&str]) -> Result<()> {
         let mut terraform = self.cluster.command("terraform");
-        terraform
-            .current_dir(&self.directory)
-            .args(["state", "rm", "-backup=-"]);
+        terraform.current_dir(&self.directory).args(["state", "rm"]);
         terraform.args(addresses).succeed().map(drop)
     }
 

@@ -112,6 +112,7 @@ fn snapshot(stack: &Stack) -> Result<Vec<(String, Value)>> {
         .filter_map(|object| {
             let name = format!("{} {}", object["kind"], object["metadata"]["name"]);
             let is_passing = name.contains("argocd-handover")
+                || name.contains("sh.helm.release")
                 || !object["metadata"]["deletionTimestamp"].is_null();
             (!is_passing).then(|| {
                 (

@@ -47,15 +47,9 @@ async fn migrate(stack: &Stack, caller: &mut Caller) -> Result<()> {
         .replace("./old", "../");
     fs::write(caller.directory.join("main.tf"), call)?;
     caller.terraform("init", &[])?.gave(0, &[])?;
-    caller.apply()?.gave(
-        1,
-        &[
-            "Run `argocd-stack adopt` in this directory",
-            "cannot be destroyed",
-        ],
-    )?;
-    // From here on no secret may be printed. Helm's record of the old release was, as it always is.
-    let printed_before = caller.transcript.len();
+    caller
+        .apply()?
+        .gave(1, &["Run `argocd-stack adopt` in this directory"])?;
 
     // A plan that fails is reported, and the cluster is left alone
     let unavailable = old_install::add_state_entries(caller)?;
@@ -98,7 +92,7 @@ async fn migrate(stack: &Stack, caller: &mut Caller) -> Result<()> {
     let settings = caller.read("argocd-settings.tf")?;
     let upgraded = settings.replacen(VERSION, UPGRADE, 1);
     fs::write(caller.directory.join("argocd-settings.tf"), upgraded)?;
-    caller.apply()?.gave(0, &["0 added", "0 destroyed"])?;
+    caller.apply()?.gave(0, &["0 destroyed"])?;
     before.assert_kept(stack, caller, UPGRADE).await?;
     ensure!(
         stack.kube.get(CRD)?.pointer(OPEN_SPEC).is_some(),
@@ -107,11 +101,7 @@ async fn migrate(stack: &Stack, caller: &mut Caller) -> Result<()> {
     let own_application = stack.kube.get("application/argocd")?["spec"].to_string();
     leaks::assert_absent(&before.secrets, "the Application", &own_application)?;
     leaks::assert_absent(&before.secrets, "the settings", &settings)?;
-    leaks::assert_absent(
-        &before.secrets,
-        "what was printed",
-        &caller.transcript[printed_before..],
-    )?;
+    leaks::assert_absent(&before.secrets, "what was printed", &caller.transcript)?;
 
     // When it is destroyed
     caller
@@ -128,7 +118,7 @@ async fn migrate(stack: &Stack, caller: &mut Caller) -> Result<()> {
     leaks::assert_absent(
         &before.secrets,
         "what the destroy printed",
-        &caller.transcript[printed_before..],
+        &caller.transcript,
     )
 }
 

@@ -1,0 +1,207 @@
+//! `adopt` on an install that Helm made: real plans, against a stand-in for the Kubernetes API.
+//! The lab's scenarios apply them to a real one.
+
+mod api;
+mod caller;
+mod install;
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use serde_json::{Value, json};
+
+use caller::{CALL, Caller};
+use install::{SECRET, helm_install};
+
+const SETTINGS: &str = "argocd-settings.tf";
+const SECRETS: &str = "argocd-secrets.auto.tfvars.json";
+
+#[test]
+fn a_helm_install_keeps_its_settings_and_its_secrets_stay_private() {
+    // Saved on Windows, with a comment where the edit goes.
+    let call = format!("\u{feff}{}", CALL.replace('\n', "\r\n"));
+    let caller = Caller::new("terraform", &call, helm_install());
+    caller
+        .adopt(&[])
+        .gives(2, &["context \"test\"", "secret/argocd-secret", "--yes"]);
+    assert_eq!(
+        (caller.read("main.tf"), caller.api.patches()),
+        (call.clone(), 0)
+    );
+
+    caller.adopt(&["--files-only"]).gives(
+        0,
+        &[
+            "Found Argo CD v2.14.8, installed by Helm",
+            "module.bootstrap.kubernetes_namespace_v1.this[0]",
+            r#"module.argocd.module.secrets.kubernetes_secret_v1.this["argocd-repo-shop"]"#,
+            "unused parts of the chart: dex.",
+            "reach its resources. Grant update/* and delete/*",
+            "Affected: proj:shop:deployer, role:dev.",
+            "`logs, get`. Affected: role:dev.",
+            "without ApplyOutOfSyncOnly: shop.",
+            "without --files-only",
+        ],
+    );
+    assert_eq!(caller.api.patches(), 0);
+    assert!(!caller.read(SETTINGS).contains(SECRET));
+    let mode = fs::metadata(caller.path(SECRETS))
+        .unwrap()
+        .permissions()
+        .mode();
+    assert_eq!(mode & 0o777, 0o600);
+    let edited = caller.read("main.tf");
+    assert!(edited.starts_with(&call[..call.find("helm_values").unwrap()]));
+    assert_eq!(edited.matches('\n').count(), edited.matches("\r\n").count());
+
+    let values = caller.planned_values();
+    for (pointer, expected) in [
+        ("/global/image/tag", json!("v2.14.8")),
+        ("/crds/install", json!(false)),
+        (
+            "/configs/cm/application.resourceTrackingMethod",
+            json!("label"),
+        ),
+        (
+            "/configs/cm/application.instanceLabelKey",
+            json!("app.kubernetes.io/instance"),
+        ),
+        ("/configs/cm/admin.enabled", json!(true)),
+        ("/configs/cm/ui.bannercontent", json!(install::ODD_LINE)),
+        ("/configs/cm/resource.links", json!(install::ODD_TEXT)),
+        ("/configs/params/server.insecure", json!(false)),
+        ("/configs/params/controller.status.processors", json!("50")),
+        ("/configs/rbac/policy.csv", json!(install::POLICY)),
+        ("/configs/ssh/knownHosts", json!(install::HOSTS)),
+        ("/server/ingress/enabled", json!(false)),
+        ("/server/replicas", json!(3)),
+        (
+            "/controller/extraArgs",
+            json!(["--from-helm", "--from-both"]),
+        ),
+        ("/repoServer/extraContainers", Value::Null),
+    ] {
+        let planned = values.pointer(pointer).filter(|value| **value != json!([]));
+        assert_eq!(planned.unwrap_or(&Value::Null), &expected, "{pointer}");
+    }
+
+    // A second run keeps what the user has changed, and prepares the cluster.
+    let reviewed = caller.read(SETTINGS).replace("\"50\"", "\"60\"");
+    caller.write(SETTINGS, &reviewed);
+    caller.adopt(&["--yes"]).gives(
+        0,
+        &["removes these settings: controller.status.processors in argocd-cmd-params-cm."],
+    );
+    assert_eq!(
+        (caller.read(SETTINGS), caller.read("main.tf")),
+        (reviewed, edited)
+    );
+    assert_prepared(&caller);
+}
+
+fn assert_prepared(caller: &Caller) {
+    let metadata = |plural, name| caller.api.object(plural, name)["metadata"].take();
+    assert_eq!(
+        metadata("secrets", "argocd-secret")["labels"],
+        json!({"app.kubernetes.io/part-of": "argocd"})
+    );
+    assert_eq!(
+        metadata("services", "mine")["annotations"]["argocd.argoproj.io/sync-options"],
+        "Prune=false"
+    );
+    let fields = json!({"f:spec": {"f:replicas": {}, "f:template": {".": {}, "f:spec": {}}}});
+    let owners = metadata("deployments", "argocd-server")["managedFields"].take();
+    assert_eq!(
+        owners,
+        json!([
+            {"manager": "kubectl-edit", "operation": "Update", "fieldsV1": {"f:spec": {"f:paused": {}}}},
+            {"manager": "argocd-controller", "operation": "Apply", "fieldsV1": fields},
+        ])
+    );
+}
+
+#[test]
+fn the_oldest_opentofu_forgets_the_users_own_release() {
+    let caller = Caller::new("tofu-1.9", CALL, helm_install());
+    let release = json!({
+        "mode": "managed", "type": "helm_release", "name": "mine",
+        "provider": "provider[\"registry.opentofu.org/hashicorp/helm\"]",
+        "instances": [{"schema_version": 2, "attributes": {"id": "argocd", "name": "argocd", "namespace": "argocd", "chart": "argo-cd"}}],
+    });
+    caller.write(
+        "terraform.tfstate",
+        &json!({"version": 4, "serial": 1, "lineage": "a", "resources": [release]}).to_string(),
+    );
+    caller.adopt(&["--yes", "--", "-refresh=false"]).gives(
+        0,
+        &["does not destroy:\n  - helm_release.mine", "tofu state rm"],
+    );
+    assert!(caller.read("adopt-removed.tf").contains("destroy = false"));
+}
+
+#[test]
+fn a_plan_that_would_lose_something_fails_and_the_cluster_is_left_alone() {
+    let call = CALL
+        .replace(
+            "# bootstrap",
+            &format!("server_secretkey = \"another-{SECRET}\""),
+        )
+        .replace(
+            "{ controller",
+            "{ global = { image = { tag = \"v3.4.3\" } }, controller",
+        );
+    let caller = Caller::new("terraform", &call, helm_install());
+    caller.adopt(&["--yes"]).gives(
+        1,
+        &[
+            "do not apply",
+            "replaces the signing key",
+            "another Argo CD than v2.14.8",
+        ],
+    );
+
+    caller.api.fail("/api/v1/namespaces/argocd");
+    caller
+        .adopt(&["--yes"])
+        .gives(1, &["nothing is imported", "the stand-in fails"]);
+    assert_eq!(caller.api.patches(), 0);
+}
+
+#[test]
+fn what_cannot_be_adopted_is_refused_with_the_fix() {
+    let caller = Caller::new("terraform", CALL, helm_install());
+    caller.write("adopt_override.tf", "# Mine.\n");
+    caller
+        .adopt(&["--yes"])
+        .gives(2, &["adopt_override.tf is in the way"]);
+    assert_eq!(caller.read("adopt_override.tf"), "# Mine.\n");
+
+    let synced = json!([{"kind": "Deployment", "name": "argocd-server", "namespace": "argocd"}]);
+    let own =
+        json!({"spec": {"destination": {"name": "in-cluster"}}, "status": {"resources": synced}});
+    caller.api.change("applications", "shop", &own);
+    caller.adopt(&["--yes"]).gives(
+        1,
+        &["Application shop is in the way", "delete application shop"],
+    );
+
+    let selector = json!({"matchLabels": {"app.kubernetes.io/instance": "argo-cd"}});
+    caller.api.change(
+        "deployments",
+        "argocd-server",
+        &json!({"spec": {"selector": selector}}),
+    );
+    caller
+        .adopt(&["--yes"])
+        .gives(1, &["Only a Helm release named argocd"]);
+    caller
+        .adopt(&["--yes", "-n", "other"])
+        .gives(1, &["name Argo CD's namespace with -n"]);
+    caller
+        .adopt(&["--yes", "--dir", ".."])
+        .gives(2, &["calls neither", "init -upgrade"]);
+    assert_eq!(
+        (caller.read("main.tf").as_str(), caller.api.patches()),
+        (CALL, 0)
+    );
+}

@@ -5,12 +5,12 @@ use std::fmt;
 
 use k8s_openapi::api::apps::v1::Deployment;
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
-use kube::api::{Api, ApiResource, DynamicObject, GroupVersionKind, ListParams};
-use kube::{Resource, ResourceExt};
+use kube::ResourceExt;
+use kube::api::{Api, DynamicObject, ListParams};
 use semver::Version;
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::api::{get, list, list_kind, resource};
 use super::error::{AdoptError, Result};
 use super::release::{self, WRAPPER_KEY};
 use crate::Cluster;
@@ -231,48 +231,4 @@ async fn has_strict_crds(cluster: &Cluster) -> Result<bool> {
     let crd = get(cluster, "the CRD of Applications", crds.get(name)).await?;
     let schema = &crd.data["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
     Ok(schema["properties"]["spec"]["x-kubernetes-preserve-unknown-fields"] != true)
-}
-
-fn resource(api_version: &str, kind: &str) -> ApiResource {
-    let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
-    ApiResource::from_gvk(&GroupVersionKind::gvk(group, version, kind))
-}
-
-pub fn api(cluster: &Cluster, api_version: &str, kind: &str) -> Api<DynamicObject> {
-    Api::namespaced_with(
-        cluster.client(),
-        cluster.namespace(),
-        &resource(api_version, kind),
-    )
-}
-
-pub async fn get<T>(
-    cluster: &Cluster,
-    object: &'static str,
-    request: impl Future<Output = kube::Result<T>>,
-) -> Result<T> {
-    let answer = cluster.request("read", object, request).await?;
-    answer.ok_or_else(|| AdoptError::Install(format!("reading {object} met a conflict: try again")))
-}
-
-async fn list_kind(
-    cluster: &Cluster,
-    version: &str,
-    kind: &'static str,
-) -> Result<Vec<DynamicObject>> {
-    let objects = api(cluster, version, kind);
-    Ok(get(cluster, kind, objects.list(&ListParams::default()))
-        .await?
-        .items)
-}
-
-async fn list<K>(cluster: &Cluster, object: &'static str) -> Result<Vec<K>>
-where
-    K: Resource<DynamicType = (), Scope = k8s_openapi::NamespaceResourceScope>,
-    K: Clone + DeserializeOwned + fmt::Debug,
-{
-    let objects: Api<K> = Api::namespaced(cluster.client(), cluster.namespace());
-    Ok(get(cluster, object, objects.list(&ListParams::default()))
-        .await?
-        .items)
 }

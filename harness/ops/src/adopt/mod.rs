@@ -2,6 +2,7 @@
 //!
 //! Nothing here applies or edits state: it writes configuration, and Terraform's plan proves it.
 
+mod api;
 mod blocks;
 mod calls;
 mod carry;
@@ -11,6 +12,7 @@ mod files;
 mod hcl;
 mod live;
 mod notes;
+mod ownership;
 mod plan;
 mod prepare;
 mod release;

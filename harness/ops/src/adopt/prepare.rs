@@ -6,12 +6,13 @@ use kube::ResourceExt;
 use kube::api::{ListParams, ObjectMeta, Patch, PatchParams};
 use serde_json::{Value, json};
 
+use super::api::{get, of_kind};
 use super::error::{AdoptError, Result};
-use super::live::{self, Live, NAME, Origin};
+use super::live::{Live, NAME, Origin};
+use super::ownership;
 use crate::Cluster;
 
 const PATIENCE: Duration = Duration::from_secs(60);
-const CONTROLLER: &str = "argocd-controller";
 const TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
 const CHART_LABEL_KEY: &str = "argocd.argoproj.io/instance";
 const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
@@ -78,7 +79,7 @@ pub async fn run(cluster: &Cluster, live: &Live) -> Result<()> {
             kind, name, patch, ..
         } in &steps
         {
-            let (api, patch) = (live::api(cluster, kind.0, kind.1), Patch::Merge(patch));
+            let (api, patch) = (of_kind(cluster, kind.0, kind.1), Patch::Merge(patch));
             let parameters = PatchParams {
                 field_manager: Some("argocd-stack".into()),
                 ..PatchParams::default()
@@ -98,8 +99,8 @@ async fn is_syncing(cluster: &Cluster, live: &Live) -> Result<bool> {
     if live.origin != Origin::OldModule {
         return Ok(false);
     }
-    let api = live::api(cluster, APPLICATION.0, APPLICATION.1);
-    let application = live::get(cluster, "the Application argocd", api.get(NAME)).await?;
+    let api = of_kind(cluster, APPLICATION.0, APPLICATION.1);
+    let application = get(cluster, "the Application argocd", api.get(NAME)).await?;
     Ok(!application.data["operation"].is_null())
 }
 
@@ -109,8 +110,8 @@ async fn steps(cluster: &Cluster, live: &Live) -> Result<Vec<Step>> {
         return Ok(steps);
     }
     if live.origin == Origin::OldModule {
-        let api = live::api(cluster, APPLICATION.0, APPLICATION.1);
-        let application = live::get(cluster, "the Application argocd", api.get(NAME)).await?;
+        let api = of_kind(cluster, APPLICATION.0, APPLICATION.1);
+        let application = get(cluster, "the Application argocd", api.get(NAME)).await?;
         let automated = &application.data["spec"]["syncPolicy"]["automated"];
         if !automated.is_null() || !application.finalizers().is_empty() {
             steps.push(Step {
@@ -122,8 +123,8 @@ async fn steps(cluster: &Cluster, live: &Live) -> Result<Vec<Step>> {
         }
     }
     for kind in KINDS {
-        let api = live::api(cluster, kind.0, kind.1);
-        let objects = live::get(cluster, kind.1, api.list_metadata(&ListParams::default())).await?;
+        let api = of_kind(cluster, kind.0, kind.1);
+        let objects = get(cluster, kind.1, api.list_metadata(&ListParams::default())).await?;
         for object in objects {
             let change = change(kind.1, &object.metadata, live.label_key(), live.origin);
             if let Some((purpose, mut metadata)) = change {
@@ -143,7 +144,7 @@ async fn steps(cluster: &Cluster, live: &Live) -> Result<Vec<Step>> {
 }
 
 /// A merge patch of the object's metadata, if it needs one.
-pub fn change(
+fn change(
     kind: &str,
     object: &ObjectMeta,
     label_key: &str,
@@ -156,23 +157,22 @@ pub fn change(
         .any(|key| label(*key) == Some(NAME))
         || annotation(TRACKING_ID).is_some_and(|id| id.starts_with("argocd:"));
     let from_helm = annotation("meta.helm.sh/release-name") == Some(NAME);
+    let from_chart = label(MANAGED_BY) == Some("Helm");
 
     if kind == "Secret" {
-        let blocks_handover =
-            object.name.as_deref() == Some("argocd-secret") && label(MANAGED_BY) == Some("Helm");
+        let blocks_handover = object.name.as_deref() == Some("argocd-secret") && from_chart;
         let patch = json!({
             "labels": {label_key: null, CHART_LABEL_KEY: null, MANAGED_BY: null},
             "annotations": {TRACKING_ID: null},
         });
         return (tracked || blocks_handover).then_some((RELEASE, patch));
     }
-    if from_helm || (tracked && origin == Origin::OldModule) {
-        let entries = transferred(&json!(object.managed_fields))?;
+    if from_helm || (tracked && (from_chart || origin == Origin::OldModule)) {
+        let entries = ownership::transferred(&json!(object.managed_fields))?;
         return Some((TRANSFER, json!({ "managedFields": entries })));
     }
     let options = annotation(SYNC_OPTIONS).unwrap_or_default();
-    let from_chart = label(MANAGED_BY) == Some("Helm");
-    (tracked && !from_chart && !options.contains("Prune=false")).then(|| {
+    (tracked && !options.contains("Prune=false")).then(|| {
         let options = format!("{options},Prune=false");
         let annotations = json!({
             SYNC_OPTIONS: options.trim_start_matches(','),
@@ -180,48 +180,4 @@ pub fn change(
         });
         (PROTECT, json!({ "annotations": annotations }))
     })
-}
-
-/// The managed fields, with those of Helm and of client-side syncs made Argo CD's applied ones.
-///
-/// Argo CD does this itself only from 3.1 on, and for one manager. Without it, old volumes and
-/// sidecars would stay in the pods, and refer to ConfigMaps that the handover prunes.
-fn transferred(entries: &Value) -> Option<Vec<Value>> {
-    let (mut taken, mut kept) = (Vec::new(), Vec::new());
-    for entry in entries.as_array()? {
-        let manager = entry["manager"].as_str().unwrap_or_default();
-        let is_installer = ["helm", CONTROLLER, "argocd-application-controller"].contains(&manager)
-            || manager.starts_with("terraform-provider-helm");
-        if is_installer && entry["subresource"].is_null() {
-            taken.push(entry);
-        } else {
-            kept.push(entry.clone());
-        }
-    }
-    let is_done = |entry: &&Value| entry["manager"] == CONTROLLER && entry["operation"] == "Apply";
-    if taken.iter().all(is_done) {
-        return None;
-    }
-    let mut applied = taken[0].clone();
-    applied["manager"] = CONTROLLER.into();
-    applied["operation"] = "Apply".into();
-    for entry in &taken[1..] {
-        unite(&mut applied["fieldsV1"], &entry["fieldsV1"]);
-    }
-    kept.push(applied);
-    Some(kept)
-}
-
-/// The union of two field sets. An empty map is a member, and so is a map with the key ".".
-fn unite(set: &mut Value, other: &Value) {
-    let is_leaf = |node: &Value| node.as_object().is_some_and(|fields| fields.is_empty());
-    if is_leaf(set) != is_leaf(other) {
-        set["."] = json!({});
-    }
-    for (key, fields) in other.as_object().into_iter().flatten() {
-        match set.get_mut(key) {
-            Some(own) => unite(own, fields),
-            None => set[key] = fields.clone(),
-        }
-    }
 }

@@ -1,6 +1,8 @@
 //! `argocd-stack adopt`. These run last, since the second leaves the cluster empty.
 
+mod before;
 mod caller;
+mod git_server;
 mod lost_state;
 mod old_install;
 mod old_module;

@@ -56,7 +56,7 @@ impl Api {
     pub fn change(&self, plural: &str, name: &str, patch: &Value) {
         let objects = &mut self.store.lock().unwrap().objects;
         merge_patch(
-            objects.get_mut(&(plural.into(), name.into())).unwrap(),
+            objects.entry((plural.into(), name.into())).or_default(),
             patch,
         );
     }

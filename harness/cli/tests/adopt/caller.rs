@@ -132,7 +132,7 @@ impl Caller {
         serde_json::from_str(plan["output_changes"]["values"]["after"].as_str().unwrap()).unwrap()
     }
 
-    fn run(&self, program: &str, arguments: &[&str]) -> Outcome {
+    pub fn run(&self, program: &str, arguments: &[&str]) -> Outcome {
         let output = self.command(program).args(arguments).output().unwrap();
         let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         assert!(

@@ -4,6 +4,7 @@
 mod api;
 mod caller;
 mod install;
+mod old_module;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;

@@ -143,7 +143,7 @@ impl State {
                 })
                 .map(|instance| instance["attributes"]["result"].clone());
             let from_values = (old_values.iter().flatten()).map(|values| {
-                parse(values["configs"]["secret"]["extra"][key].as_str())[0]["id"].take()
+                parse(values["configs"]["secret"]["extra"][key].as_str())[0]["id"].clone()
             });
             let listed = parse(Some(list));
             let entry = from_state.chain(from_values).find_map(|id| {

@@ -84,5 +84,5 @@ fn a_caller_of_the_old_module_is_stopped_until_adopt_has_run() {
     );
     let application = caller.api.object("applications", "argocd");
     assert_eq!(application["spec"]["syncPolicy"], json!({}));
-    assert_eq!(application["metadata"], json!({"name": "argocd"}));
+    assert_eq!(application["metadata"]["finalizers"], Value::Null);
 }

@@ -68,6 +68,9 @@ pub fn about(plan: &Plan, calls: &Calls, live: &Live) -> Vec<String> {
     if values.is_none() {
         notes.push(format!("The chart values of module {call:?} are unknown until apply, so they could not be compared with the running settings."));
     }
+    if live.origin == Origin::OldModule {
+        notes.push("Whoever could read the old Application has seen the signing key. Consider server_secretkey_rotation in a later apply.".into());
+    }
     if live.origin != Origin::ThisModule {
         if live.setting("argocd-cm", "accounts.pipeline").is_none() {
             notes.push("The apply adds the account pipeline, as an admin.".into());

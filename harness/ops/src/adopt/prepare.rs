@@ -16,6 +16,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 const TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
 const CHART_LABEL_KEY: &str = "argocd.argoproj.io/instance";
 const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 const SYNC_OPTIONS: &str = "argocd.argoproj.io/sync-options";
 const APPLICATION: (&str, &str) = ("argoproj.io/v1alpha1", "Application");
 
@@ -32,7 +33,7 @@ const KINDS: [(&str, &str); 9] = [
     ("v1", "Secret"),
 ];
 
-const PAUSE: &str = "turn off automated sync and drop the finalizers, until the apply, on";
+const PAUSE: &str = "turn off automated sync until the apply, and drop the finalizers and the history, which holds secrets, of";
 const TRANSFER: &str =
     "give Argo CD the fields that Helm wrote, so that the handover can replace them, in";
 const PROTECT: &str =
@@ -113,12 +114,17 @@ async fn steps(cluster: &Cluster, live: &Live) -> Result<Vec<Step>> {
         let api = of_kind(cluster, APPLICATION.0, APPLICATION.1);
         let application = get(cluster, "the Application argocd", api.get(NAME)).await?;
         let automated = &application.data["spec"]["syncPolicy"]["automated"];
-        if !automated.is_null() || !application.finalizers().is_empty() {
+        let history = &application.data["status"]["history"];
+        if !automated.is_null() || !history.is_null() || !application.finalizers().is_empty() {
             steps.push(Step {
                 purpose: PAUSE,
                 kind: APPLICATION,
                 name: NAME.into(),
-                patch: json!({"metadata": {"finalizers": null}, "spec": {"syncPolicy": {"automated": null}}}),
+                patch: json!({
+                    "metadata": {"finalizers": null, "annotations": {LAST_APPLIED: null}},
+                    "spec": {"syncPolicy": {"automated": null}},
+                    "status": {"history": null},
+                }),
             });
         }
     }

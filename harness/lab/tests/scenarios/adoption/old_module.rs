@@ -98,7 +98,7 @@ async fn migrate(stack: &Stack, caller: &mut Caller) -> Result<()> {
         stack.kube.get(CRD)?.pointer(OPEN_SPEC).is_some(),
         "the CRD of 2.12 is still there"
     );
-    let own_application = stack.kube.get("application/argocd")?["spec"].to_string();
+    let own_application = stack.kube.get("application/argocd")?.to_string();
     leaks::assert_absent(&before.secrets, "the Application", &own_application)?;
     leaks::assert_absent(&before.secrets, "the settings", &settings)?;
     leaks::assert_absent(&before.secrets, "what was printed", &caller.transcript)?;

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
 use super::{RepairError, Repairer};
+use crate::Terraform;
 use crate::doctor::engine;
 use crate::doctor::json::Json;
 use crate::doctor::seen::lock::{self, Lock};
@@ -23,7 +24,12 @@ impl Repairer<'_> {
 
     pub(super) async fn untaint(&mut self, address: &str) -> Result<(), RepairError> {
         self.save_state().await?;
-        engine::run(self.terraform()?, &["untaint", "-no-color", address]).await?;
+        let terraform = self.terraform()?;
+        engine::run(terraform, &["untaint", "-no-color", address]).await?;
+        let mut state = engine::state(terraform).await?;
+        if drop_blank_identities(&mut state) {
+            push(terraform, state).await?;
+        }
         Ok(())
     }
 
@@ -35,21 +41,12 @@ impl Repairer<'_> {
         if state["lineage"].text().is_empty() {
             state = json!({ "version": 4, "lineage": format!("{:032x}", rand::random::<u128>()) });
         }
-        // The push is refused if another run has written this serial meanwhile.
-        state["serial"] = json!(state["serial"].number() + 1);
         let mut resources = state["resources"].items().to_vec();
         for entry in entries {
             insert(&mut resources, entry)?;
         }
         state["resources"] = resources.into();
-        let folder = std::env::temp_dir();
-        let file = private_file(&folder, &state).map_err(unwritable(&folder))?;
-        engine::run(
-            terraform,
-            &["state", "push", "-no-color", &file.path().to_string_lossy()],
-        )
-        .await?;
-        Ok(())
+        push(terraform, state).await
     }
 
     async fn save_state(&mut self) -> Result<(), RepairError> {
@@ -74,6 +71,36 @@ impl Repairer<'_> {
         self.saved_state = Some(path);
         Ok(())
     }
+}
+
+/// It is refused if another run has written the state since this one was read.
+async fn push(terraform: &Terraform, mut state: Value) -> Result<(), RepairError> {
+    state["serial"] = json!(state["serial"].number() + 1);
+    let folder = std::env::temp_dir();
+    let file = private_file(&folder, &state).map_err(unwritable(&folder))?;
+    engine::run(
+        terraform,
+        &["state", "push", "-no-color", &file.path().to_string_lossy()],
+    )
+    .await?;
+    Ok(())
+}
+
+/// A failed create of the `kubernetes` provider leaves an identity of nulls, and every later
+/// refresh then fails with "Unexpected Identity Change". Returns whether there was one.
+fn drop_blank_identities(state: &mut Value) -> bool {
+    let resources = state["resources"].as_array_mut().into_iter().flatten();
+    let instances = resources
+        .flat_map(|resource| resource["instances"].as_array_mut())
+        .flatten();
+    let is_blank = |identity: &Value| {
+        identity.is_object() && identity.entries().all(|(_, part)| part.is_null())
+    };
+    let blank = instances.filter(|instance| is_blank(&instance["identity"]));
+    blank
+        .filter_map(|instance| instance.as_object_mut()?.remove("identity"))
+        .count()
+        > 0
 }
 
 fn insert(resources: &mut Vec<Value>, entry: &Value) -> Result<(), RepairError> {

@@ -18,6 +18,23 @@ const VERDICT: &str = "module.argocd.helm_release.verdict";
 const SLOW: &str = "kubernetes_deployment_v1.slow";
 
 pub async fn only_sound_resources_are_untainted(stack: &mut Stack) -> Result<()> {
+    let outcome = taint_and_recover(stack).await;
+    // Left tainted, the Deployment would fail every later plan.
+    stack
+        .terraform
+        .command()
+        .args(["state", "rm", SLOW])
+        .output()?;
+    stack.kube.run(&[
+        "delete",
+        "deployment/slow",
+        "configmap/slow",
+        "--ignore-not-found",
+    ])?;
+    outcome
+}
+
+async fn taint_and_recover(stack: &mut Stack) -> Result<()> {
     stack.apply(&Inputs::default())?;
     assert_sound(stack)?;
     let directory = stack.terraform.directory().to_owned();
@@ -28,9 +45,6 @@ pub async fn only_sound_resources_are_untainted(stack: &mut Stack) -> Result<()>
     let (pods, application) = (stack.kube.pods()?, uid(stack)?);
 
     // Given two creates that fail midway: one of the module's, and a Deployment that cannot start
-    stack
-        .kube
-        .run(&["delete", "configmap/slow", "--ignore-not-found"])?;
     let slow = Addition::write(directory.join("slow.tf.json"), slow_deployment(stack)?)?;
     let failure = json!({ "resource": { "helm_release": { "verdict": { "provisioner": { "local-exec": { "command": "false" } } } } } });
     let failure = Addition::write(directory.join("../../failure_override.tf.json"), failure)?;
@@ -44,7 +58,8 @@ pub async fn only_sound_resources_are_untainted(stack: &mut Stack) -> Result<()>
         .command()
         .args(["taint", HANDOVER])
         .succeed()?;
-    let plan = stack.terraform.run("plan", &[])?;
+    // Until it is untainted, the kubernetes provider fails to refresh that Deployment.
+    let plan = stack.terraform.run("plan", &["-refresh=false"])?;
     for address in [HANDOVER, VERDICT, SLOW] {
         ensure!(plan.contains(&format!("{address} is tainted")), "{plan}");
     }
@@ -92,7 +107,6 @@ pub async fn only_sound_resources_are_untainted(stack: &mut Stack) -> Result<()>
     replaced
         .retain(|name| !["argocd-chart-server", "argocd-handover-wait"].contains(&name.as_str()));
     assert_eq!(replaced, [""; 0]);
-    stack.kube.run(&["delete", "configmap/slow"])?;
     assert_sound(stack)
 }
 

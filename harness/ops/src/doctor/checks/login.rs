@@ -4,7 +4,7 @@ use super::{Check, Fault, Faults, Needs, RECOVER, faults, rbac};
 use crate::doctor::Severity;
 use crate::doctor::json::Json;
 use crate::doctor::seen::login::Server;
-use crate::doctor::seen::{Seen, Sight};
+use crate::doctor::seen::{Gap, Seen, Sight};
 use crate::repair::Action;
 
 pub(super) const CHECKS: &[Check] = &[
@@ -147,7 +147,13 @@ fn discovery(seen: &Seen) -> Faults {
         let why = match server.login.as_ref()? {
             None => "no answer came in time",
             Some(answer) if answer.status == 500 => &answer.body,
-            Some(_) => continue,
+            Some(answer) if answer.status == 303 => continue,
+            Some(answer) => {
+                return Err(Gap::unknown(format!(
+                    "pod {} answers a login with status {}",
+                    server.pod, answer.status
+                )));
+            }
         };
         return faults([format!("pod {} cannot start a login: {why}", server.pod)]);
     }

@@ -6,6 +6,7 @@ use futures::future::try_join_all;
 use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
 
+use super::workloads::named_port;
 use super::{Seen, Sight};
 use crate::doctor::api::Api;
 use crate::doctor::json::Json;
@@ -73,10 +74,7 @@ fn port(pod: &Value) -> Option<u16> {
         .find(is_redis)?;
     status["state"].get("running")?;
     let container = pod["spec"]["containers"].items().iter().find(is_redis)?;
-    let port = container["ports"][0]["containerPort"]
-        .as_u64()
-        .unwrap_or(6379);
-    port.try_into().ok()
+    Some(named_port(container, "redis").unwrap_or(6379))
 }
 
 async fn ask(stream: impl AsyncRead + AsyncWrite + Unpin, login: &[String]) -> Option<Reply> {

@@ -10,6 +10,7 @@ use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
 use super::settings::main_container;
+use super::workloads::named_port;
 use super::{Gap, Sight};
 use crate::doctor::api::Api;
 use crate::doctor::json::Json;
@@ -49,8 +50,7 @@ pub(super) struct Tunnel {
 
 impl Tunnel {
     pub async fn open(api: &Api, pod: &Value, root: &str) -> Sight<Self> {
-        let port = main_container(pod)["ports"][0]["containerPort"].as_u64();
-        let port = port.and_then(|port| port.try_into().ok()).unwrap_or(8080);
+        let port = named_port(main_container(pod), "server").unwrap_or(8080);
         let (api, pod) = (api.clone(), pod.name().to_owned());
         // Here a refusal can still be told from a server that does not answer.
         let mut first = api.connect(&pod, port).await?;

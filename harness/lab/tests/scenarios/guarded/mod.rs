@@ -25,7 +25,8 @@ async fn a_new_signing_key_needs_a_valid_approval(stack: &mut Stack) -> Result<(
     let first = Runner::with_the_state_of(stack)?;
     let replaced = replace_the_key(stack, &first).await;
     first.return_the_state(stack)?;
-    replaced.and(named)?;
+    let faults = Vec::from_iter([named, replaced].into_iter().filter_map(Result::err));
+    ensure!(faults.is_empty(), "{faults:#?}");
     stack.assert_synced_and_healthy("argocd")?;
     let token = stack.pipeline_token()?;
     stack.assert_status("the new token", &token, 200).await
@@ -36,7 +37,7 @@ async fn replace_the_key(stack: &Stack, first: &Runner) -> Result<()> {
         Ok(stack.kube.get("secret/argocd-secret")?["data"]["server.secretkey"].take())
     };
     let (old_key, old_token) = (live_key()?, stack.pipeline_token()?);
-    let state = first.state()?;
+    let serial = first.serial()?;
 
     // Without an approval, or with an expired one, nothing changes.
     let mut plan = first.command(&["plan"])?;
@@ -53,7 +54,7 @@ async fn replace_the_key(stack: &Stack, first: &Runner) -> Result<()> {
     let text = printed(first.command(&["apply", "--yes"])?.output()?, 1)?;
     ensure!(text.contains("expired on 2020-01-31"), "{text}");
     ensure!(
-        live_key()? == old_key && first.state()? == state,
+        live_key()? == old_key && first.serial()? == serial,
         "a blocked plan changed something"
     );
 

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use argocd_stack_lab::{Cluster, Workspace};
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::support::cli::argocd_stack;
@@ -64,7 +64,13 @@ impl Runner {
         self.clear_the_backend()
     }
 
-    pub fn state(&self) -> Result<String> {
+    /// The state's text will not do for a comparison: its checks come in a new order each time.
+    pub fn serial(&self) -> Result<u64> {
+        let state: Value = serde_json::from_str(&self.state()?)?;
+        state["serial"].as_u64().context("the state has no serial")
+    }
+
+    fn state(&self) -> Result<String> {
         self.terraform(&["state", "pull"])
     }
 

@@ -16,7 +16,7 @@ locals {
       directory = "kustomized-helm"
       socket    = "kustomized-helm.sock"
       image     = local.argocd_image
-      command   = "/var/run/argocd/argocd-cmp-server"
+      aliases   = []
       env       = []
       scratch   = { tmp = { path = "/tmp", emptyDir = {} } }
     }
@@ -24,7 +24,7 @@ locals {
       directory = "helmfile"
       socket    = "helmfile-v1.0.sock"
       image     = local.helmfile_image
-      command   = "${local.config_path}/start.sh"
+      aliases   = ["helmfile-sops.sock"]
       env       = concat([{ name = "CMP_MEMORY_DIR", value = "/run/decrypted" }], local.helmfile_env)
       scratch = {
         tmp       = { path = "/tmp", emptyDir = {} }
@@ -37,8 +37,8 @@ locals {
   # A checkout on Windows may have changed the line ends.
   files = {
     for key, plugin in local.plugins : key => {
-      for name in fileset("${path.module}/${plugin.directory}", "*.{sh,yaml}") :
-      name => replace(file("${path.module}/${plugin.directory}/${name}"), "\r\n", "\n")
+      for name in setunion(["serve.sh"], fileset(path.module, "${plugin.directory}/*.{sh,yaml}")) :
+      basename(name) => replace(file("${path.module}/${name}"), "\r\n", "\n")
     }
   }
 
@@ -50,7 +50,7 @@ locals {
       name            = plugin.name
       image           = plugin.image
       imagePullPolicy = local.pull_policy
-      command         = [plugin.command]
+      command         = concat(["${local.config_path}/serve.sh", plugin.socket], plugin.aliases)
       resources = try(
         {
           for kind, amounts in var.resources[key] : kind => { for name, amount in amounts : name => amount if amount != null }

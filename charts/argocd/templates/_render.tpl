@@ -37,6 +37,10 @@ and .global, the global values that apply to it. */}}
       {{- if not (hasPrefix "ClusterRole" .kind) }}
         {{- $_ := set .metadata "namespace" (.metadata.namespace | default $root.Release.Namespace) }}
       {{- end }}
+      {{- /* When one kind of Redis replaces the other, the old one serves until its clients have moved. */}}
+      {{- if and (ne .kind "Secret") (or (hasPrefix $root.stack.names.redis .metadata.name) (hasPrefix $root.stack.names.redisHa .metadata.name)) }}
+        {{- $_ := set .metadata "annotations" (merge (.metadata.annotations | default dict) (dict "argocd.argoproj.io/sync-options" "PruneLast=true")) }}
+      {{- end }}
       {{- include "argocd.track" (list $root $object) }}
       {{- include "argocd.document" $object }}
     {{- end }}

@@ -19,7 +19,9 @@
 {{- end }}
 
 {{- define "verdict.workloads" }}
+  {{- $pending := list }}
   {{- range (lookup "v1" "Pod" . "").items }}
+    {{- if eq .status.phase "Pending" }}{{ $pending = append $pending .metadata.uid }}{{ end }}
     {{- if and (not .metadata.deletionTimestamp) (ne .status.phase "Succeeded") }}{{ include "verdict.pod" . }}{{ end }}
   {{- end }}
   {{- range (lookup "v1" "Service" . "").items }}
@@ -30,7 +32,8 @@
   {{- /* A refused pod, a missing volume and an autoscaler without metrics show only in events. */}}
   {{- $since := now | dateModify "-10m" }}
   {{- range (lookup "v1" "Event" . "").items }}
-    {{- if and (has .reason (list "FailedCreate" "FailedMount" "FailedGetResourceMetric")) (gt (.lastTimestamp | default "") (dateInZone "2006-01-02T15:04:05Z" $since "UTC")) }}
+    {{- $unmounted := and (eq (toString .reason) "FailedMount") (has .involvedObject.uid $pending) }}
+    {{- if and (or $unmounted (has .reason (list "FailedCreate" "FailedGetResourceMetric"))) (gt (.lastTimestamp | default "") (dateInZone "2006-01-02T15:04:05Z" $since "UTC")) }}
       {{- include "verdict.line" (list (print .involvedObject.kind " " .involvedObject.name) .reason .message) }}
     {{- end }}
   {{- end }}

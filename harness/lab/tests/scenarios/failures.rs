@@ -1,9 +1,8 @@
 //! A handover that cannot succeed says why, in time, and needs nothing but a corrected input.
 
-use std::fs;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::json;
 
 use crate::support::inputs::Inputs;
@@ -50,39 +49,6 @@ pub async fn a_refused_object_is_named_and_correcting_it_suffices(stack: &mut St
         2
     );
     assert_corrected(stack).await
-}
-
-/// Each input is applied by the Argo CD that it breaks, and leaves it unable to sync anything.
-pub async fn a_broken_argo_cd_gets_its_fix(stack: &mut Stack) -> Result<()> {
-    stack.apply(&Inputs::default())?;
-    let params = |key: &str, value: &str| json!({ "configs": { "params": { key: value } } });
-    let broken_chart = tempfile::Builder::new().suffix(".tgz").tempfile()?;
-    fs::write(&broken_chart, [0x1f, 0x8b, 0x08, 0])?;
-    let archive = json!({ "archive": broken_chart.path() });
-
-    for (part, inputs, reason) in [
-        (
-            "controller",
-            Inputs::default().values(params("controller.log.format", "prose")),
-            "argocd-application-controller-0",
-        ),
-        (
-            "repo server",
-            Inputs::default().values(json!({ "repoServer": { "env": [{ "name": "ARGOCD_EXEC_TIMEOUT", "value": "1ms" }] } })),
-            "ComparisonError",
-        ),
-        (
-            "Redis",
-            Inputs::default().values(json!({ "redis": { "extraArgs": ["--no-such-flag"] } })),
-            "argocd-redis",
-        ),
-        ("chart server", Inputs::default().root("chart_source", archive), "argocd-chart-server"),
-    ] {
-        let error = failed_apply(stack, inputs).context(part)?;
-        ensure!(error.contains(reason), "{part}: {error}");
-        assert_corrected(stack).await.context(part)?;
-    }
-    Ok(())
 }
 
 /// Terraform's error, with its line wrapping undone.

@@ -10,7 +10,7 @@ use crate::repositories::{login, trusting};
 use crate::support::command::eventually;
 use crate::support::gitea::Gitea;
 use crate::support::leaks;
-use crate::support::stack::Stack;
+use crate::support::stack::{Stack, text};
 use sample::{AgeKey, PASSWORD, TOKEN};
 
 const CREDENTIAL: &str = "hush-credential-3";
@@ -122,7 +122,11 @@ pub async fn applications_sync_and_a_failed_render_prunes_nothing(stack: &mut St
     assert_hidden(stack, &key)?;
 
     // A new key reaches the sidecar in one apply. It is the wrong one.
+    let replaced = text(&stack.kube.pods()?["argocd-repo-server"]["metadata"]["name"])?;
     stack.apply(&inputs.secret("age", &other_key.file))?;
+    // Idle sidecars do not sit out their 30 s of grace.
+    let gone = ["wait", "pod", &replaced, "--for=delete", "--timeout=15s"];
+    stack.kube.run(&gone)?;
     assert_fails_and_changes_nothing(stack, "discovered", "data key").await?;
     assert_fails_and_changes_nothing(stack, "alias", "Failed to get the data key").await?;
     assert_hidden(stack, &other_key)?;

@@ -73,6 +73,7 @@ the last, hard refresh; earlierSyncStartedAt, the start of a sync that was runni
     "sync" (dict "revision" $status.sync.revision "prune" $prune "syncOptions" $policy.syncOptions)
     "retry" (dict "limit" 4 "backoff" (dict "duration" "3s" "factor" 2))) }}
 {{- else }}
+  {{- $step = "watch" }}
   {{- $why = dig "health" "status" "Unknown" $status }}
   {{- if and (eq $why "Healthy") (not $autoSyncStopped) }}{{ $step = .Values.proven | ternary "done" "prove" }}{{ end }}
 {{- end }}

@@ -51,17 +51,21 @@ outlast_old_servers() {
   done
 }
 
+refresh() { retry api PATCH "$application" '{"metadata":{"annotations":{"argocd.argoproj.io/refresh":"normal"}}}'; }
+
 drive() {
-  local live judged='' decision step patch sync_started=false proven=false
-  retry api PATCH "$application" '{"metadata":{"annotations":{"argocd.argoproj.io/refresh":"normal"}}}'
+  local live judged='' judged_at=0 decision step='' patch sync_started=false proven=false
+  refresh
 
   while true; do
     replace_stuck_pods
     if ! live=$(api GET "$application") || [[ $live == "$judged" ]]; then
+      # When the repo server fails to answer, Argo CD keeps the old health for minutes, in silence.
+      if [[ $step == watch ]] && ((SECONDS - judged_at > 4)); then refresh; fi
       sleep 0.5
       continue
     fi
-    judged=$live
+    judged=$live judged_at=$SECONDS
     printf '%s' "$live" >"$judge/application.json"
     decision=$(helm template "$judge" --set "syncStarted=$sync_started,proven=$proven" \
       --set-string "earlierSyncStartedAt=$(input earlierSyncStartedAt)")
@@ -76,7 +80,7 @@ drive() {
         return
         ;;
       give-up) return ;;
-      wait) ;;
+      wait | watch) ;;
       *)
         proven=false
         if ! api PATCH "$application" "$patch" >/dev/null; then

@@ -14,9 +14,11 @@ the last, hard refresh; earlierSyncStartedAt, the start of a sync that was runni
   (deepEqual $comparedTo.source $app.spec.source)
   (deepEqual $comparedTo.destination $app.spec.destination) }}
 {{- $refreshing := hasKey ($app.metadata.annotations | default dict) "argocd.argoproj.io/refresh" }}
-{{- $syncing := or $app.operation (and $sync (not $sync.finishedAt)) }}
+{{- /* Not finishedAt, which is also set between two tries. */}}
+{{- $running := has $sync.phase (list "Running" "Terminating") }}
+{{- $syncing := or $app.operation $running }}
 {{- $syncSource := dig "operation" "sync" "source" (dig "syncResult" "source" $app.spec.source $sync) $sync }}
-{{- $outdated := and $sync (not $sync.finishedAt) (or
+{{- $outdated := and $running (or
   (eq $sync.startedAt .Values.earlierSyncStartedAt)
   (not (deepEqual $syncSource $app.spec.source))) }}
 
@@ -51,7 +53,7 @@ the last, hard refresh; earlierSyncStartedAt, the start of a sync that was runni
   {{- end }}
 {{- else if $syncing }}
   {{- $why = $sync.message | default "a sync is running" }}
-  {{- if and (not $sync.finishedAt) $sync.retryCount (regexMatch $hopeless $why) }}{{ $step = "give-up" }}{{ end }}
+  {{- if and $running $sync.retryCount (regexMatch $hopeless $why) }}{{ $step = "give-up" }}{{ end }}
 {{- else if $refreshing }}
   {{- $why = "a refresh is pending" }}
 {{- else if $errors }}

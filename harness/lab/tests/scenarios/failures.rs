@@ -8,7 +8,6 @@ use serde_json::json;
 use crate::support::inputs::Inputs;
 use crate::support::stack::Stack;
 
-const TIMEOUT_SECONDS: u64 = 40;
 /// For Terraform's own plan and bookkeeping.
 const SLACK_SECONDS: u64 = 45;
 
@@ -18,7 +17,7 @@ pub async fn a_missing_image_is_named_and_correcting_it_suffices(stack: &mut Sta
     // A port that nothing listens on keeps the pull on the node.
     let broken = Inputs::default().root("image_mirror", "localhost:9/nowhere");
 
-    let error = failed_apply(stack, broken)?;
+    let error = failed_apply(stack, broken, 40, 40)?;
 
     ensure!(
         error.contains("localhost:9/nowhere/argoproj/argocd") && error.contains("ImagePull"),
@@ -37,7 +36,8 @@ pub async fn a_refused_object_is_named_and_correcting_it_suffices(stack: &mut St
         "spec": { "ports": [{ "port": 70000 }] },
     }] }));
 
-    let error = failed_apply(stack, broken)?;
+    // No retry cures this, so it does not wait for the timeout.
+    let error = failed_apply(stack, broken, 600, 75)?;
 
     ensure!(
         error.contains("\"refused\" is invalid") && error.contains("70000"),
@@ -52,14 +52,14 @@ pub async fn a_refused_object_is_named_and_correcting_it_suffices(stack: &mut St
 }
 
 /// Terraform's error, with its line wrapping undone.
-fn failed_apply(stack: &mut Stack, inputs: Inputs) -> Result<String> {
+fn failed_apply(stack: &mut Stack, inputs: Inputs, timeout: u64, within: u64) -> Result<String> {
     stack
         .terraform
-        .configure(&inputs.root("handover_timeout", format!("{TIMEOUT_SECONDS}s")))?;
+        .configure(&inputs.root("handover_timeout", format!("{timeout}s")))?;
     let started = Instant::now();
     let (code, printed) = stack.terraform.attempt("apply", &["-auto-approve"])?;
     assert_eq!(code, 1);
-    assert!(started.elapsed().as_secs() < TIMEOUT_SECONDS + SLACK_SECONDS);
+    assert!(started.elapsed().as_secs() < within + SLACK_SECONDS);
     stack.terraform.assert_nothing_is_tainted()?;
     let error = printed.split_once("Error: ").unwrap_or_default().1;
     Ok(error.split_whitespace().collect::<Vec<_>>().join(" "))

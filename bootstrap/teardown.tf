@@ -36,7 +36,7 @@ resource "kubernetes_config_map_v1_data" "in_use" {
     name      = "argocd-teardown"
     namespace = helm_release.teardown.namespace
   }
-  data          = { inUse = "true" }
+  data          = { inUse = "since ${helm_release.teardown.metadata.first_deployed}" }
   field_manager = "argocd-stack-teardown"
   force         = true
 }

@@ -25,11 +25,11 @@ restore_sound_state() {
 
 # A StatefulSet never replaces a pod that is not ready, not even with a corrected one.
 replace_stuck_pods() {
-  local name revision live
-  while read -r name revision; do
-    if live=$(api GET "/apis/apps/v1/namespaces/$NAMESPACE/statefulsets/$name") &&
+  local pod revision live
+  while read -r pod revision; do
+    if live=$(api GET "/apis/apps/v1/namespaces/$NAMESPACE/statefulsets/${pod%-*}") &&
       [[ $live != *"\"updateRevision\":\"$revision\""* ]]; then
-      api DELETE "$core/pods?labelSelector=controller-revision-hash%3D$revision" >/dev/null || true
+      api DELETE "$core/pods?fieldSelector=metadata.name%3D$pod&labelSelector=controller-revision-hash%3D$revision" >/dev/null || true
     fi
   done < <(input stuckRollouts)
 }

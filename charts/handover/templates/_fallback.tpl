@@ -7,9 +7,14 @@ a sync needs, and one that finds it stuck has the wait Job put them back first.
 {{- define "handover.liveCore" -}}
 {{- $namespace := .Release.Namespace }}
 {{- $core := dict }}
+{{- $last := (lookup "v1" "ConfigMap" $namespace "argocd-handover").data | default dict }}
+{{- $handedOver := or (eq (toString $last.outcome) "synced") (contains "/spec/template" (toString $last.sound)) }}
 {{- range list (list "StatefulSet" "argocd-application-controller") (list "Deployment" "argocd-repo-server") (list "Deployment" "argocd-redis") }}
   {{- $path := printf "/apis/apps/v1/namespaces/%s/%ss/%s" $namespace (lower (first .)) (last .) }}
-  {{- with lookup "apps/v1" (first .) $namespace (last .) }}{{ $_ := set $core $path (dict "/spec/template" .spec.template) }}{{ end }}
+  {{- $workload := lookup "apps/v1" (first .) $namespace (last .) }}
+  {{- /* An adopted install's pods may hold secrets in their variables, until a handover has finished. */}}
+  {{- $bundled := eq (dig "metadata" "labels" "helm.sh/chart" "" $workload) "argocd-1.0.0" }}
+  {{- if and $workload (or $bundled $handedOver) }}{{ $_ := set $core $path (dict "/spec/template" $workload.spec.template) }}{{ end }}
 {{- end }}
 {{- with lookup "v1" "Service" $namespace "argocd-repo-server" }}
   {{- $_ := set $core (printf "/api/v1/namespaces/%s/services/argocd-repo-server" $namespace) (dict "/spec/ports" .spec.ports) }}
@@ -27,12 +32,18 @@ a sync needs, and one that finds it stuck has the wait Job put them back first.
 {{- toJson $core }}
 {{- end }}
 
-{{/* One "NAME REVISION" for each StatefulSet whose rollout waits on a pod that is not ready. */}}
+{{/* One "POD REVISION" for each pod of a StatefulSet that is not ready. */}}
 {{- define "handover.stuckRollouts" -}}
 {{- range $name := list "argocd-application-controller" "argocd-redis-ha-server" }}
-  {{- with lookup "apps/v1" "StatefulSet" $.Release.Namespace $name }}
-    {{- if and .status.updateRevision (lt (int .status.readyReplicas) (int .spec.replicas)) }}
-      {{- print $name " " .status.updateRevision "\n" }}
+  {{- with $set := lookup "apps/v1" "StatefulSet" $.Release.Namespace $name }}
+    {{- range $ordinal := until (int .spec.replicas) }}
+      {{- $pod := lookup "v1" "Pod" $.Release.Namespace (print $name "-" $ordinal) }}
+      {{- $revision := $set.status.updateRevision }}
+      {{- if and $pod (not $pod.metadata.deletionTimestamp) }}
+        {{- $revision = get $pod.metadata.labels "controller-revision-hash" }}
+        {{- range $pod.status.conditions }}{{ if and (eq .type "Ready") (eq .status "True") }}{{ $revision = "" }}{{ end }}{{ end }}
+      {{- end }}
+      {{- with $revision }}{{ print $name "-" $ordinal " " . "\n" }}{{ end }}
     {{- end }}
   {{- end }}
 {{- end }}

@@ -65,7 +65,7 @@ remove_cluster_roles() {
 }
 
 marker=$(api GET "/api/v1/$here/configmaps?fieldSelector=metadata.name%3Dargocd-teardown")
-if [[ $marker == *'"inUse":"true"'* ]]; then
+if [[ $marker == *'"inUse":"'* ]]; then
   echo "This is not a destroy, so Argo CD stays."
   exit
 fi

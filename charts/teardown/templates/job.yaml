@@ -13,6 +13,8 @@ metadata:
     helm.sh/hook-weight: "1"
 spec:
   backoffLimit: 3
+  # Within Helm's timeout: a pod must never start after its destroy has given up.
+  activeDeadlineSeconds: 170
   template:
     metadata:
       labels: {{ merge (dict "app.kubernetes.io/name" "argocd-teardown") $pod.labels | toJson }}

@@ -67,6 +67,8 @@ async fn versions_change_in_one_apply_and_a_destroy_spares_workloads(
         .assert_status("the pipeline token", &token, 200)
         .await?;
     ensure!(stack.kube.replaced_since(&pods)?.is_empty());
+    let marker = stack.kube.get("configmap/argocd-teardown")?;
+    ensure!(text(&marker["data"]["inUse"])?.starts_with("since "));
     ensure!(
         stack
             .kube

@@ -23,6 +23,7 @@ output "secret" {
   sensitive = true
 }
 output "unmarked" { value = "url?${nonsensitive(var.secret)}" }
+output "unmarked_key" { value = { (nonsensitive(var.secret)) = true } }
 "#;
 
 const ADDED: &str = r#"
@@ -80,7 +81,7 @@ fn every_kind_of_change_is_reported_and_losses_need_approval() {
 
         let ran = repository.run("guard plan.json", 1);
         ran.says(&[
-            "blocked (create 1, update 1, replace 2, delete 1, move 1, import 1, outputs 6)",
+            "blocked (create 1, update 1, replace 2, delete 1, move 1, import 1, outputs 7)",
             "BLOCKED: random_id.deleted",
             "BLOCKED: random_id.replaced",
             "{ address = \"random_id.deleted\", expires = YYYY-MM-DD }",
@@ -88,6 +89,7 @@ fn every_kind_of_change_is_reported_and_losses_need_approval() {
             "input.size: 1 -> 2",
             "input.deep.list[1]: (sensitive) -> (sensitive)",
             "input.map: (sensitive) -> (sensitive)",
+            "[(sensitive)]: null -> true",
             "byte_length: 4 -> 5 (forces replacement)",
             "! replace terraform_data.bookkeeping",
             "> move terraform_data.old_name to terraform_data.new_name",

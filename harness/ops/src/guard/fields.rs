@@ -152,7 +152,14 @@ impl Walk<'_> {
         if unknown && !forces_replacement && self.change.action() == Action::Replace {
             return;
         }
-        let path: String = self.path.iter().map(spell).collect();
+        // The first step is an attribute's name, unless this is an output. Any other may be data.
+        let names = usize::from(!self.kind.is_empty());
+        let steps = self.path.iter().enumerate();
+        let steps = steps.map(|(depth, step)| match step.as_str() {
+            Some(key) if depth >= names && self.secrets.appear_in(key) => format!("[{SENSITIVE}]"),
+            _ => spell(step),
+        });
+        let path: String = steps.collect();
         self.fields.push(Field {
             path: path.trim_start_matches('.').into(),
             before: before.into(),

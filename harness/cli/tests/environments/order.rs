@@ -97,6 +97,39 @@ fn outputs_and_imports_pass_between_steps(repository: &Repository, state: &str) 
 }
 
 #[test]
+fn a_late_plan_does_not_fall_back_on_a_variables_default() {
+    let config =
+        "[environments.dev]\ndirectories = ['first', { path = 'second', after = ['first'] }]";
+    let second = r#"
+      data "terraform_remote_state" "first" {
+        backend = "local"
+        config  = { path = "../first/terraform.tfstate" }
+      }
+      variable "size" { default = "default" }
+      output "size" { value = var.size }"#;
+    let repository = Repository::new(&[
+        (CONFIG, config),
+        ("first/main.tf", FIRST),
+        ("second/main.tf", second),
+    ]);
+    let with_size = |call| {
+        let mut command = repository.stack(call);
+        Ran::of(command.env("TF_VAR_size", "large").output().unwrap(), 0)
+    };
+    with_size("plan");
+    repository
+        .run("apply --yes --json", 1)
+        .ends(&["first applied", "second refused"])
+        .says(&["TF_VAR_size"]);
+    with_size("apply --yes --json").ends(&["first unchanged", "second applied"]);
+    assert!(
+        repository
+            .read("second/terraform.tfstate")
+            .contains("large")
+    );
+}
+
+#[test]
 fn opentofu_runs_in_steps() {
     let second = r#"
       data "terraform_remote_state" "first" {

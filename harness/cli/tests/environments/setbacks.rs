@@ -57,6 +57,21 @@ fn a_reset_connection_is_retried_a_bounded_number_of_times() {
 }
 
 #[test]
+fn a_retry_does_not_plan_with_other_variables() {
+    let code = script("a", &format!("[ -e tries ] && exit 0; {RESET}"))
+        + "variable \"word\" { default = \"default\" }
+        resource \"terraform_data\" \"b\" { input = [var.word, terraform_data.a.id] }";
+    let repository = Repository::new(&[("main.tf", &code)]);
+    let mut plan = repository.stack("plan");
+    Ran::of(plan.env("TF_VAR_word", "hush").output().unwrap(), 0);
+    repository
+        .run("apply --yes --json", 1)
+        .ends(&[". refused"])
+        .says(&["TF_VAR_word"]);
+    assert!(!repository.read("terraform.tfstate").contains("default"));
+}
+
+#[test]
 fn a_providers_warning_is_shown() {
     let code = "resource \"random_string\" \"a\" {\n  length = 4\n  number = true\n}";
     let repository = Repository::new(&[("main.tf", code)]);

@@ -13,6 +13,7 @@ use super::outcome::{DirectoryResult, EnvironmentResult, Status};
 use super::plan::PLANNED_AGAIN;
 use super::runner::{Runner, is_held_up};
 use super::saved::{Content, Record};
+use super::settings::Settings;
 use crate::guard::{Action, Report};
 
 const NO_OK: &str = "Nobody gave the OK, so it was not applied.";
@@ -88,6 +89,13 @@ impl Session<'_> {
             outcome => outcome?,
         }
         self.check_code(&record.code)?;
+        let plans_late = record.provisional && !self.runner.options.saved_only;
+        if plans_late && let Some(name) = record.settings.first_variable_now_unset() {
+            let message = format!(
+                "It has to be planned again, and {name} was set for `plan`: set it for `apply` too."
+            );
+            return Err(Failure::new(Cause::Stale, message));
+        }
         match record.content {
             Content::Changes { digest } => {
                 if self.saved.plan_digest().ok() != Some(digest) {
@@ -142,7 +150,7 @@ impl Session<'_> {
     }
 
     fn apply(&mut self) -> Result<(), Failure> {
-        let Record { code, .. } = self.saved.record()?;
+        let Record { code, settings, .. } = self.saved.record()?;
         let agreed = self.result.report.clone().unwrap_or_default();
         let plan = self.saved.plan();
         let arguments = ["apply", "-json", &plan.to_string_lossy()];
@@ -153,6 +161,11 @@ impl Session<'_> {
             let mut outcome = self.call(&arguments);
             // An apply that got partway has outdated its own plan.
             if cut_off && outcome.as_ref().is_err_and(|it| it.cause == Cause::Stale) {
+                if let Some(name) = settings.first_now_different() {
+                    return Err(Failure::stale(&format!(
+                        "The connection failed partway, and {name} is not as it was for `plan`"
+                    )));
+                }
                 self.say("planning what the failed apply left");
                 self.plan_and_save(&[])?;
                 if self.result.status == Status::Unchanged {
@@ -179,6 +192,7 @@ impl Session<'_> {
         self.result.report = Some(agreed);
         Ok(self.saved.keep(&Record {
             code,
+            settings: Settings::default(),
             provisional: false,
             content: Content::Applied,
         })?)

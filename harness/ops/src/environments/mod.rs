@@ -14,6 +14,7 @@ mod paths;
 mod plan;
 mod runner;
 mod saved;
+mod settings;
 
 pub use changes::Filter;
 pub use config::{Config, ConfigError, Environment};

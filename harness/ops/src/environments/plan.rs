@@ -9,6 +9,7 @@ use super::outcome::{DirectoryResult, EnvironmentResult, Status};
 use super::paths::IMPORTS;
 use super::runner::{Runner, is_held_up};
 use super::saved::{self, Content, Record};
+use super::settings::Settings;
 use crate::{Engine, guard};
 
 const OUTPUT_READERS: [&str; 2] = [
@@ -75,6 +76,7 @@ impl Session<'_> {
         };
         Ok(self.saved.keep(&Record {
             code,
+            settings: Settings::current(),
             provisional: self.result.provisional,
             content,
         })?)

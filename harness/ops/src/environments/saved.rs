@@ -12,10 +12,12 @@ use super::code::{Code, digest};
 use super::failure::{Cause, Failure};
 use super::paths::STORE;
 use super::runner::Task;
+use super::settings::Settings;
 
 #[derive(Deserialize, Serialize)]
 pub(super) struct Record {
     pub code: Code,
+    pub settings: Settings,
     pub provisional: bool,
     pub content: Content,
 }

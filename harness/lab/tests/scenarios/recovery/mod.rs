@@ -4,6 +4,7 @@ mod clinic;
 mod faults;
 mod kills;
 mod login_loop;
+mod permissions;
 mod taints;
 
 pub fn all() -> Vec<libtest_mimic::Trial> {

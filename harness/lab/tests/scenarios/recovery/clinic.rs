@@ -141,7 +141,12 @@ pub fn is_tainted(directory: &Path) -> Result<bool> {
     Ok(std::fs::read_to_string(directory.join("terraform.tfstate"))?.contains("\"tainted\""))
 }
 
-/// Lets changes made by hand last, or has Argo CD undo them again.
+/// Lets changes made by hand last. Without a sync of this spec on record, auto-sync would undo them.
+pub async fn stop_self_healing(stack: &Stack) -> Result<()> {
+    stack.self_sync().await?;
+    set_self_heal(stack, false)
+}
+
 pub fn set_self_heal(stack: &Stack, on: bool) -> Result<()> {
     let policy = json!({ "spec": { "syncPolicy": { "automated": { "selfHeal": on } } } });
     stack.kube.patch("application/argocd", &policy).map(drop)

@@ -108,7 +108,7 @@ async fn broken_workloads_are_cured(stack: &Stack) -> Result<()> {
     // A controller whose image was corrected, too late for its pod. It can now heal nothing.
     let image =
         text(&stack.kube.get(CONTROLLER)?["spec"]["template"]["spec"]["containers"][0]["image"])?;
-    clinic::set_self_heal(stack, false)?;
+    clinic::stop_self_healing(stack).await?;
     stack
         .kube
         .run(&["set", "image", CONTROLLER, "*=localhost:9/nowhere"])?;

@@ -17,7 +17,7 @@ pub async fn each_cause_is_named_and_a_stale_server_is_cured(stack: &mut Stack) 
     stack.apply(&Inputs::default())?;
     sso.serve().await?;
     let key = stack.output("key")?;
-    clinic::set_self_heal(stack, false)?;
+    clinic::stop_self_healing(stack).await?;
 
     let outcome = provoke(stack, &sso).await;
 

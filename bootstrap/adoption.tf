@@ -18,10 +18,17 @@ locals {
   live = sensitive({ for name, secret in data.kubernetes_secret_v1.live : name => coalesce(secret.data, {}) })
 }
 
+# Tells a key that was replaced on purpose from one whose resource was lost and is created again.
+resource "terraform_data" "key_generation" {
+  lifecycle {
+    replace_triggered_by = [random_password.argocd_server_secretkey.result]
+  }
+}
+
 # The credentials that the install had when this state first met it. A key that is in use is kept
 # with or without `adopt`, so that no loss of state replaces it.
 resource "terraform_data" "found" {
-  input = { adopted = local.adopting, rotation = var.server_secretkey_rotation }
+  input = { adopted = local.adopting, rotation = var.server_secretkey_rotation, generation = terraform_data.key_generation.id }
 
   # Not in input, whose copy in output is not sensitive.
   triggers_replace = sensitive({
@@ -43,8 +50,11 @@ resource "terraform_data" "found" {
 
 locals {
   # Empty text for what was not found.
-  found     = sensitive(terraform_data.found.triggers_replace)
-  found_key = terraform_data.found.input.rotation == var.server_secretkey_rotation ? local.found.key : ""
+  found = sensitive(terraform_data.found.triggers_replace)
+
+  # While adopting, the generation is unknown, and the plan must show that the key stays.
+  key_is_replaced = local.adopting ? false : terraform_data.found.input.generation != terraform_data.key_generation.id
+  found_key       = terraform_data.found.input.rotation != var.server_secretkey_rotation || local.key_is_replaced ? "" : local.found.key
 }
 
 # The old module has a resource at this address, without triggers.

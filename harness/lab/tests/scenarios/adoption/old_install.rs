@@ -119,7 +119,16 @@ pub async fn install(stack: &Stack, caller: &mut Caller) -> Result<Value> {
         shop["metadata"]["finalizers"] = json!(["resources-finalizer.argocd.argoproj.io"]);
         shop
     });
-    wait_until_synced(stack, 1).await?;
+    // A comparison that met the restarting repo server is not tried again for minutes.
+    eventually("the old Application is synced", async || {
+        let refresh = "argocd.argoproj.io/refresh=normal";
+        stack
+            .kube
+            .run(&["annotate", "--overwrite", "application/argocd", refresh])?;
+        stack.assert_synced_and_healthy("argocd")
+    })
+    .await?;
+    wait_for_rollouts(stack)?;
     let list =
         json!({ "apiVersion": "v1", "kind": "List", "items": workloads.collect::<Vec<_>>() });
     stack

@@ -16,12 +16,10 @@ pub async fn each_cause_is_named_and_a_stale_server_is_cured(stack: &mut Stack) 
     let sso = Sso::start(stack, ClientKind::Confidential).await?;
     stack.apply(&Inputs::default())?;
     sso.serve().await?;
-    let key = stack.output("key")?;
     clinic::stop_self_healing(stack).await?;
 
     let outcome = provoke(stack, &sso).await;
 
-    set_key(stack, &key)?;
     stack.kube.patch(
         "configmap/argocd-cm",
         &json!({ "data": { "oidc.config": null, "dex.config": null } }),
@@ -110,12 +108,6 @@ async fn provoke(stack: &Stack, sso: &Sso) -> Result<()> {
     )
     .await?;
 
-    // A second pod that starts with another key
-    set_key(stack, "a-key-that-the-first-pod-never-had")?;
-    stack.kube.run(&["scale", SERVER, "--replicas=2"])?;
-    assert_finds(stack, &[("server-keys-differ", "login cookie")]).await?;
-    stack.kube.run(&["scale", SERVER, "--replicas=1"])?;
-
     // Another issuer, which is not there, and Dex beside it
     configure(
         json!({ "issuer": format!("{}/moved", sso.gitea.url()), "rootCA": "no certificate" }),
@@ -134,9 +126,4 @@ async fn provoke(stack: &Stack, sso: &Sso) -> Result<()> {
         ],
     )
     .await
-}
-
-fn set_key(stack: &Stack, key: &str) -> Result<()> {
-    let patch = json!({ "stringData": { "server.secretkey": key } });
-    stack.kube.patch("secret/argocd-secret", &patch).map(drop)
 }

@@ -5,21 +5,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use argocd_stack_lab::Nodes;
-use libtest_mimic::Trial;
 use serde_json::{Value, json};
 
 use crate::support::command::eventually;
 use crate::support::inputs::Inputs;
 use crate::support::stack::{Stack, text};
 
-pub fn all() -> Vec<Trial> {
-    scenarios![
-        versions_change_in_one_apply_and_a_destroy_spares_workloads,
-        a_lost_cluster_comes_back_from_the_state,
-    ]
-}
-
-async fn versions_change_in_one_apply_and_a_destroy_spares_workloads(
+pub async fn versions_change_in_one_apply_and_a_destroy_spares_workloads(
     stack: &mut Stack,
 ) -> Result<()> {
     // Given 3.3.6, and an Application with a finalizer in a project of the bootstrap's
@@ -90,7 +82,7 @@ async fn versions_change_in_one_apply_and_a_destroy_spares_workloads(
 }
 
 /// The new cluster has three nodes, for the scenarios that follow.
-async fn a_lost_cluster_comes_back_from_the_state(stack: &mut Stack) -> Result<()> {
+pub async fn a_lost_cluster_comes_back_from_the_state(stack: &mut Stack) -> Result<()> {
     let inputs = Inputs::default().root("extra_accounts", json!(["ci"]));
     stack.apply(&inputs)?;
     let tokens = [stack.pipeline_token()?, stack.extra_token("ci")?];

@@ -39,7 +39,10 @@ fn main() -> ExitCode {
     let mut arguments = Arguments::from_args();
     arguments.test_threads = Some(1);
     // Ordered so that few of them need a new install.
-    let mut trials = scenarios![
+    let mut trials = guarded::all();
+    trials.extend(adoption::all());
+    trials.extend(scenarios![
+        lifecycle::versions_change_in_one_apply_and_a_destroy_spares_workloads,
         handover::credentials_outlive_the_handover_and_never_leak,
         handover::one_apply_suffices_with_unknown_provider_settings,
         monitoring::the_dashboard_and_alerts_name_exposed_metrics,
@@ -57,11 +60,11 @@ fn main() -> ExitCode {
         login::a_client_may_have_no_secret_or_its_own,
         login::login_works_straight_after_each_apply,
         archive::an_archive_takes_over_and_switches_both_ways,
-    ];
+    ]);
     trials.extend(recovery::all());
-    trials.extend(guarded::all());
-    trials.extend(adoption::all());
-    trials.extend(lifecycle::all());
+    trials.extend(scenarios![
+        lifecycle::a_lost_cluster_comes_back_from_the_state
+    ]);
     trials.extend(availability::all());
     let conclusion = libtest_mimic::run(&arguments, trials);
     world::finish();

@@ -1,4 +1,4 @@
-//! `argocd-stack adopt`. These run last, since the second leaves the cluster empty.
+//! `argocd-stack adopt`. The second scenario leaves the cluster empty.
 
 mod before;
 mod caller;

@@ -37,7 +37,7 @@ locals {
   attempt = lookup(local.last_handover, "outcome", "pending") == "pending" ? timestamp() : lookup(local.last_handover, "attempt", "")
 }
 
-resource "helm_release" "handover" {
+resource "helm_release" "handover" { # If another operation is in progress, run `argocd-stack recover`.
   name      = "argocd-handover"
   namespace = local.namespace
   chart     = "${path.module}/charts/handover"
@@ -92,7 +92,7 @@ resource "helm_release" "handover" {
 }
 
 # Waiting and judging are two releases: a failed hook cannot say why it failed, but a failed render can.
-resource "helm_release" "wait" {
+resource "helm_release" "wait" { # If another operation is in progress, run `argocd-stack recover`.
   name      = "argocd-handover-wait"
   namespace = local.namespace
   chart     = "${path.module}/charts/handover-wait"
@@ -111,7 +111,7 @@ resource "helm_release" "wait" {
   disable_openapi_validation = true
 }
 
-resource "helm_release" "verdict" {
+resource "helm_release" "verdict" { # If another operation is in progress, run `argocd-stack recover`.
   name      = "argocd-handover-verdict"
   namespace = local.namespace
   chart     = "${path.module}/charts/handover-verdict"

@@ -61,7 +61,7 @@ module "plugins" {
   image_mirror = var.image_mirror
 }
 
-resource "helm_release" "bootstrap" {
+resource "helm_release" "bootstrap" { # If another operation is in progress, run `argocd-stack recover`.
   # A running Argo CD needs no first install, so an empty release stands for it.
   name      = local.adopting ? "argocd-adopted" : "argocd"
   namespace = local.namespace
@@ -92,7 +92,7 @@ resource "helm_release" "bootstrap" {
 }
 
 # A release of its own: projects need the CRDs first, and keep following their input.
-resource "helm_release" "projects" {
+resource "helm_release" "projects" { # If another operation is in progress, run `argocd-stack recover`.
   # Even with no project, since only a render can refuse to remove the last one.
   count = 1
 

@@ -8,7 +8,7 @@ module "helper_pod" {
 }
 
 # Holds only pre-delete hooks. It follows the install, which has shown that their image can run.
-resource "helm_release" "teardown" {
+resource "helm_release" "teardown" { # If another operation is in progress, run `argocd-stack recover`.
   name      = "argocd-teardown"
   namespace = local.namespace
   chart     = "${path.module}/../charts/teardown"

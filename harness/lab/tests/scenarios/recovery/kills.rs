@@ -41,7 +41,7 @@ pub async fn an_apply_killed_at_any_point_can_be_finished(stack: &mut Stack) -> 
     .await?;
     let (code, printed) = stack.terraform.attempt("apply", &["-auto-approve"])?;
     ensure!(
-        code == 1 && printed.contains("another operation"),
+        code == 1 && printed.contains("run `argocd-stack recover`"),
         "{printed}"
     );
     recover(stack, &["Helm release argocd."])?;

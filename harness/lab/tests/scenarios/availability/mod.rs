@@ -10,6 +10,7 @@ use argocd_stack_lab::Nodes;
 use libtest_mimic::Trial;
 use serde_json::json;
 
+use crate::recovery::clinic;
 use crate::support::gitea_oidc::ClientKind;
 use crate::support::inputs::Inputs;
 use crate::support::sso::Sso;
@@ -38,6 +39,7 @@ async fn it_survives_faults_and_switches_both_ways(stack: &mut Stack) -> Result<
     ensure!(!stack.kube.exists("deployment/argocd-redis")?);
     stack.terraform.assert_plan_is_empty()?;
     sso.serve().await?;
+    let diagnosis = clinic::assert_sound(stack);
     replicas::assert_they_share_the_work(stack).await?;
     replicas::assert_any_serves_any_login_step(stack, &sso).await?;
 
@@ -53,7 +55,8 @@ async fn it_survives_faults_and_switches_both_ways(stack: &mut Stack) -> Result<
         stack.kube.get("deployment/argocd-server")?["spec"]["replicas"],
         1
     );
-    stack.terraform.assert_plan_is_empty()
+    stack.terraform.assert_plan_is_empty()?;
+    diagnosis
 }
 
 fn highly_available(sso: &Sso) -> Inputs {

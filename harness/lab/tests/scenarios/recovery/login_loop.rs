@@ -77,6 +77,7 @@ async fn provoke(stack: &Stack, sso: &Sso) -> Result<()> {
     })
     .await?;
     assert_sound(stack)?;
+    assert_differing_keys_are_found(stack).await?;
 
     // A user info endpoint that fails shows only after a login
     configure(json!({ "enableUserInfoGroups": true, "userInfoPath": "/nowhere" }))?;
@@ -126,4 +127,19 @@ async fn provoke(stack: &Stack, sso: &Sso) -> Result<()> {
         ],
     )
     .await
+}
+
+/// A second pod starts with a key that the first never had.
+async fn assert_differing_keys_are_found(stack: &Stack) -> Result<()> {
+    let set_key = |key: &str| {
+        let patch = json!({ "stringData": { "server.secretkey": key } });
+        stack.kube.patch("secret/argocd-secret", &patch)
+    };
+    set_key("a-key-that-the-first-pod-never-had")?;
+    stack.kube.run(&["scale", SERVER, "--replicas=2"])?;
+    (stack.kube).run(&["rollout", "status", SERVER, "--timeout=120s"])?;
+    let found = assert_finds(stack, &[("server-keys-differ", "login cookie")]).await;
+    set_key(&stack.output("key")?)?;
+    stack.kube.run(&["scale", SERVER, "--replicas=1"])?;
+    found
 }

@@ -1,6 +1,6 @@
 //! `doctor` finds each fault, and `recover` cures those that it can.
 
-mod clinic;
+pub mod clinic;
 mod faults;
 mod kills;
 mod login_loop;

@@ -35,6 +35,15 @@ use libtest_mimic::Arguments;
 
 use support::world;
 
+/// Together these take as long as all other scenarios, and would double the time of `cargo test`.
+const DRILLS: [&str; 5] = [
+    "::old_module::",
+    "::lifecycle::",
+    "::breakage::",
+    "::kills::",
+    "::availability::",
+];
+
 fn main() -> ExitCode {
     let mut arguments = Arguments::from_args();
     arguments.test_threads = Some(1);
@@ -66,7 +75,14 @@ fn main() -> ExitCode {
         lifecycle::a_lost_cluster_comes_back_from_the_state
     ]);
     trials.extend(availability::all());
-    let conclusion = libtest_mimic::run(&arguments, trials);
+    let trials = trials.into_iter().map(|trial| {
+        let is_drill = DRILLS.iter().any(|drill| trial.name().contains(drill));
+        trial.with_ignored_flag(is_drill)
+    });
+    let conclusion = libtest_mimic::run(&arguments, trials.collect());
     world::finish();
+    if conclusion.num_ignored > 0 {
+        eprintln!("The long drills did not run. To run them too: cargo test -- --include-ignored");
+    }
     conclusion.exit_code()
 }

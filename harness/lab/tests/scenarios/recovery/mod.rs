@@ -9,9 +9,9 @@ mod taints;
 
 pub fn all() -> Vec<libtest_mimic::Trial> {
     scenarios![
-        kills::an_apply_killed_at_any_point_can_be_finished,
         taints::only_sound_resources_are_untainted,
         faults::each_fault_is_named_and_the_curable_are_cured,
         login_loop::each_cause_is_named_and_a_stale_server_is_cured,
+        kills::an_apply_killed_at_any_point_can_be_finished,
     ]
 }

@@ -2,11 +2,16 @@
 
 locals {
   argocd_secret_data = sensitive(merge(local.oidc_secret_data, module.values.argocd_secret_data))
+
+  # The provider takes keys of a Secret that is gone for written. An unknown name has them written again.
+  # That first removes them, so a Secret that cannot be read before the apply counts as there.
+  argocd_secret_exists = nonsensitive(sensitive(can(length([keys(data.kubernetes_secret_v1.argocd.data)[0]]))))
+  argocd_secret_name   = local.argocd_secret_exists ? "argocd-secret" : "argocd-secret${substr(timestamp(), 0, 0)}"
 }
 
 resource "kubernetes_secret_v1_data" "argocd" {
   metadata {
-    name      = "argocd-secret"
+    name      = local.argocd_secret_name
     namespace = local.namespace
   }
   data          = local.argocd_secret_data
@@ -29,10 +34,11 @@ module "admin_password" {
   source = "./modules/admin-password"
   count  = module.values.sets_admin_password ? 1 : 0
 
-  namespace = local.namespace
-  owner     = "final"
-  hash      = module.values.admin_password.hash
-  mtime     = module.values.admin_password.mtime
+  namespace   = local.namespace
+  secret_name = local.argocd_secret_name
+  owner       = "final"
+  hash        = module.values.admin_password.hash
+  mtime       = module.values.admin_password.mtime
 
   depends_on = [terraform_data.bootstrapped]
 }
@@ -46,7 +52,7 @@ resource "random_password" "checksum_salt" {
 # Kept in the cluster too, or a restored state would have a new salt and replace pods.
 resource "kubernetes_secret_v1_data" "checksum_salt" {
   metadata {
-    name      = "argocd-secret"
+    name      = local.argocd_secret_name
     namespace = local.namespace
   }
   data          = sensitive({ (local.salt_key) = local.salt })

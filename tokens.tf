@@ -12,9 +12,10 @@ module "tokens" {
 module "token_lists" {
   source = "./modules/token-lists"
 
-  namespace = local.namespace
-  owner     = "final"
-  tokens    = { for account in toset(var.extra_accounts) : account => [module.tokens.entries[account]] }
+  namespace   = local.namespace
+  secret_name = local.argocd_secret_name
+  owner       = "final"
+  tokens      = { for account in toset(var.extra_accounts) : account => [module.tokens.entries[account]] }
 
   depends_on = [terraform_data.bootstrapped]
 }

@@ -84,6 +84,7 @@ pub async fn versions_change_in_one_apply_and_a_destroy_spares_workloads(
 /// The new cluster has three nodes, for the scenarios that follow.
 pub async fn a_lost_cluster_comes_back_from_the_state(stack: &mut Stack) -> Result<()> {
     let inputs = Inputs::default().root("extra_accounts", json!(["ci"]));
+    let inputs = inputs.values(json!({ "configs": { "secret": { "githubSecret": "hook" } } }));
     stack.apply(&inputs)?;
     let tokens = [stack.pipeline_token()?, stack.extra_token("ci")?];
     let application = deploy_nothing("restored");
@@ -98,6 +99,12 @@ pub async fn a_lost_cluster_comes_back_from_the_state(stack: &mut Stack) -> Resu
             .assert_status("a token from before", token, 200)
             .await?;
     }
+    ensure!(
+        stack
+            .kube
+            .secret("argocd-secret", "webhook.github.secret")?
+            == "hook"
+    );
     let backup_file = tempfile::NamedTempFile::new()?;
     fs::write(&backup_file, backup)?;
     let path = backup_file.path().to_string_lossy();

@@ -66,6 +66,9 @@ fn highly_available(sso: &Sso) -> Inputs {
             { "key": "node-role.kubernetes.io/control-plane", "operator": "DoesNotExist" },
         ] }],
     } } } });
+    // The example's request would starve the server whenever other pods start.
+    let mut server = on_workers.clone();
+    server["resources"] = json!({ "requests": { "cpu": "400m" } });
     // kind has no metrics server, without which an autoscaler only keeps to its bounds.
     let autoscaler_health = "resource.customizations.health.autoscaling_HorizontalPodAutoscaler";
     Inputs::default()
@@ -79,7 +82,7 @@ fn highly_available(sso: &Sso) -> Inputs {
             }),
         )
         .values(json!({
-            "server": on_workers,
+            "server": server,
             "controller": on_workers,
             "configs": { "cm": { autoscaler_health: "return { status = 'Healthy' }" } },
         }))

@@ -56,6 +56,8 @@ spec:
       containers:
         - name: traefik
           image: "{image}"
+          # With no request, it gets no CPU while other pods start, and calls time out.
+          resources: { requests: { cpu: 400m } }
           args:
             - --entryPoints.websecure.address=:8443
             - --entryPoints.websecure.http.tls=true

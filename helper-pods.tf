@@ -6,7 +6,3 @@ module "helper_pod" {
   global        = module.values.merged.global
   default_image = module.defaults.image
 }
-
-locals {
-  helper_pod = module.helper_pod.values
-}

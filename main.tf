@@ -53,7 +53,7 @@ resource "helm_release" "handover" { # If another operation is in progress, run 
         automated = local.autosync
       }
       chartServer = { revision = local.serves_chart ? local.chart_revision : "" }
-      pod         = local.helper_pod
+      pod         = module.helper_pod.values
       wait        = { timeoutSeconds = local.timeout_seconds }
       # The provider does not notice a changed template.
       chartDigest = sha1(join("", [for name in fileset(path.module, "charts/handover/**") : filesha1("${path.module}/${name}")]))
@@ -70,9 +70,10 @@ resource "helm_release" "handover" { # If another operation is in progress, run 
     }),
   ]
 
-  wait            = false
-  upgrade_install = true
-  max_history     = 3
+  wait                       = false
+  upgrade_install            = true
+  max_history                = 3
+  disable_openapi_validation = true
   # The old module's Application and AppProject are changed in place.
   take_ownership = var.adopt != null
 

@@ -74,7 +74,8 @@ resource "helm_release" "bootstrap" { # If another operation is in progress, run
   upgrade_install = true
   # The CRDs outlive a destroy, and the handover removed Helm's marks from them. The chart refuses
   # to take what an Argo CD in another namespace still uses.
-  take_ownership = true
+  take_ownership             = true
+  disable_openapi_validation = true
 
   lifecycle {
     # From the handover on, these objects are Argo CD's.

@@ -1,4 +1,3 @@
-mock_provider "helm" {}
 mock_provider "kubernetes" {}
 
 variables {
@@ -27,7 +26,7 @@ run "an_archive_is_served_from_the_cluster" {
     error_message = "The Application asks for another revision than is served."
   }
   assert {
-    condition     = !can(local.values.global.image) && endswith(local.helper_pod.image, ":${yamldecode(file("charts/argocd/Chart.yaml")).appVersion}")
+    condition     = !can(local.values.global.image) && endswith(module.helper_pod.values.image, ":${yamldecode(file("charts/argocd/Chart.yaml")).appVersion}")
     error_message = "Another chart chooses its own version, and the module's pods use the bundled one."
   }
 }
@@ -50,7 +49,7 @@ run "a_registry_needs_no_chart_server" {
     error_message = "A chart is served that nothing reads."
   }
   assert {
-    condition     = local.values.global.image.tag == "v3.4.9" && endswith(local.helper_pod.image, ":v3.4.9")
+    condition     = local.values.global.image.tag == "v3.4.9" && endswith(module.helper_pod.values.image, ":v3.4.9")
     error_message = "argocd_version did not reach every pod."
   }
 }

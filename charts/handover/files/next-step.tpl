@@ -59,10 +59,14 @@ the last, hard refresh; earlierSyncStartedAt, the start of a sync that was runni
 {{- else if $errors }}
   {{- $why = $errors }}
   {{- $step = ternary "give-up" "retry" (and $compared (regexMatch $hopeless $errors)) }}
-{{- else if or (not $compared) (lt ($status.reconciledAt | default "") ($sync.finishedAt | default "")) }}
+{{- else if not $compared }}
   {{- /* A comparison that met a restarting repo server is not tried again for minutes. */}}
   {{- $step = "refresh" }}
-  {{- $why = "the status is older than the spec or the last sync" }}
+  {{- $why = "the status is older than the spec" }}
+{{- else if lt ($status.reconciledAt | default "") ($sync.finishedAt | default "") }}
+  {{- /* Argo CD compares by itself after a sync. Should that fail, a watch ends in a refresh. */}}
+  {{- $step = "watch" }}
+  {{- $why = "the status is older than the last sync" }}
 {{- else if and .Values.syncStarted (not $synced) }}
   {{- $why = $sync.message | default "still out of sync" }}
   {{- if ne ($sync.phase | default "") "Succeeded" }}{{ $step = "give-up" }}{{ end }}

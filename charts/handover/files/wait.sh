@@ -44,25 +44,35 @@ prepare_judge() {
 # A replaced server answers for a moment longer, with its old settings. One on a lost node never goes.
 outlast_old_servers() {
   local pods
-  for _ in {1..40}; do
+  for _ in {1..100}; do
     pods=$(api GET "$core/pods?labelSelector=app.kubernetes.io/name%3Dargocd-server") || continue
     [[ $pods == *'"deletionTimestamp"'* ]] || break
-    sleep 0.5
+    sleep 0.2
   done
 }
 
 refresh() { retry api PATCH "$application" '{"metadata":{"annotations":{"argocd.argoproj.io/refresh":"normal"}}}'; }
 
+# Helm takes a deleted hook as finished at once, and a pod's own end reaches it only seconds later.
+report_success() {
+  retry api PATCH "$core/configmaps/argocd-handover" '{"data":{"outcome":"synced"}}'
+  api DELETE "/apis/batch/v1/namespaces/$NAMESPACE/jobs/$TIMER?propagationPolicy=Background" >/dev/null || true
+}
+
+# A sync or a refresh changes the status many times, and judging each change would slow it down.
+is_busy() { [[ $1 == *'"phase":"Running"'* || $1 == *'"argocd.argoproj.io/refresh":'* ]]; }
+
 drive() {
-  local live judged='' judged_at=0 decision step='' patch sync_started=false proven=false
+  local live judged='' judged_at=$SECONDS decision step='' patch sync_started=false proven=false
   refresh
 
   while true; do
     replace_stuck_pods
-    if ! live=$(api GET "$application") || [[ $live == "$judged" ]]; then
+    if ! live=$(api GET "$application") || [[ $live == "$judged" ]] ||
+      { is_busy "$live" && ((SECONDS - judged_at < 3)); }; then
       # When the repo server fails to answer, Argo CD keeps the old health for minutes, in silence.
       if [[ $step == watch ]] && ((SECONDS - judged_at > 4)); then refresh; fi
-      sleep 0.5
+      sleep 0.2
       continue
     fi
     judged=$live judged_at=$SECONDS
@@ -76,7 +86,7 @@ drive() {
     case $step in
       done)
         outlast_old_servers
-        retry api PATCH "$core/configmaps/argocd-handover" '{"data":{"outcome":"synced"}}'
+        report_success
         return
         ;;
       give-up) return ;;
@@ -92,7 +102,8 @@ drive() {
         fi
         ;;
     esac
-    sleep 1
+    # At first, an error mostly means that the chart server is about to start.
+    if [[ $step == retry ]] && ((SECONDS > 10)); then sleep 1; fi
   done
 }
 

@@ -10,9 +10,11 @@ namespace: {{ .root.Release.Namespace | quote }}
 labels: {{- include "handover.selector" . | nindent 2 }}
 {{- end }}
 
+{{- define "handover.timerName" }}argocd-handover-timer-{{ .Release.Revision }}{{ end }}
+
 {{/*
 A pod template that runs one of the scripts on the Argo CD image.
-Takes root, name, script, input (a ConfigMap), annotations, and further fields for the pod and container.
+Takes root, name, script, input (a ConfigMap), annotations, env, and further fields for the pod and container.
 */}}
 {{- define "handover.pod" -}}
 {{- $shared := .root.Values.pod -}}
@@ -29,6 +31,9 @@ spec:
       env:
         - {name: HOME, value: /tmp}
         - {name: NAMESPACE, value: {{ .root.Release.Namespace | quote }}}
+        {{- range $name, $value := .env }}
+        - {name: {{ $name }}, value: {{ quote $value }}}
+        {{- end }}
       resources:
         requests: {cpu: 10m, memory: 32Mi}
         limits: {memory: 256Mi}

@@ -38,6 +38,12 @@ spec:
     syncOptions:
       - CreateNamespace=true
       - ServerSideApply=true
+      # A server-side apply refuses unknown fields itself. kubectl would spend half the sync finding that out.
+      - Validate=false
+      {{- /* Until a handover has finished, even an object that does not differ may have fields of Helm's to take over. */}}
+      {{- if eq (dig "data" "outcome" "" (lookup "v1" "ConfigMap" .Release.Namespace "argocd-handover")) "synced" }}
+      - ApplyOutOfSyncOnly=true
+      {{- end }}
     retry:
       limit: 5
       backoff: {duration: 20s, factor: 2, maxDuration: 2m}

@@ -11,6 +11,7 @@ rules:
   - {apiGroups: [argoproj.io], resources: [applications], resourceNames: [argocd], verbs: [get, patch]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [argocd-handover], verbs: [patch]}
   - {apiGroups: [""], resources: [pods], verbs: [list, deletecollection]}
+  - {apiGroups: [batch], resources: [jobs], resourceNames: [{{ include "handover.timerName" . }}], verbs: [delete]}
   # To put back what a sync needs. Whoever may patch the Application can change these anyway.
   - apiGroups: ["", apps]
     resources: [configmaps, deployments, services, statefulsets]

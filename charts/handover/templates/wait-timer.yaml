@@ -5,7 +5,7 @@
 # even when that is why the Job's own pod never started.
 apiVersion: batch/v1
 kind: Job
-metadata: {{- include "handover.metadata" (dict "root" . "name" (print "argocd-handover-timer-" .Release.Revision)) | nindent 2 }}
+metadata: {{- include "handover.metadata" (dict "root" . "name" (include "handover.timerName" .)) | nindent 2 }}
 spec:
   parallelism: 0
   completions: 1
@@ -16,6 +16,7 @@ spec:
     {{- include "handover.pod" (merge (dict
       "script" "wait.sh"
       "input" "argocd-handover"
+      "env" (dict "TIMER" (include "handover.timerName" .))
       "annotations" (dict "sidecar.istio.io/inject" "false" "linkerd.io/inject" "disabled")
       "pod" (dict "restartPolicy" "OnFailure" "serviceAccountName" $wait.name "terminationGracePeriodSeconds" 1)
       "container" (dict "terminationMessagePolicy" "FallbackToLogsOnError")

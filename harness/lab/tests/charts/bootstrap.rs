@@ -16,6 +16,27 @@ const STATEFUL_SET: &str =
     "/apis/apps/v1/namespaces/gitops/statefulsets/argocd-application-controller";
 
 #[test]
+fn only_a_first_server_with_no_ingress_leaves_sooner() -> Result<()> {
+    for (values, seconds) in [
+        ("", "3"),
+        ("bootstrapFor: self", "1"),
+        (
+            "{bootstrapFor: self, server: {ingress: {enabled: true}}}",
+            "3",
+        ),
+    ] {
+        let chart = render(values)?;
+        let hook = &chart.container(SERVER)["lifecycle"]["preStop"];
+        assert_eq!(
+            hook["exec"]["command"],
+            json!(["sleep", seconds]),
+            "{values}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
 fn every_object_but_the_crds_is_marked_for_the_application() -> Result<()> {
     let values = "
         bootstrapFor: self

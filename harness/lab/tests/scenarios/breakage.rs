@@ -74,8 +74,8 @@ pub async fn a_broken_argo_cd_gets_its_fix(stack: &mut Stack) -> Result<()> {
 fn fail_once(stack: &mut Stack, inputs: &Inputs, object: &str, symptom: &str) -> Result<String> {
     stack.terraform.configure(inputs)?;
     let kube = Kubernetes(stack.cluster.clone());
-    let (code, printed) = thread::scope(|scope| {
-        let apply = scope.spawn(|| stack.terraform.attempt("apply", &["-auto-approve"]));
+    thread::scope(|scope| {
+        let apply = scope.spawn(|| stack.terraform.failed_apply());
         while !apply.is_finished() {
             let shown = kube.run(&["get", object, "--output=json"]);
             if shown.is_ok_and(|shown| shown.contains(symptom)) {
@@ -88,11 +88,7 @@ fn fail_once(stack: &mut Stack, inputs: &Inputs, object: &str, symptom: &str) ->
             thread::sleep(Duration::from_secs(1));
         }
         apply.join().expect("the apply does not panic")
-    })?;
-    ensure!(code == 1, "the apply succeeded");
-    stack.terraform.assert_nothing_is_tainted()?;
-    let error = printed.split_once("Error: ").unwrap_or_default().1;
-    Ok(error.split_whitespace().collect::<Vec<_>>().join(" "))
+    })
 }
 
 async fn redis_works(stack: &Stack) -> Result<bool> {

@@ -34,6 +34,11 @@ pub async fn a_refused_object_is_named_and_correcting_it_suffices(stack: &mut St
         "kind": "Service",
         "metadata": { "name": "refused" },
         "spec": { "ports": [{ "port": 70000 }] },
+    }, {
+        "apiVersion": "v1",
+        "kind": "Service",
+        "metadata": { "name": "misspelt" },
+        "spec": { "ports": [{ "port": 80 }], "selectr": {} },
     }] }));
 
     // No retry cures this, so it does not wait for the timeout.
@@ -43,6 +48,7 @@ pub async fn a_refused_object_is_named_and_correcting_it_suffices(stack: &mut St
         error.contains("\"refused\" is invalid") && error.contains("70000"),
         "{error}"
     );
+    ensure!(error.contains("selectr: field not declared"), "{error}");
     // The failure is not forgotten: with the same inputs, a plan works and wants to try again.
     assert_eq!(
         stack.terraform.attempt("plan", &["-detailed-exitcode"])?.0,
@@ -51,18 +57,14 @@ pub async fn a_refused_object_is_named_and_correcting_it_suffices(stack: &mut St
     assert_corrected(stack).await
 }
 
-/// Terraform's error, with its line wrapping undone.
 fn failed_apply(stack: &mut Stack, inputs: Inputs, timeout: u64, within: u64) -> Result<String> {
     stack
         .terraform
         .configure(&inputs.root("handover_timeout", format!("{timeout}s")))?;
     let started = Instant::now();
-    let (code, printed) = stack.terraform.attempt("apply", &["-auto-approve"])?;
-    assert_eq!(code, 1);
+    let error = stack.terraform.failed_apply()?;
     assert!(started.elapsed().as_secs() < within + SLACK_SECONDS);
-    stack.terraform.assert_nothing_is_tainted()?;
-    let error = printed.split_once("Error: ").unwrap_or_default().1;
-    Ok(error.split_whitespace().collect::<Vec<_>>().join(" "))
+    Ok(error)
 }
 
 async fn assert_corrected(stack: &mut Stack) -> Result<()> {

@@ -1,5 +1,6 @@
 //! OIDC login through the module's Ingress, with Gitea as the issuer.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -14,7 +15,6 @@ use crate::support::stack::Stack;
 
 const POLICY: &str = "g, argocd-admin, role:admin\ng, viewers, role:readonly\n";
 
-/// Field reports R01, R02 and R03.
 pub async fn login_works_straight_after_each_apply(stack: &mut Stack) -> Result<()> {
     let mut sso = Sso::start(stack, ClientKind::Confidential).await?;
     let inputs = |sso: &Sso| {
@@ -31,6 +31,7 @@ pub async fn login_works_straight_after_each_apply(stack: &mut Stack) -> Result<
     stack.apply(&inputs(&sso))?;
     sso.serve().await?;
     sso.assert_login_works().await?;
+    assert_eq!(ever_replaced(stack)?, ["argocd-server"]);
     assert_roles_hold(stack, &sso).await?;
 
     // When only the client secret changes
@@ -119,6 +120,15 @@ pub async fn a_stale_server_loops_until_it_is_replaced(stack: &mut Stack) -> Res
     // When the same settings come through the module, login works
     stack.apply(&Inputs::default().root("oidc", oidc))?;
     sso.assert_login_works().await
+}
+
+/// The workloads that have had more than one pod template.
+fn ever_replaced(stack: &Stack) -> Result<Vec<String>> {
+    let owners = "--output=jsonpath={.items[*].metadata.ownerReferences[0].name}";
+    let owners = (stack.kube).run(&["get", "replicasets,controllerrevisions", owners])?;
+    let mut seen = HashSet::new();
+    let again = owners.split(' ').filter(|owner| !seen.insert(*owner));
+    Ok(again.map(String::from).collect())
 }
 
 async fn assert_roles_hold(stack: &Stack, sso: &Sso) -> Result<()> {

@@ -7,7 +7,6 @@ use crate::support::command::eventually;
 use crate::support::inputs::Inputs;
 use crate::support::stack::{Stack, text};
 
-/// Field reports R05, R06 and R07.
 pub async fn argo_cd_restores_itself_and_follows_its_inputs(stack: &mut Stack) -> Result<()> {
     // Given a setting that reached the pod, a session and a token that Argo CD issued
     stack.apply(&greeting("first"))?;
@@ -49,6 +48,13 @@ pub async fn argo_cd_restores_itself_and_follows_its_inputs(stack: &mut Stack) -
     assert_eq!(server_variable(stack)?, "");
     assert!(stack.kube.get("configmap/argocd-cm")?["data"]["help.chatText"].is_null());
     assert_eq!(stack.kube.replaced_since(&pods)?, ["argocd-server"]);
+    let sync = &stack.kube.get("application/argocd")?["status"]["operationState"];
+    let applied = sync["syncResult"]["resources"].to_string();
+    assert!(
+        !applied.contains("argocd-redis"),
+        "unchanged objects were applied: {applied}"
+    );
+    assert_eq!(stack.kube.run(&["get", "jobs", "--output=name"])?, "");
 
     // And none of that, nor a forced sync, has ended a session or a token
     stack.self_sync().await?;

@@ -76,6 +76,15 @@ impl Terraform {
         Ok(printed)
     }
 
+    /// An apply that must fail and taint nothing. Returns its error, with the line wrapping undone.
+    pub fn failed_apply(&mut self) -> Result<String> {
+        let (code, printed) = self.attempt("apply", &["-auto-approve"])?;
+        ensure!(code == 1, "the apply exited with {code}");
+        self.assert_nothing_is_tainted()?;
+        let error = printed.split_once("Error: ").unwrap_or_default().1;
+        Ok(error.split_whitespace().collect::<Vec<_>>().join(" "))
+    }
+
     pub fn assert_plan_is_empty(&mut self) -> Result<()> {
         self.run("plan", &["-detailed-exitcode"]).map(drop)
     }

@@ -10,15 +10,15 @@ use serde_json::json;
 use crate::error::{At, Error, Result};
 use crate::process::Run;
 use crate::progress::step;
-use crate::{Cluster, Images, Name, Nodes, Workspace, apply, cache, host, workspace};
+use crate::{Cluster, Images, Name, Nodes, Workspace, apply, cache, host};
 
 const EXAMPLE: &str = "kind";
-const SERVER_NODE_PORT: u16 = 30080;
+pub(crate) const SERVER_NODE_PORT: u16 = 30080;
 const WORKSPACE: &str = "workspace";
 /// Present from the start of an apply until one succeeds.
-const APPLYING: &str = "applying";
+pub(crate) const APPLYING: &str = "applying";
 /// Present once any apply has succeeded.
-const APPLIED: &str = "applied";
+pub(crate) const APPLIED: &str = "applied";
 
 #[derive(Debug)]
 pub struct Lab {
@@ -26,11 +26,10 @@ pub struct Lab {
 }
 
 impl Lab {
-    /// Starts the lab, or brings a running one up to date with the checkout.
+    /// Starts the lab, or brings a running one up to date with the modules compiled in.
     /// On three nodes, Argo CD is highly available.
     pub fn up(name: &Name, images: Images, nodes: Nodes) -> Result<Self> {
         host::check()?;
-        workspace::checkout()?;
         let _claim = claim(name)?;
         let directory = name.directory()?;
         let (applying, applied) = (directory.join(APPLYING), directory.join(APPLIED));
@@ -132,7 +131,7 @@ impl Lab {
             "high_availability": nodes == Nodes::Three,
         });
         fs::write(&file, format!("{variables:#}\n")).at(&file)?;
-        // The lock file may name providers that a newer checkout no longer pins.
+        // The lock file may name providers that a newer version no longer pins.
         self.terraform()
             .args(["init", "-upgrade", "-input=false", "-no-color"])
             .run()
@@ -152,14 +151,14 @@ impl Lab {
 }
 
 /// Refuses to work on a lab that another process is starting or removing.
-fn claim(name: &Name) -> Result<File> {
+pub(crate) fn claim(name: &Name) -> Result<File> {
     let entry = name.directory()?.with_extension("run");
     let file = cache::lock_file(&entry)?;
     match file.try_lock() {
         Ok(()) => Ok(file),
         Err(TryLockError::Error(error)) => Err(error).at(&entry),
         Err(TryLockError::WouldBlock) => Err(Error::unusable(
-            format!("another `lab up` or `lab down` is working on the lab \"{name}\""),
+            format!("another command is working on the lab \"{name}\""),
             "Wait for it to end, or stop it",
         )),
     }

@@ -3,6 +3,7 @@
 //! Every call blocks, and may be made from async code. Progress goes to standard error.
 
 mod apply;
+pub mod benchmark;
 mod cache;
 mod cluster;
 mod error;
@@ -11,6 +12,7 @@ mod http;
 mod images;
 mod lab;
 mod name;
+mod parallel;
 mod process;
 mod progress;
 mod shell;
@@ -24,4 +26,4 @@ pub use lab::Lab;
 pub use name::Name;
 pub use shell::shell_exports;
 pub use tools::Tools;
-pub use workspace::Workspace;
+pub use workspace::{Workspace, argocd_version};

@@ -1,4 +1,5 @@
 mod cluster;
+mod help;
 mod offline;
 
 use std::path::Path;

@@ -12,6 +12,7 @@ use crate::host::{self, docker};
 use crate::images::{self, Images, Recipe, recipes};
 use crate::process::{Run, find_program};
 use crate::progress::step;
+use crate::{argocd_version, parallel};
 
 impl Cluster {
     pub(super) fn create(&self, nodes: Nodes, lock: &File) -> Result<()> {
@@ -44,11 +45,11 @@ impl Cluster {
             recipes::control_plane(),
             recipes::pause(),
             recipes::node(),
-            recipes::argocd(),
+            recipes::argocd(argocd_version())?,
             recipes::helmfile(),
             recipes::redis(),
         ];
-        let archives = images::build_all(&all, cache)?;
+        let archives = parallel::map(&all, |recipe| recipe.build(cache))?;
         let node = step("Loading the node image", || {
             images::load_into_docker(&recipes::node(), cache)
         })?;
@@ -139,7 +140,7 @@ impl Cluster {
     }
 
     pub(super) fn load_workload_images(&self) -> Result<()> {
-        self.load(&recipes::argocd())?;
+        self.load(&recipes::argocd(argocd_version())?)?;
         self.load(&recipes::helmfile())?;
         if self.nodes()? == Nodes::Three {
             self.load(&recipes::haproxy())?;
@@ -159,16 +160,7 @@ impl Cluster {
             docker().args(call).arg(recipe.file_name()).run().map(drop)
         };
         let nodes = super::containers(super::NODE_LABEL, &self.id)?;
-        std::thread::scope(|scope| {
-            let imports: Vec<_> = (nodes.iter())
-                .map(|node| scope.spawn(|| import(node)))
-                .collect();
-            imports.into_iter().try_for_each(|import| {
-                import
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            })
-        })
+        parallel::map(&nodes, import).map(drop)
     }
 
     fn in_kube_system(&self, arguments: &[&str]) -> Result<String> {

@@ -176,10 +176,7 @@ impl Cluster {
 
     /// Lets the nodes run Argo CD `v2.12.3` or `v3.3.6`, under the usual image name.
     pub fn load_earlier_argocd(&self, version: &str) -> Result<()> {
-        let recipe = recipes::earlier_argocd(version).ok_or_else(|| {
-            let problem = format!("the lab has no Argo CD {version}");
-            Error::unusable(problem, "Pin it in harness/lab/src/tools/pins.rs")
-        })?;
+        let recipe = recipes::argocd(version)?;
         match self.images {
             Images::Built => self.load(&recipe),
             _ => Ok(()),

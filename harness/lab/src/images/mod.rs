@@ -5,7 +5,7 @@ pub(crate) mod recipes;
 mod rootfs;
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::str::FromStr;
 
 pub(crate) use archive::Recipe;
@@ -21,7 +21,6 @@ pub(crate) const OFFICIAL_NODE: &str =
     "kindest/node:v1.34.3@sha256:08497ee19eace7b4b5348db5c6a1591d7752b164530a36f855cb0f2bdcbadd48";
 pub(crate) const OFFICIAL_GITEA: &str = "gitea/gitea:1.25.5-rootless";
 pub(crate) const OFFICIAL_TRAEFIK: &str = "traefik:v3.7.1";
-const OFFICIAL_ARGOCD: &str = "quay.io/argoproj/argocd:v3.4.3";
 
 /// Where a cluster's images come from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,30 +57,13 @@ fn check_official() -> Result<()> {
         let problem = "the official node image needs CAP_SYS_RESOURCE, which this machine lacks";
         return Err(Error::unusable(problem, remedy));
     }
-    for image in [OFFICIAL_NODE, OFFICIAL_ARGOCD] {
+    let argocd = format!("quay.io/argoproj/argocd:{}", crate::argocd_version());
+    for image in [OFFICIAL_NODE, &argocd] {
         if let Err(error) = docker().args(["manifest", "inspect", image]).run() {
             return Err(Error::unusable(error.to_string(), remedy));
         }
     }
     Ok(())
-}
-
-/// Builds the images side by side, and returns their archives.
-pub(crate) fn build_all(recipes: &[Recipe], cache: &Path) -> Result<Vec<PathBuf>> {
-    std::thread::scope(|scope| {
-        let builds: Vec<_> = recipes
-            .iter()
-            .map(|recipe| scope.spawn(|| recipe.build(cache)))
-            .collect();
-        builds
-            .into_iter()
-            .map(|build| {
-                build
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            })
-            .collect()
-    })
 }
 
 /// Makes sure that Docker has the image, and returns its name there.

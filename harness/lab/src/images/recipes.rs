@@ -4,12 +4,13 @@ use serde_json::json;
 
 use super::archive::Recipe;
 use super::rootfs::Rootfs;
-use crate::tools::conda::Package;
+use crate::error::Result;
 use crate::tools::pins;
 
 pub(crate) const KUBERNETES_VERSION: &str = "v1.34.3";
 pub(crate) const ETCD_TAG: &str = "3.5.16-0";
 pub(crate) const COREDNS_TAG: &str = "v1.8.4";
+pub(crate) const REDIS_TAG: &str = "8.2.3-alpine";
 
 const BUSYBOX: Rootfs = Rootfs::Unpacked { packages: "libc6" };
 
@@ -122,28 +123,17 @@ pub(crate) fn control_plane() -> Recipe {
     image
 }
 
-pub(crate) fn argocd() -> Recipe {
-    argocd_from("argocd", "v3.4.3", pins::ARGOCD)
-}
-
-pub(crate) fn earlier_argocd(version: &str) -> Option<Recipe> {
-    let (_, package) = pins::EARLIER_ARGOCD
-        .into_iter()
-        .find(|pin| pin.0 == version)?;
-    Some(argocd_from("earlier-argocd", version, package))
-}
-
-fn argocd_from(name: &'static str, version: &str, package: Package) -> Recipe {
+pub(crate) fn argocd(version: &str) -> Result<Recipe> {
     let config = json!({
         "Entrypoint": ["/usr/bin/tini", "--"],
         "Env": ["ARGOCD_USER_ID=999", "GRPC_ENABLE_TXT_SERVICE_CONFIG=false", "USER=argocd"],
         "User": "999",
         "WorkingDir": "/home/argocd",
     });
-    let mut image = Recipe::new(name, &[GIT_HOST], config);
+    let mut image = Recipe::new("argocd", &[GIT_HOST], config);
     image.tag(&format!("argoproj/argocd:{version}"));
     add_user(&mut image, "argocd", 999, "home/argocd");
-    image.program(package, "argocd");
+    image.program(pins::argocd(version)?, "argocd");
     image.program(pins::HELM, "helm");
     image.program(pins::KUSTOMIZE, "kustomize");
     for component in [
@@ -172,7 +162,7 @@ fn argocd_from(name: &'static str, version: &str, package: Package) -> Recipe {
     image.directory("app/config/gpg/keys", 999);
     image.text("app/config/ssh/ssh_known_hosts", "");
     image.link("etc/ssh/ssh_known_hosts", "/app/config/ssh/ssh_known_hosts");
-    image
+    Ok(image)
 }
 
 /// Under the official image's name, with a newer helmfile and without Git or Helm's plugins.
@@ -194,7 +184,7 @@ pub(crate) fn redis() -> Recipe {
     let config =
         json!({ "Entrypoint": ["docker-entrypoint.sh"], "User": "999", "WorkingDir": "/data" });
     let mut image = Recipe::new("redis", &[base], config);
-    image.tag("library/redis:8.2.3-alpine");
+    image.tag(&format!("library/redis:{REDIS_TAG}"));
     add_user(&mut image, "redis", 999, "data");
     image.text(
         "usr/local/bin/docker-entrypoint.sh",

@@ -29,13 +29,11 @@ impl Tools {
     /// It blocks, and may be called from async code and by several processes at once.
     pub fn install() -> Result<Self> {
         let cache = cache::root()?;
-        let pinned = format!(
-            "{cache:?}{:?}",
-            (pins::ALWAYS, pins::ON_DEMAND, pins::PROVIDERS)
-        );
+        let always = pins::always()?;
+        let pinned = format!("{cache:?}{:?}", (always, pins::ON_DEMAND, pins::PROVIDERS));
         let directory = cache.join("tools").join(cache::fingerprint(pinned));
         let tools = Self { cache, directory };
-        for (name, ..) in pins::ALWAYS {
+        for (name, ..) in always {
             tools.require(name)?;
         }
         let mirror = cache::ensure(tools.directory.join("providers"), |mirror| {
@@ -105,7 +103,7 @@ impl Tools {
                 .or_else(|_| apt::unpack(&self.cache, &["prometheus"]))?;
             return Ok(files.join("usr/bin/promtool"));
         }
-        let mut programs = pins::ALWAYS.iter().chain(&pins::ON_DEMAND);
+        let mut programs = pins::always()?.into_iter().chain(pins::ON_DEMAND);
         let (_, package, path) = programs.find(|program| program.0 == name).ok_or_else(|| {
             let problem = format!("the lab has no tool named \"{name}\"");
             Error::unusable(problem, "Pin it in harness/lab/src/tools/pins.rs")

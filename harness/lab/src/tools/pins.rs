@@ -1,31 +1,27 @@
 //! Every package of conda-forge that the lab uses, for linux-64.
 
 use super::conda::Package;
+use crate::argocd_version;
+use crate::error::{Error, Result};
 
 pub(crate) const AGE: Package = Package {
     file: "age-1.3.1-hfc2019e_1.conda",
     sha256: "08a4c0253f8a5059fb501092eaf370378d881a885134876d7324774fa5cfbbec",
 };
-pub(crate) const ARGOCD: Package = Package {
-    file: "argocd-cli-3.4.3-ha770c72_0.conda",
-    sha256: "168a21319ac98dd1275f133484d08936e771acf57e2de4f2eea80fae611d4fe4",
-};
-/// Earlier versions of Argo CD, from which adoption and upgrades are tried.
-pub(crate) const EARLIER_ARGOCD: [(&str, Package); 2] = [
-    (
-        "v2.12.3",
-        Package {
-            file: "argocd-cli-2.12.3-ha770c72_0.conda",
-            sha256: "b9584e72a04e4d0f5cffb9617f63d29621f16da1e85e269e94ff222bf65ade5d",
-        },
-    ),
-    (
-        "v3.3.6",
-        Package {
-            file: "argocd-cli-3.3.6-ha770c72_0.conda",
-            sha256: "9f3b5cceffe7c93aeaccf1b58935cca8aa1b3b305e04fc226a322f875635e32b",
-        },
-    ),
+/// The bundled chart's `appVersion` picks one. From the others, adoption and upgrades are tried.
+const ARGOCD: &[Package] = &[
+    Package {
+        file: "argocd-cli-2.12.3-ha770c72_0.conda",
+        sha256: "b9584e72a04e4d0f5cffb9617f63d29621f16da1e85e269e94ff222bf65ade5d",
+    },
+    Package {
+        file: "argocd-cli-3.3.6-ha770c72_0.conda",
+        sha256: "9f3b5cceffe7c93aeaccf1b58935cca8aa1b3b305e04fc226a322f875635e32b",
+    },
+    Package {
+        file: "argocd-cli-3.4.3-ha770c72_0.conda",
+        sha256: "168a21319ac98dd1275f133484d08936e771acf57e2de4f2eea80fae611d4fe4",
+    },
 ];
 pub(crate) const COREDNS: Package = Package {
     file: "coredns-1.8.4-ha8f183a_0.tar.bz2",
@@ -87,6 +83,10 @@ pub(crate) const TERRAFORM: Package = Package {
     file: "terraform-1.15.5-h76a2195_0.conda",
     sha256: "d44ba975db5801a2e841c0aebfc1d6743c7010450ab38d196a259102e9cb7c1e",
 };
+pub(crate) const TERRAFORM_1_9: Package = Package {
+    file: "terraform-1.9.1-ha8f183a_0.conda",
+    sha256: "4b2d5d67c7dfa3a5f96124a95cf12cd105fec888fc022925589cbf70b25b8f86",
+};
 pub(crate) const TERRAGRUNT: Package = Package {
     file: "terragrunt-1.0.6-ha8f183a_0.conda",
     sha256: "bed28a0fdffa2fe633ca62e6219b281c96d24d0df6c4187a02bb34e8ed5318e3",
@@ -122,16 +122,18 @@ pub(crate) const PROVIDERS: [Package; 4] = [
 /// A program's name on the lab's `PATH`, its package, and its path in that package.
 pub(super) type Program = (&'static str, Package, &'static str);
 
-pub(super) const ALWAYS: [Program; 6] = [
-    ("argocd", ARGOCD, "bin/argocd"),
-    ("helm", HELM, "bin/helm"),
-    ("kind", KIND, "bin/kind"),
-    ("kubectl", KUBERNETES_CLIENT, "bin/kubectl"),
-    ("terraform", TERRAFORM, "bin/terraform"),
-    ("tofu", OPENTOFU, "bin/tofu"),
-];
+pub(super) fn always() -> Result<[Program; 6]> {
+    Ok([
+        ("argocd", argocd(argocd_version())?, "bin/argocd"),
+        ("helm", HELM, "bin/helm"),
+        ("kind", KIND, "bin/kind"),
+        ("kubectl", KUBERNETES_CLIENT, "bin/kubectl"),
+        ("terraform", TERRAFORM, "bin/terraform"),
+        ("tofu", OPENTOFU, "bin/tofu"),
+    ])
+}
 
-pub(super) const ON_DEMAND: [Program; 11] = [
+pub(super) const ON_DEMAND: [Program; 12] = [
     ("age-keygen", AGE, "bin/age-keygen"),
     ("gitea", GITEA, "bin/gitea"),
     ("helm-4", HELM_4, "bin/helm"),
@@ -139,8 +141,33 @@ pub(super) const ON_DEMAND: [Program; 11] = [
     ("kustomize", KUSTOMIZE, "bin/kustomize"),
     ("shellcheck", SHELLCHECK, "bin/shellcheck"),
     ("sops", SOPS, "bin/sops"),
+    ("terraform-1.9", TERRAFORM_1_9, "bin/terraform"),
     ("terragrunt", TERRAGRUNT, "bin/terragrunt"),
     ("tflint", TFLINT, "bin/tflint"),
     ("tofu-1.9", OPENTOFU_1_9, "bin/tofu"),
     ("traefik", TRAEFIK, "bin/traefik"),
 ];
+
+/// The package of a version such as `v3.3.6`.
+pub(crate) fn argocd(version: &str) -> Result<Package> {
+    let start = format!("argocd-cli-{}-", version.trim_start_matches('v'));
+    let found = ARGOCD.iter().find(|pin| pin.file.starts_with(&start));
+    found.copied().ok_or_else(|| {
+        Error::unusable(
+            format!("the lab has no checksum for Argo CD {version}"),
+            "Add its argocd-cli package of conda-forge to ARGOCD in harness/lab/src/tools/pins.rs",
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_version_picks_its_own_package_or_says_what_to_add() {
+        assert!(argocd("v3.3.6").unwrap().file.contains("-3.3.6-"));
+        let message = argocd("v3.3").unwrap_err().to_string();
+        assert!(message.contains("Argo CD v3.3. Add its"), "{message}");
+    }
+}

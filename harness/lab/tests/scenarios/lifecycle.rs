@@ -4,7 +4,7 @@ use std::fs;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use argocd_stack_lab::Nodes;
+use argocd_stack_lab::{Nodes, argocd_version};
 use serde_json::{Value, json};
 
 use crate::support::command::eventually;
@@ -31,7 +31,7 @@ pub async fn versions_change_in_one_apply_and_a_destroy_spares_workloads(
         &added,
         "{apiVersion: v1, kind: ConfigMap, metadata: {name: added}}",
     )?;
-    let upgraded = change_version(stack, &current, "v3.4.3", &token).await;
+    let upgraded = change_version(stack, &current, argocd_version(), &token).await;
     fs::remove_file(&added)?;
     upgraded?;
     ensure!(stack.kube.exists("configmap/added")?);
@@ -121,7 +121,7 @@ async fn change_version(
 ) -> Result<()> {
     stack.terraform.transcript.clear();
     stack.apply(inputs)?;
-    for shown in ["v3.3.6", "v3.4.3"] {
+    for shown in ["v3.3.6", argocd_version()] {
         ensure!(
             stack.terraform.transcript.contains(shown),
             "the plan does not show {shown}"

@@ -3,6 +3,7 @@
 use std::fs;
 
 use anyhow::{Result, ensure};
+use argocd_stack_lab::argocd_version;
 
 use super::before::{Before, workloads};
 use super::caller::Caller;
@@ -10,8 +11,6 @@ use super::old_install::{self, CRD, OPEN_SPEC, SHOP, VERSION};
 use crate::support::command::Succeed;
 use crate::support::leaks;
 use crate::support::stack::Stack;
-
-const UPGRADE: &str = "v3.4.3";
 
 pub async fn an_old_install_is_adopted_upgraded_and_destroyed_around_its_workloads(
     stack: &mut Stack,
@@ -90,10 +89,10 @@ async fn migrate(stack: &Stack, caller: &mut Caller) -> Result<()> {
 
     // When it is upgraded
     let settings = caller.read("argocd-settings.tf")?;
-    let upgraded = settings.replacen(VERSION, UPGRADE, 1);
+    let upgraded = settings.replacen(VERSION, argocd_version(), 1);
     fs::write(caller.directory.join("argocd-settings.tf"), upgraded)?;
     caller.apply()?.gave(0, &["0 destroyed"])?;
-    before.assert_kept(stack, caller, UPGRADE).await?;
+    before.assert_kept(stack, caller, argocd_version()).await?;
     ensure!(
         stack.kube.get(CRD)?.pointer(OPEN_SPEC).is_some(),
         "the CRD of 2.12 is still there"

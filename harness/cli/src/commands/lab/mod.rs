@@ -1,3 +1,5 @@
+mod bench;
+
 use argocd_stack_lab::{Images, Lab, Name, Nodes, shell_exports};
 use miette::{IntoDiagnostic, Result};
 
@@ -15,14 +17,8 @@ pub enum Command {
         /// Make three nodes, and run Argo CD in high availability
         #[arg(long)]
         ha: bool,
-        /// Use `official` images or ones `built` from packages; `auto` prefers official ones
-        #[arg(
-            long,
-            env = "ARGOCD_STACK_IMAGES",
-            value_name = "SOURCE",
-            default_value_t
-        )]
-        images: Images,
+        #[command(flatten)]
+        source: Source,
     },
     /// Print the variables that point kubectl, terraform and argocd at the lab
     #[command(after_help = "Example:\n  eval \"$(argocd-stack lab env)\"")]
@@ -39,6 +35,26 @@ pub enum Command {
         #[command(flatten)]
         lab: Which,
     },
+    /// Time the stack beside another chart's `helm install --wait`, on a lab of its own
+    #[command(after_help = "Example:\n  argocd-stack lab bench --peer argo-cd-9.5.21.tgz")]
+    Bench {
+        #[command(flatten)]
+        args: bench::Args,
+        #[command(flatten)]
+        source: Source,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Source {
+    /// Use `official` images or ones `built` from packages; `auto` prefers official ones
+    #[arg(
+        long,
+        env = "ARGOCD_STACK_IMAGES",
+        value_name = "SOURCE",
+        default_value_t
+    )]
+    images: Images,
 }
 
 #[derive(clap::Args)]
@@ -50,13 +66,14 @@ pub struct Which {
 
 pub async fn run(command: Command) -> Result<()> {
     match command {
-        Command::Up { lab, ha, images } => up(
+        Command::Up { lab, ha, source } => up(
             &lab.name,
-            images,
+            source.images,
             if ha { Nodes::Three } else { Nodes::One },
         ),
         Command::Env { lab, json } => env(&lab.name, json),
         Command::Down { lab } => down(&lab.name),
+        Command::Bench { args, source } => bench::run(args, source.images),
     }
 }
 

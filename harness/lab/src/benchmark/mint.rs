@@ -1,0 +1,106 @@
+//! `token mint` with a key at hand, beside `argocd account generate-token`.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use super::install::Install;
+use super::report::{Measure, Report};
+use super::timeline::{Sample, Stopwatch};
+use crate::error::{At, Error, Result};
+use crate::lab::SERVER_NODE_PORT;
+use crate::process::Run;
+
+const PIPE_CAPACITY: usize = 65536;
+
+pub(super) fn measure(
+    binary: &Path,
+    install: &Install,
+    runs: usize,
+    report: &mut Report,
+) -> Result<()> {
+    let cluster = install.cluster();
+    let mut argocd = cluster.command("argocd");
+    argocd.args([
+        "account",
+        "generate-token",
+        "--account=pipeline",
+        "--plaintext",
+    ]);
+    argocd
+        .arg("--config")
+        .arg(cluster.directory().join("argocd-config"));
+    argocd.env("ARGOCD_AUTH_TOKEN", install.pipeline_token()?);
+    let port = cluster.host_port(SERVER_NODE_PORT)?;
+    argocd.env("ARGOCD_SERVER", format!("127.0.0.1:{port}"));
+
+    for _ in 0..runs {
+        report.add(Measure::GenerateToken, time(&mut argocd)?);
+        report.add(Measure::Mint, time(&mut mint(binary))?);
+    }
+    report.mint_peak_memory_bytes = peak_memory(mint(binary))?;
+    Ok(())
+}
+
+fn mint(binary: &Path) -> Command {
+    let mut mint = Command::new(binary);
+    mint.args(["token", "mint", "--account=pipeline"]);
+    // Signing takes as long with any key.
+    mint.env("ARGOCD_SERVER_SECRETKEY", "k".repeat(32));
+    mint
+}
+
+fn time(command: &mut Command) -> Result<Sample> {
+    let mut stopwatch = Stopwatch::start();
+    command.run()?;
+    stopwatch.stop();
+    Ok(stopwatch.sample())
+}
+
+/// The command's peak resident size when it prints its result, which a full pipe holds up.
+/// `getrusage` would count this process's memory too, since the child starts as its copy.
+fn peak_memory(mut command: Command) -> Result<u64> {
+    let program = Path::new(command.get_program()).to_owned();
+    let (mut reader, mut writer) = io::pipe().at(&program)?;
+    writer.write_all(&[0; PIPE_CAPACITY]).at(&program)?;
+    let mut child = (command.stdout(writer).stderr(Stdio::null()).spawn()).at(&program)?;
+    drop(command);
+    std::thread::sleep(Duration::from_secs(1));
+    let status = fs::read_to_string(format!("/proc/{}/status", child.id()));
+    io::copy(&mut reader, &mut io::sink()).at(&program)?;
+    child.wait().at(&program)?;
+
+    let kibibytes = status.at(&program)?.lines().find_map(|line| {
+        let size = line.strip_prefix("VmHWM:")?.strip_suffix("kB")?;
+        size.trim().parse::<u64>().ok()
+    });
+    kibibytes.map(|size| size * 1024).ok_or_else(|| {
+        let problem = format!("{} ended before it printed anything", program.display());
+        Error::unusable(problem, "Run its `token mint` to see why")
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn peak_of(script: &str) -> Result<u64> {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", script]);
+        peak_memory(shell)
+    }
+
+    #[test]
+    fn the_peak_is_the_childs_own_and_outlasts_its_use() {
+        let small = peak_of("echo done").unwrap();
+        let large = peak_of("x=$(printf %8000000s); x=; echo done").unwrap();
+        assert!(small < 4_000_000 && large > 8_000_000, "{small} {large}");
+    }
+
+    #[test]
+    fn a_command_that_fails_has_no_peak() {
+        assert!(peak_of("exit 1").is_err());
+    }
+}

@@ -1,0 +1,143 @@
+//! Times the stack beside another chart's `helm install --wait`, on one cluster with the same images.
+
+mod install;
+mod kubernetes;
+mod mint;
+mod peer;
+mod report;
+mod timeline;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use serde_json::{Map, Value, json};
+
+use self::install::Install;
+use self::peer::Peer;
+pub use self::report::{Comparison, Measure, Report, Series};
+pub use self::timeline::Milestone;
+use self::timeline::Sample;
+use crate::error::{Error, Result};
+use crate::progress::step;
+use crate::{Cluster, Images, Name, Nodes, Tools, host, lab};
+
+/// Repositories and projects in the larger plan. It has half as many accounts.
+const SCALE: usize = 100;
+
+#[derive(Clone, Debug)]
+pub struct Benchmark {
+    /// A chart archive that takes the official chart's values.
+    pub peer: PathBuf,
+    /// The `argocd-stack` binary whose `token mint` is timed.
+    pub binary: PathBuf,
+    pub runs: NonZeroUsize,
+    pub images: Images,
+}
+
+impl Benchmark {
+    /// Starts a lab of this name and removes it at the end. After a failure it stays, to be looked at.
+    pub fn run(&self, name: &Name) -> Result<Report> {
+        let peer = Peer::open(&self.peer, &Tools::install()?)?;
+        host::check()?;
+        let _claim = lab::claim(name)?;
+        let directory = name.directory()?;
+        if [lab::APPLYING, lab::APPLIED].map(|mark| directory.join(mark).exists()) != [false; 2] {
+            return Err(Error::unusable(
+                format!("the benchmark would empty the lab \"{name}\", which `lab up` made"),
+                "Give it another --name",
+            ));
+        }
+        let cluster = Cluster::ensure(name, self.images, Nodes::One)?;
+        let install = Install::initialise(&cluster)?;
+        let mut report = Report::new(peer.title());
+        // In turns, so that a machine whose load changes treats both alike.
+        for round in 1..=self.runs.get() {
+            eprintln!("Round {round} of {}", self.runs);
+            time_installs(&peer, &install, &mut report)?;
+        }
+        self.time_plans(&install, &mut report)?;
+        step("Minting tokens", || {
+            mint::measure(&self.binary, &install, self.runs.get(), &mut report)
+        })?;
+        Cluster::delete(name)?;
+        Ok(report)
+    }
+
+    fn time_plans(&self, install: &Install, report: &mut Report) -> Result<()> {
+        for (measure, size) in [
+            (Measure::SmallPlan, SCALE / 10),
+            (Measure::LargePlan, SCALE),
+        ] {
+            let (bootstrap, root) = inputs_of_size(size);
+            install.configure(bootstrap, root)?;
+            step(&format!("Adding {size} repositories"), || {
+                install.apply(&[])
+            })?;
+            for _ in 0..self.runs.get() {
+                record(report, measure, || install.empty_plan())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn time_installs(peer: &Peer, install: &Install, report: &mut Report) -> Result<()> {
+    let cluster = install.cluster();
+    install.remove()?;
+    record(report, Measure::PeerInstall, || peer.install(cluster))?;
+
+    install.remove()?;
+    record(report, Measure::SelfManaged, || install.apply(&[]))?;
+    let mut inputs = json!({ "exec_enabled": true });
+    install.configure(json!({}), inputs.clone())?;
+    record(report, Measure::Setting, || install.apply(&[]))?;
+    inputs["oidc"] = oidc();
+    install.configure(json!({}), inputs)?;
+    record(report, Measure::ServerSetting, || install.apply(&[]))?;
+
+    install.remove()?;
+    install.configure(json!({}), json!({ "oidc": oidc() }))?;
+    record(report, Measure::Bootstrap, || {
+        install.apply(&["-target=module.bootstrap"])
+    })?;
+    let before = kubernetes::pods(cluster)?;
+    record(report, Measure::Handover, || install.apply(&[]))?;
+    let after = kubernetes::pods(cluster)?;
+    let replaced = before
+        .iter()
+        .filter(|pod| !after.iter().any(|now| now.uid == pod.uid));
+    report
+        .replaced_pods
+        .extend(replaced.map(|pod| pod.component.clone()));
+    Ok(())
+}
+
+fn record(
+    report: &mut Report,
+    measure: Measure,
+    work: impl FnOnce() -> Result<Sample>,
+) -> Result<()> {
+    report.add(measure, step(measure.title(), work)?);
+    Ok(())
+}
+
+/// Nothing logs in, so the issuer need not exist.
+fn oidc() -> Value {
+    json!({ "issuer": "https://sso.example.test", "clientID": "argocd", "clientSecret": "unused" })
+}
+
+/// The bootstrap's inputs and the final module's.
+fn inputs_of_size(size: usize) -> (Value, Value) {
+    let each = |value: &dyn Fn(usize) -> Value| -> Map<_, _> {
+        (0..size).map(|n| (format!("team-{n}"), value(n))).collect()
+    };
+    let projects = each(&|_| json!({ "destination_cluster": "in-cluster" }));
+    let repositories = each(
+        &|n| json!({ "url": format!("https://git.example.test/{n}"), "username": "git", "password": "unused" }),
+    );
+    let accounts: Vec<_> = (0..size / 2).map(|n| format!("robot-{n}")).collect();
+    (
+        json!({ "argocd_projects": projects }),
+        json!({ "repositories": repositories, "extra_accounts": accounts }),
+    )
+}

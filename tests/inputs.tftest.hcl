@@ -1,4 +1,4 @@
-mock_provider "helm" {}
+# The Helm provider is real: it plans without a cluster, and OpenTofu 1.9 crashes on a mock of it.
 mock_provider "kubernetes" {}
 
 variables {

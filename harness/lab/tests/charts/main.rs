@@ -4,6 +4,7 @@ mod bootstrap;
 mod checksums;
 mod components;
 mod crds;
+mod helm_4;
 mod ingress;
 mod monitoring;
 mod names;

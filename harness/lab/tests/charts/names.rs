@@ -1,7 +1,6 @@
 //! What must equal the official chart's, or a switch between the two fails or leaves objects behind.
 
 use anyhow::Result;
-use argocd_stack_lab::Tools;
 use serde_json::json;
 
 use crate::render::*;
@@ -98,18 +97,6 @@ fn a_pod_label_cannot_detach_pods_from_their_selector() -> Result<()> {
     assert_eq!(
         chart.pod_template(SERVER)["metadata"]["labels"]["app.kubernetes.io/name"],
         SERVER
-    );
-    Ok(())
-}
-
-#[test]
-fn helm_4_renders_what_helm_3_does() -> Result<()> {
-    let values = "{server: {ingress: {enabled: true}, autoscaling: null}, global: {env: [{name: A, value: '{{ .Release.Name }}'}]}}";
-    let tools = Tools::install()?;
-    tools.require("helm-4")?;
-    assert_eq!(
-        template(&mut tools.command("helm-4"), values, &[])?,
-        render_with(values, &[])?
     );
     Ok(())
 }

@@ -79,12 +79,21 @@ fn stdout(output: Output) -> Result<String> {
     Ok(printed)
 }
 
-/// Renders release `argocd` in namespace `gitops`.
 pub fn template(helm: &mut Command, values: &str, flags: &[&str]) -> Result<Manifests> {
+    template_chart(helm, "argocd", values, flags)
+}
+
+/// Renders release `argocd` in namespace `gitops`.
+pub fn template_chart(
+    helm: &mut Command,
+    chart: &str,
+    values: &str,
+    flags: &[&str],
+) -> Result<Manifests> {
     let file = tempfile::NamedTempFile::new()?;
     fs::write(&file, values)?;
     helm.args(["template", "argocd", "--namespace", "gitops"])
-        .arg(repository("charts/argocd"));
+        .arg(repository("charts").join(chart));
     let printed = succeed(helm.arg("--values").arg(file.path()).args(flags))?;
     let documents = printed.split("\n---\n").map(yaml);
     Ok(Manifests(documents.filter(Value::is_object).collect()))

@@ -15,7 +15,8 @@ const MARKER: &str = "hush";
 
 pub const TERRAFORM: &str = "terraform";
 pub const TOFU: &str = "tofu";
-/// The oldest release that the modules support. It evaluates both sides of `&&` and `||`.
+/// The oldest releases that the modules support. They evaluate both sides of `&&` and `||`.
+pub const OLDEST_TERRAFORM: &str = "terraform-1.9";
 pub const OLDEST_TOFU: &str = "tofu-1.9";
 
 pub fn checkout(path: &str) -> PathBuf {

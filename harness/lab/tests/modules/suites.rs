@@ -4,9 +4,11 @@ use std::fs;
 
 use anyhow::Result;
 
-use crate::sandbox::{Sandbox, TERRAFORM, TOFU, checkout, directories};
+use crate::sandbox::{
+    OLDEST_TERRAFORM, OLDEST_TOFU, Sandbox, TERRAFORM, TOFU, checkout, directories,
+};
 
-fn run_suites(engine: &'static str, modules: &[String]) -> Result<()> {
+fn run_suites(engine: &'static str) -> Result<()> {
     let sandbox = Sandbox::new(engine)?;
     // A workspace leaves out the root's tests.
     fs::create_dir_all(sandbox.path("tests"))?;
@@ -14,7 +16,7 @@ fn run_suites(engine: &'static str, modules: &[String]) -> Result<()> {
         let entry = entry?;
         fs::copy(entry.path(), sandbox.path("tests").join(entry.file_name()))?;
     }
-    for module in modules {
+    for module in &modules()? {
         sandbox.run(module, &["init"])?.succeeds();
         let outcome = sandbox.run(module, &["test"])?;
         outcome.succeeds();
@@ -24,28 +26,35 @@ fn run_suites(engine: &'static str, modules: &[String]) -> Result<()> {
     Ok(())
 }
 
-fn public_modules() -> [String; 2] {
-    [".", "bootstrap"].map(String::from)
-}
-
-#[test]
-fn both_modules_pass_under_terraform() -> Result<()> {
-    run_suites(TERRAFORM, &public_modules())
-}
-
-#[test]
-fn both_modules_pass_under_opentofu() -> Result<()> {
-    run_suites(TOFU, &public_modules())
-}
-
-#[test]
-fn the_inner_modules_pass() -> Result<()> {
-    let paths = directories("modules")?
+/// Every module that has tests.
+fn modules() -> Result<Vec<String>> {
+    let inner = directories("modules")?.into_iter();
+    let inner = inner.map(|name| format!("modules/{name}"));
+    let all = [".", "bootstrap"]
+        .map(String::from)
         .into_iter()
-        .map(|name| format!("modules/{name}"));
-    let tested: Vec<_> = paths
+        .chain(inner);
+    Ok(all
         .filter(|path| checkout(path).join("tests").is_dir())
-        .collect();
-    assert!(!tested.is_empty());
-    run_suites(TERRAFORM, &tested)
+        .collect())
+}
+
+#[test]
+fn all_pass_under_terraform() -> Result<()> {
+    run_suites(TERRAFORM)
+}
+
+#[test]
+fn all_pass_under_the_oldest_terraform() -> Result<()> {
+    run_suites(OLDEST_TERRAFORM)
+}
+
+#[test]
+fn all_pass_under_opentofu() -> Result<()> {
+    run_suites(TOFU)
+}
+
+#[test]
+fn all_pass_under_the_oldest_opentofu() -> Result<()> {
+    run_suites(OLDEST_TOFU)
 }

@@ -14,7 +14,7 @@ use crate::support::stack::{Stack, text};
 /// Names any Argo CD chart's archive, such as the official one, to hand over to.
 const ARCHIVE: &str = "ARGOCD_STACK_CHART_ARCHIVE";
 
-/// Field report R10, as each switch upgrades the chart and its CRDs.
+/// Each switch upgrades the chart and its CRDs.
 pub async fn an_archive_takes_over_and_switches_both_ways(stack: &mut Stack) -> Result<()> {
     let directory = tempfile::tempdir()?;
     let archive = match std::env::var_os(ARCHIVE) {

@@ -14,7 +14,6 @@ use crate::support::stack::{Stack, text};
 const ADMIN_PASSWORD: &str = "marker-admin-password";
 const CLIENT_SECRET: &str = r#"marker-oidc-secret\"$x"#;
 
-/// Field reports R04, R07, R09, R10 and R14.
 pub async fn credentials_outlive_the_handover_and_never_leak(stack: &mut Stack) -> Result<()> {
     stack.destroy()?;
     let printed = argocd_stack(&stack.cluster)?
@@ -108,7 +107,7 @@ pub async fn credentials_outlive_the_handover_and_never_leak(stack: &mut Stack) 
     leaks::assert_absent(&secrets, "Terraform's output", &stack.terraform.transcript)
 }
 
-/// Field reports R12, after any other scenario, and R15.
+/// After any other scenario, this also installs over the CRDs that a destroy leaves.
 pub async fn one_apply_suffices_with_unknown_provider_settings(stack: &mut Stack) -> Result<()> {
     stack.destroy()?;
 

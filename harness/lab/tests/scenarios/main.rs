@@ -17,6 +17,7 @@ mod archive;
 mod availability;
 mod breakage;
 mod failures;
+mod git_source;
 mod guarded;
 mod handover;
 mod lifecycle;
@@ -53,6 +54,8 @@ fn main() -> ExitCode {
     trials.extend(scenarios![
         lifecycle::versions_change_in_one_apply_and_a_destroy_spares_workloads,
         handover::credentials_outlive_the_handover_and_never_leak,
+        git_source::terraform_1_9_installs_hands_over_and_destroys,
+        git_source::opentofu_1_9_installs_hands_over_and_destroys,
         handover::one_apply_suffices_with_unknown_provider_settings,
         monitoring::the_dashboard_and_alerts_name_exposed_metrics,
         self_management::argo_cd_restores_itself_and_follows_its_inputs,

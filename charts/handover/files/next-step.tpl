@@ -1,7 +1,8 @@
 {{- /*
 Reads the live Application (application.json) and names the wait Job's next step.
 Values: syncStarted, whether the Job has started a sync of its own; proven, whether it has asked for
-the last, hard refresh; earlierSyncStartedAt, the start of a sync that was running before this attempt.
+the last, hard refresh; earlierSyncStartedAt, the start of a sync that was running before this attempt;
+mustSync, whether to sync even if nothing differs.
 */}}
 {{- $app := .Files.Get "application.json" | fromJson }}
 {{- $policy := $app.spec.syncPolicy }}
@@ -70,8 +71,8 @@ the last, hard refresh; earlierSyncStartedAt, the start of a sync that was runni
 {{- else if and .Values.syncStarted (not $synced) }}
   {{- $why = $sync.message | default "still out of sync" }}
   {{- if ne ($sync.phase | default "") "Succeeded" }}{{ $step = "give-up" }}{{ end }}
-{{- else if and (not .Values.syncStarted) (or (not $synced) (not $sync)) }}
-  {{- /* Only a sync takes over Helm's fields, so the first one is needed even when nothing differs. */}}
+{{- else if and (not .Values.syncStarted) (or (not $synced) (not $sync) .Values.mustSync) }}
+  {{- /* Only a sync takes over Helm's fields, also those that were put back, so one may be needed when nothing differs. */}}
   {{- $step = "sync" }}
   {{- $why = "auto-sync has not started one" }}
   {{- $patch = dict "status" (dict "operationState" nil) "operation" (dict

@@ -78,7 +78,7 @@ drive() {
     judged=$live judged_at=$SECONDS
     printf '%s' "$live" >"$judge/application.json"
     decision=$(helm template "$judge" --set "syncStarted=$sync_started,proven=$proven" \
-      --set-string "earlierSyncStartedAt=$(input earlierSyncStartedAt)")
+      --set-string "earlierSyncStartedAt=$(input earlierSyncStartedAt),mustSync=$(input mustSync)")
     step=$(sed -n 's/^step: //p' <<<"$decision")
     patch=$(sed -n 's/^patch: //p' <<<"$decision")
     echo "$(date -u +%T) $step: $(sed -n 's/^why: //p' <<<"$decision")"
@@ -90,11 +90,13 @@ drive() {
         return
         ;;
       give-up) return ;;
-      wait | watch) ;;
+      wait) ;;
+      watch) proven=false ;;
       *)
         proven=false
         if ! api PATCH "$application" "$patch" >/dev/null; then
           judged=''
+          sleep 0.5
         elif [[ $step == sync ]]; then
           sync_started=true
         elif [[ $step == prove ]]; then

@@ -6,6 +6,11 @@
 {{- else }}{}{{ end }}
 {{- end }}
 
+{{/* Prints something if the last handover succeeded. Otherwise any object may still have fields of Helm's. */}}
+{{- define "handover.hasFinished" -}}
+{{- if eq (dig "data" "outcome" "" (lookup "v1" "ConfigMap" .Release.Namespace "argocd-handover")) "synced" }}yes{{ end }}
+{{- end }}
+
 {{/*
 The field manager whose fields Argo CD takes over, so that what only the bootstrap set is removed.
 Helm names it after the provider's binary, version included. Once argocd-cm has been taken over

@@ -40,8 +40,7 @@ spec:
       - ServerSideApply=true
       # A server-side apply refuses unknown fields itself. kubectl would spend half the sync finding that out.
       - Validate=false
-      {{- /* Until a handover has finished, even an object that does not differ may have fields of Helm's to take over. */}}
-      {{- if eq (dig "data" "outcome" "" (lookup "v1" "ConfigMap" .Release.Namespace "argocd-handover")) "synced" }}
+      {{- if include "handover.hasFinished" . }}
       - ApplyOutOfSyncOnly=true
       {{- end }}
     retry:

@@ -9,4 +9,7 @@ data:
   {{- if $application.operation }}
   earlierSyncStartedAt: {{ dig "status" "operationState" "startedAt" "" $application | quote }}
   {{- end }}
+  {{- if and (dig "status" "operationState" "" $application) (not (include "handover.hasFinished" .)) }}
+  mustSync: "true"
+  {{- end }}
   {{- include "handover.fallback" . | nindent 2 }}

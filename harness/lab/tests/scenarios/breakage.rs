@@ -29,6 +29,7 @@ pub async fn a_broken_argo_cd_gets_its_fix(stack: &mut Stack) -> Result<()> {
         "{error}"
     );
     stack.apply(&sound).context("the controller")?;
+    assert_helm_owns_nothing(stack, "statefulset/argocd-application-controller")?;
 
     // The repo server is ready, and renders nothing.
     let strict = json!([{ "name": "GIT_ALLOW_PROTOCOL", "value": "https" }]);
@@ -41,6 +42,7 @@ pub async fn a_broken_argo_cd_gets_its_fix(stack: &mut Stack) -> Result<()> {
     )?;
     ensure!(error.contains("transport 'git' not allowed"), "{error}");
     stack.apply(&sound).context("the repo server")?;
+    assert_helm_owns_nothing(stack, "deployment/argocd-repo-server")?;
 
     // Redis is ready, and listens to nobody.
     stack.apply(&values(
@@ -89,6 +91,17 @@ fn fail_once(stack: &mut Stack, inputs: &Inputs, object: &str, symptom: &str) ->
         }
         apply.join().expect("the apply does not panic")
     })
+}
+
+/// What was put back under Helm's name would otherwise outlive its removal from the values.
+fn assert_helm_owns_nothing(stack: &Stack, object: &str) -> Result<()> {
+    let managers = "--output=jsonpath={.metadata.managedFields[*].manager}";
+    let managers = stack.kube.run(&["get", object, managers])?;
+    ensure!(
+        managers.contains("argocd-controller") && !managers.contains("helm"),
+        "{managers}"
+    );
+    Ok(())
 }
 
 async fn redis_works(stack: &Stack) -> Result<bool> {

@@ -51,8 +51,8 @@ pub async fn argo_cd_restores_itself_and_follows_its_inputs(stack: &mut Stack) -
     let sync = &stack.kube.get("application/argocd")?["status"]["operationState"];
     let applied = sync["syncResult"]["resources"].to_string();
     assert!(
-        !applied.contains("argocd-redis"),
-        "unchanged objects were applied: {applied}"
+        applied.contains("argocd-server") && !applied.contains("argocd-redis"),
+        "{applied}"
     );
     assert_eq!(stack.kube.run(&["get", "jobs", "--output=name"])?, "");
 

@@ -91,7 +91,7 @@ variable "argocd_version" {
 }
 
 variable "image_mirror" {
-  description = "A registry, with an optional path, that holds `argoproj/argocd`, `helmfile/helmfile` and `library/redis`."
+  description = "A registry, with an optional path, that holds `argoproj/argocd`, `helmfile/helmfile`, `library/redis` and, for high availability, `library/haproxy`."
   type        = string
   default     = null
 }

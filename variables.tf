@@ -10,7 +10,7 @@ variable "cluster_name" {
 }
 
 variable "base_domain" {
-  description = "The domain that both host names end in."
+  description = "The domain that both host names end in. The short one is `argocd.<subdomain>.<base_domain>`."
   type        = string
   nullable    = false
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 const DIRECTORIES: [&str; 4] = ["bootstrap", "charts", "examples", "modules"];
+const EXTENSIONS: [&str; 8] = ["hcl", "lua", "sh", "tf", "tofu", "toml", "tpl", "yaml"];
 
 /// Their paths from the checkout's root, in order.
 pub fn product_files(checkout: &Path) -> walkdir::Result<Vec<PathBuf>> {
@@ -24,12 +25,10 @@ fn is_product(entry: &DirEntry) -> bool {
     if entry.depth() == 1 {
         return DIRECTORIES.contains(&&*name) || name.ends_with(".tf") || name.ends_with(".tofu");
     }
-    // What a run by hand leaves in the checkout holds secrets, which must not end up in a binary.
-    !name.starts_with(".terra")
-        && !name.starts_with("argocd-admin-password")
-        && ![".tfstate", ".tfplan", ".tfvars"]
-            .iter()
-            .any(|part| name.contains(part))
+    // A run by hand leaves states, plans and passwords, which must not end up in a binary.
+    let extension = name.rsplit_once('.').unwrap_or_default().1;
+    let is_source = EXTENSIONS.contains(&extension) || name == "official-keys.txt";
+    !name.starts_with('.') && (entry.file_type().is_dir() || is_source)
 }
 
 #[cfg(test)]
@@ -38,16 +37,26 @@ mod tests {
 
     use super::*;
 
+    /// Cargo goes by the newest time, so it misses a file that was moved here.
+    #[test]
+    fn the_compiled_files_are_the_checkouts() {
+        let compiled: Vec<_> = crate::FILES.iter().map(|file| Path::new(file.0)).collect();
+        let checkout = product_files(Path::new(env!("CARGO_MANIFEST_DIR"))).unwrap();
+        assert_eq!(compiled, checkout, "Run `touch Cargo.toml`");
+    }
+
     #[test]
     fn what_a_run_leaves_behind_is_not_the_product() {
         let checkout = tempfile::tempdir().unwrap();
-        let product = ["bootstrap/main.tf", "charts/a/.helmignore", "removed.tofu"];
+        let product = ["bootstrap/main.tf", "charts/a/Chart.yaml", "removed.tofu"];
         let rest = [
             "README.md",
             "target/x.tf",
             "bootstrap/.terraform/x",
             "examples/a/.terragrunt-cache/main.tf",
-            "examples/a/argocd-admin-password.txt",
+            "examples/a/admin.txt",
+            "examples/a/kubeconfig",
+            "examples/a/tfplan",
             "examples/a/b.auto.tfvars",
             "examples/a/terraform.tfstate.backup",
         ];

@@ -40,7 +40,7 @@ fn a_helm_install_keeps_its_settings_and_its_secrets_stay_private() {
             "reach its resources. Grant update/* and delete/*",
             "Affected: proj:shop:deployer, role:dev.",
             "`logs, get`. Affected: role:dev.",
-            "without ApplyOutOfSyncOnly: shop.",
+            "without ApplyOutOfSyncOnly: argocd, shop.",
             "without --files-only",
         ],
     );

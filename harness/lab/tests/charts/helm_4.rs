@@ -7,7 +7,8 @@ use argocd_stack_lab::Tools;
 
 use crate::render::*;
 
-/// Each chart, with values that switch on what its defaults leave off.
+/// Each chart, with values that switch on what its defaults leave off. Three render only from
+/// what they find in a cluster, so here they are only parsed.
 const CHARTS: [(&str, &str); 8] = [
     ("adopted", ""),
     (

@@ -94,13 +94,13 @@ fn tracking(live: &Live) -> String {
             let options = application.data["spec"]["syncPolicy"]["syncOptions"].as_array();
             options.is_some_and(|options| options.contains(&"ApplyOutOfSyncOnly=true".into()))
         });
-        let partial: Vec<_> = partial.map(ResourceExt::name_any).collect();
-        if !partial.is_empty() {
-            note += &format!(
-                " Sync these without ApplyOutOfSyncOnly: {}.",
-                partial.join(", ")
-            );
-        }
+        let mut partial: BTreeSet<_> = partial.map(ResourceExt::name_any).collect();
+        // Argo CD's own Application gets that option after the handover.
+        partial.insert("argocd".into());
+        note += &format!(
+            " Sync these without ApplyOutOfSyncOnly: {}.",
+            Vec::from_iter(partial).join(", ")
+        );
     }
     note
 }

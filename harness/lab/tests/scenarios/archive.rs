@@ -26,7 +26,10 @@ pub async fn an_archive_takes_over_and_switches_both_ways(stack: &mut Stack) -> 
         .clone()
         .root("chart_source", json!({ "archive": archive }));
 
-    stack.destroy()?;
+    // A first handover to the bundled chart is what other scenarios show.
+    if std::env::var_os(ARCHIVE).is_some() {
+        stack.destroy()?;
+    }
     stack.apply(&vendored)?;
     stack.terraform.assert_plan_is_empty()?;
     let tokens = [

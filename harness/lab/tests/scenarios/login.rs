@@ -169,7 +169,7 @@ async fn assert_roles_hold(stack: &Stack, sso: &Sso) -> Result<()> {
 
 async fn assert_an_expired_login_recovers(sso: &Sso) -> Result<()> {
     sso.gitea
-        .set_token_lifetime(Duration::from_secs(60))
+        .set_token_lifetime(Duration::from_secs(20))
         .await?;
     let browser = sso.browser()?;
     let expired = browser

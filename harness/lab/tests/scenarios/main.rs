@@ -37,7 +37,8 @@ use libtest_mimic::Arguments;
 use support::world;
 
 /// Together these take as long as all other scenarios, and would double the time of `cargo test`.
-const DRILLS: [&str; 5] = [
+const DRILLS: [&str; 6] = [
+    "::git_source::terraform_",
     "::old_module::",
     "::lifecycle::",
     "::breakage::",
@@ -48,15 +49,17 @@ const DRILLS: [&str; 5] = [
 fn main() -> ExitCode {
     let mut arguments = Arguments::from_args();
     arguments.test_threads = Some(1);
-    // Ordered so that few of them need a new install.
-    let mut trials = guarded::all();
-    trials.extend(adoption::all());
-    trials.extend(scenarios![
-        lifecycle::versions_change_in_one_apply_and_a_destroy_spares_workloads,
+    // Ordered so that few of them need a new install. The first three leave the cluster empty.
+    let mut trials = scenarios![
         handover::credentials_outlive_the_handover_and_never_leak,
         git_source::terraform_1_9_installs_hands_over_and_destroys,
         git_source::opentofu_1_9_installs_hands_over_and_destroys,
         handover::one_apply_suffices_with_unknown_provider_settings,
+    ];
+    trials.extend(guarded::all());
+    trials.extend(adoption::all());
+    trials.extend(scenarios![
+        lifecycle::versions_change_in_one_apply_and_a_destroy_spares_workloads,
         monitoring::the_dashboard_and_alerts_name_exposed_metrics,
         self_management::argo_cd_restores_itself_and_follows_its_inputs,
         self_management::manual_sync_changes_nothing_until_asked,

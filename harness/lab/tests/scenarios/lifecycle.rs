@@ -85,6 +85,8 @@ pub async fn versions_change_in_one_apply_and_a_destroy_spares_workloads(
 pub async fn a_lost_cluster_comes_back_from_the_state(stack: &mut Stack) -> Result<()> {
     let inputs = Inputs::default().root("extra_accounts", json!(["ci"]));
     let inputs = inputs.values(json!({ "configs": { "secret": { "githubSecret": "hook" } } }));
+    // After a lost state, the checksums' salt is only in the cluster, and the import would change it.
+    stack.destroy()?;
     stack.apply(&inputs)?;
     let tokens = [stack.pipeline_token()?, stack.extra_token("ci")?];
     let application = deploy_nothing("restored");

@@ -55,11 +55,6 @@ fn main() -> ExitCode {
         git_source::terraform_1_9_installs_hands_over_and_destroys,
         git_source::opentofu_1_9_installs_hands_over_and_destroys,
         handover::one_apply_suffices_with_unknown_provider_settings,
-    ];
-    trials.extend(guarded::all());
-    trials.extend(adoption::all());
-    trials.extend(scenarios![
-        lifecycle::versions_change_in_one_apply_and_a_destroy_spares_workloads,
         monitoring::the_dashboard_and_alerts_name_exposed_metrics,
         self_management::argo_cd_restores_itself_and_follows_its_inputs,
         self_management::manual_sync_changes_nothing_until_asked,
@@ -73,6 +68,11 @@ fn main() -> ExitCode {
         repositories::the_handover_works_from_git_and_from_a_helm_repository,
         login::a_stale_server_loops_until_it_is_replaced,
         login::a_client_may_have_no_secret_or_its_own,
+    ];
+    trials.extend(guarded::all());
+    trials.extend(adoption::all());
+    trials.extend(scenarios![
+        lifecycle::versions_change_in_one_apply_and_a_destroy_spares_workloads,
         login::login_works_straight_after_each_apply,
         archive::an_archive_takes_over_and_switches_both_ways,
     ]);

@@ -16,5 +16,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "argocd-stack", &mut script);
-    output::print(String::from_utf8_lossy(&script).trim_end())
+    // For Bash, the library spells the name's hyphen in two ways, and no subcommand would match.
+    let script = String::from_utf8_lossy(&script).replace("argocd__subcmd__stack", "argocd__stack");
+    output::print(script.trim_end())
 }

@@ -87,7 +87,13 @@ fn every_object_but_the_crds_is_marked_for_the_application() -> Result<()> {
         handed_over.workload(SERVER)["metadata"].get("annotations"),
         None
     );
-    assert_eq!(handed_over.pod_template(SERVER), chart.pod_template(SERVER));
+    // The server's pod is replaced in any case, for the checksum of its secrets.
+    for (_, workload) in COMPONENTS.iter().filter(|component| component.1 != SERVER) {
+        assert_eq!(
+            handed_over.pod_template(workload),
+            chart.pod_template(workload)
+        );
+    }
     Ok(())
 }
 

@@ -95,7 +95,9 @@ pub fn template_chart(
     helm.args(["template", "argocd", "--namespace", "gitops"])
         .arg(repository("charts").join(chart));
     let printed = succeed(helm.arg("--values").arg(file.path()).args(flags))?;
-    let documents = printed.split("\n---\n").map(yaml);
+    let documents = printed
+        .split("\n---\n")
+        .map(|text| yaml(&format!("{text}\n")));
     Ok(Manifests(documents.filter(Value::is_object).collect()))
 }
 

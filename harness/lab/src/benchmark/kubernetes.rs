@@ -51,8 +51,8 @@ pub(super) fn mark_pods(cluster: &Cluster, stopwatch: &mut Stopwatch) -> Result<
 pub(super) fn mark_sync(cluster: &Cluster, stopwatch: &mut Stopwatch) -> Result<()> {
     for application in list(cluster, "applications.argoproj.io")? {
         let sync = &application["status"]["operationState"];
-        stopwatch.mark("Argo CD's sync started", &sync["startedAt"]);
-        stopwatch.mark("Argo CD's sync ended", &sync["finishedAt"]);
+        stopwatch.mark("Argo CD's last sync started", &sync["startedAt"]);
+        stopwatch.mark("Argo CD's last sync ended", &sync["finishedAt"]);
     }
     Ok(())
 }

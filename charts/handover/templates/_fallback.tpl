@@ -7,7 +7,7 @@ a sync needs, and one that finds it stuck has the wait Job put them back first.
 {{- define "handover.liveCore" -}}
 {{- $namespace := .Release.Namespace }}
 {{- $core := dict }}
-{{- $last := (lookup "v1" "ConfigMap" $namespace "argocd-handover").data | default dict }}
+{{- $last := include "handover.lastReport" . | fromJson }}
 {{- $handedOver := or (eq (toString $last.outcome) "synced") (contains "/spec/template" (toString $last.sound)) }}
 {{- range list (list "StatefulSet" "argocd-application-controller") (list "Deployment" "argocd-repo-server") (list "Deployment" "argocd-redis") }}
   {{- $path := printf "/apis/apps/v1/namespaces/%s/%ss/%s" $namespace (lower (first .)) (last .) }}
@@ -62,7 +62,7 @@ a sync needs, and one that finds it stuck has the wait Job put them back first.
 
 {{/* The report's keys: sound, the record; restore, one "PATH JSON_PATCH" for each part to put back. */}}
 {{- define "handover.fallback" -}}
-{{- $last := (lookup "v1" "ConfigMap" .Release.Namespace "argocd-handover").data | default dict }}
+{{- $last := include "handover.lastReport" . | fromJson }}
 {{- $live := include "handover.liveCore" . | fromJson }}
 {{- $stuck := include "handover.isStuck" . }}
 {{- $failed := eq (toString $last.outcome) "pending" }}

@@ -6,9 +6,14 @@
 {{- else }}{}{{ end }}
 {{- end }}
 
+{{/* The data of the last handover's report. */}}
+{{- define "handover.lastReport" -}}
+{{- (lookup "v1" "ConfigMap" .Release.Namespace "argocd-handover").data | default dict | toJson }}
+{{- end }}
+
 {{/* Prints something if the last handover succeeded. Otherwise any object may still have fields of Helm's. */}}
 {{- define "handover.hasFinished" -}}
-{{- if eq (dig "data" "outcome" "" (lookup "v1" "ConfigMap" .Release.Namespace "argocd-handover")) "synced" }}yes{{ end }}
+{{- if eq (get (include "handover.lastReport" . | fromJson) "outcome") "synced" }}yes{{ end }}
 {{- end }}
 
 {{/*

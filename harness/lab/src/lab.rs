@@ -2,19 +2,12 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
-use std::path::PathBuf;
-use std::process::Command;
-
-use serde_json::json;
 
 use crate::error::{At, Error, Result};
 use crate::process::Run;
 use crate::progress::step;
-use crate::{Cluster, Images, Name, Nodes, Workspace, apply, cache, host};
+use crate::{Cluster, Example, Images, Name, Nodes, apply, cache, host};
 
-const EXAMPLE: &str = "kind";
-pub(crate) const SERVER_NODE_PORT: u16 = 30080;
-const WORKSPACE: &str = "workspace";
 /// Present from the start of an apply until one succeeds.
 pub(crate) const APPLYING: &str = "applying";
 /// Present once any apply has succeeded.
@@ -41,13 +34,13 @@ impl Lab {
         let lab = Self {
             cluster: Cluster::ensure(name, images, nodes)?,
         };
-        step("Initialising Terraform", || lab.initialise(nodes))?;
+        step("Initialising Terraform", || lab.example().initialise(nodes))?;
         if applying.exists() {
             lab.forget_pending_releases()?;
         }
         fs::write(&applying, "").at(&applying)?;
         step("Installing Argo CD and handing over", || {
-            apply::apply(lab.terraform(), &directory)
+            apply::apply(lab.example().terraform(), &directory)
         })?;
         fs::rename(&applying, &applied).at(&applied)?;
         Ok(lab)
@@ -77,10 +70,7 @@ impl Lab {
 
     /// Where Argo CD answers plain HTTP, as `host:port`.
     pub fn address(&self) -> Result<String> {
-        Ok(format!(
-            "127.0.0.1:{}",
-            self.cluster.host_port(SERVER_NODE_PORT)?
-        ))
+        self.example().address()
     }
 
     /// The variables with which kubectl, terraform and argocd work on the lab.
@@ -90,52 +80,15 @@ impl Lab {
         variables.extend([
             ("KUBECONFIG", self.cluster.kubeconfig().into()),
             ("ARGOCD_SERVER", self.address()?.into()),
-            ("ARGOCD_AUTH_TOKEN", self.token()?.into()),
+            ("ARGOCD_AUTH_TOKEN", self.example().pipeline_token()?.into()),
             ("ARGOCD_OPTS", "--plaintext".into()),
-            ("LAB_DIR", self.example().into()),
+            ("LAB_DIR", self.example().directory().into()),
         ]);
         Ok(variables)
     }
 
-    fn token(&self) -> Result<String> {
-        if !self.example().join("terraform.tfstate").exists() {
-            return Ok(String::new());
-        }
-        let outputs = self.terraform().args(["output", "-json"]).run_json()?;
-        Ok(outputs["argocd_auth_token"]["value"]
-            .as_str()
-            .unwrap_or_default()
-            .to_owned())
-    }
-
-    fn example(&self) -> PathBuf {
-        self.cluster
-            .directory()
-            .join(WORKSPACE)
-            .join("examples")
-            .join(EXAMPLE)
-    }
-
-    fn terraform(&self) -> Command {
-        let mut terraform = self.cluster.command("terraform");
-        terraform.current_dir(self.example());
-        terraform
-    }
-
-    fn initialise(&self, nodes: Nodes) -> Result<()> {
-        Workspace::refresh(self.cluster.directory().join(WORKSPACE))?;
-        let file = self.example().join("lab.auto.tfvars.json");
-        let variables = json!({
-            "kubeconfig": self.cluster.kubeconfig(),
-            "image_mirror": self.cluster.image_mirror(),
-            "high_availability": nodes == Nodes::Three,
-        });
-        fs::write(&file, format!("{variables:#}\n")).at(&file)?;
-        // The lock file may name providers that a newer version no longer pins.
-        self.terraform()
-            .args(["init", "-upgrade", "-input=false", "-no-color"])
-            .run()
-            .map(drop)
+    fn example(&self) -> Example {
+        Example::on(&self.cluster)
     }
 
     /// Helm refuses to touch a release whose last revision is still marked as under way.

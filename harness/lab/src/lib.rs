@@ -7,6 +7,7 @@ pub mod benchmark;
 mod cache;
 mod cluster;
 mod error;
+mod example;
 mod host;
 mod http;
 mod images;
@@ -21,6 +22,7 @@ mod workspace;
 
 pub use cluster::{Cluster, Nodes};
 pub use error::{Error, Result};
+pub use example::Example;
 pub use images::Images;
 pub use lab::Lab;
 pub use name::Name;

@@ -1,7 +1,6 @@
 //! `examples/kind` on the benchmark's cluster.
 
 use std::fs;
-use std::path::PathBuf;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -9,23 +8,18 @@ use serde_json::{Value, json};
 use super::kubernetes;
 use super::timeline::{Sample, Stopwatch};
 use crate::error::{At, Error, Result};
-use crate::process::Run;
-use crate::{Cluster, Workspace, cache};
+use crate::{Cluster, Example, Nodes, cache};
 
 pub(super) struct Install<'a> {
     cluster: &'a Cluster,
-    example: PathBuf,
+    example: Example,
 }
 
 impl<'a> Install<'a> {
     pub fn initialise(cluster: &'a Cluster) -> Result<Self> {
-        let example = Workspace::refresh(cluster.directory().join("workspace"))?.example("kind");
-        let install = Self { cluster, example };
-        let variables =
-            json!({ "kubeconfig": cluster.kubeconfig(), "image_mirror": cluster.image_mirror() });
-        install.write("lab.auto.tfvars.json", &variables)?;
-        install.terraform("init").arg("-upgrade").run()?;
-        Ok(install)
+        let example = Example::on(cluster);
+        example.initialise(Nodes::One)?;
+        Ok(Self { cluster, example })
     }
 
     pub fn cluster(&self) -> &Cluster {
@@ -35,13 +29,14 @@ impl<'a> Install<'a> {
     /// Gives the modules these inputs beside the example's.
     pub fn configure(&self, bootstrap: Value, root: Value) -> Result<()> {
         let overrides = json!({ "module": { "bootstrap": bootstrap, "argocd": root } });
-        self.write("benchmark_override.tf.json", &overrides)
+        let file = self.example.directory().join("benchmark_override.tf.json");
+        fs::write(&file, format!("{overrides:#}\n")).at(&file)
     }
 
     /// Leaves an empty cluster, no state, and the example's own inputs.
     pub fn remove(&self) -> Result<()> {
         kubernetes::empty(self.cluster)?;
-        cache::remove(&self.example.join("terraform.tfstate"))?;
+        cache::remove(&self.example.state_file())?;
         self.configure(json!({}), json!({}))
     }
 
@@ -55,29 +50,13 @@ impl<'a> Install<'a> {
 
     /// Fails if the plan has anything to do.
     pub fn empty_plan(&self) -> Result<Sample> {
-        let mut stopwatch = Stopwatch::start();
-        self.terraform("plan").arg("-detailed-exitcode").run()?;
-        stopwatch.stop();
-        Ok(stopwatch.sample())
-    }
-
-    pub fn pipeline_token(&self) -> Result<String> {
-        self.terraform("output")
-            .args(["-raw", "argocd_auth_token"])
-            .run()
+        Sample::of(self.terraform("plan").arg("-detailed-exitcode"))
     }
 
     fn terraform(&self, verb: &str) -> Command {
-        let mut terraform = self.cluster.command("terraform");
+        let mut terraform = self.example.terraform();
+        terraform.args([verb, "-no-color"]);
         terraform
-            .current_dir(&self.example)
-            .args([verb, "-no-color"]);
-        terraform
-    }
-
-    fn write(&self, name: &str, content: &Value) -> Result<()> {
-        let file = self.example.join(name);
-        fs::write(&file, format!("{content:#}\n")).at(&file)
     }
 }
 

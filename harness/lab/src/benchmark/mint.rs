@@ -6,22 +6,20 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use super::install::Install;
 use super::report::{Measure, Report};
-use super::timeline::{Sample, Stopwatch};
+use super::timeline::Sample;
 use crate::error::{At, Error, Result};
-use crate::lab::SERVER_NODE_PORT;
-use crate::process::Run;
+use crate::{Cluster, Example};
 
 const PIPE_CAPACITY: usize = 65536;
 
 pub(super) fn measure(
     binary: &Path,
-    install: &Install,
+    cluster: &Cluster,
     runs: usize,
     report: &mut Report,
 ) -> Result<()> {
-    let cluster = install.cluster();
+    let example = Example::on(cluster);
     let mut argocd = cluster.command("argocd");
     argocd.args([
         "account",
@@ -32,13 +30,12 @@ pub(super) fn measure(
     argocd
         .arg("--config")
         .arg(cluster.directory().join("argocd-config"));
-    argocd.env("ARGOCD_AUTH_TOKEN", install.pipeline_token()?);
-    let port = cluster.host_port(SERVER_NODE_PORT)?;
-    argocd.env("ARGOCD_SERVER", format!("127.0.0.1:{port}"));
+    argocd.env("ARGOCD_AUTH_TOKEN", example.pipeline_token()?);
+    argocd.env("ARGOCD_SERVER", example.address()?);
 
     for _ in 0..runs {
-        report.add(Measure::GenerateToken, time(&mut argocd)?);
-        report.add(Measure::Mint, time(&mut mint(binary))?);
+        report.add(Measure::GenerateToken, Sample::of(&mut argocd)?);
+        report.add(Measure::Mint, Sample::of(&mut mint(binary))?);
     }
     report.mint_peak_memory_bytes = peak_memory(mint(binary))?;
     Ok(())
@@ -50,13 +47,6 @@ fn mint(binary: &Path) -> Command {
     // Signing takes as long with any key.
     mint.env("ARGOCD_SERVER_SECRETKEY", "k".repeat(32));
     mint
-}
-
-fn time(command: &mut Command) -> Result<Sample> {
-    let mut stopwatch = Stopwatch::start();
-    command.run()?;
-    stopwatch.stop();
-    Ok(stopwatch.sample())
 }
 
 /// The command's peak resident size when it prints its result, which a full pipe holds up.

@@ -57,7 +57,7 @@ impl Benchmark {
         }
         self.time_plans(&install, &mut report)?;
         step("Minting tokens", || {
-            mint::measure(&self.binary, &install, self.runs.get(), &mut report)
+            mint::measure(&self.binary, &cluster, self.runs.get(), &mut report)
         })?;
         Cluster::delete(name)?;
         Ok(report)

@@ -1,9 +1,13 @@
 //! When things happened in a run, and in the median of several.
 
 use std::collections::BTreeMap;
+use std::process::Command;
 
 use jiff::Timestamp;
 use serde_json::Value;
+
+use crate::error::Result;
+use crate::process::Run;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Milestone {
@@ -17,6 +21,16 @@ pub struct Milestone {
 pub(super) struct Sample {
     pub seconds: f64,
     pub events: BTreeMap<String, f64>,
+}
+
+impl Sample {
+    /// Runs a command that must succeed.
+    pub fn of(command: &mut Command) -> Result<Self> {
+        let mut stopwatch = Stopwatch::start();
+        command.run()?;
+        stopwatch.stop();
+        Ok(stopwatch.sample())
+    }
 }
 
 /// On the wall clock, which the nodes share with this process.

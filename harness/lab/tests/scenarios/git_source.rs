@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use argocd_stack_lab::Workspace;
-use serde_json::{Value, json};
+use argocd_stack_lab::{Example, Workspace};
+use serde_json::Value;
 
 use crate::support::command::Succeed;
 use crate::support::stack::{Stack, text};
@@ -77,11 +77,7 @@ fn write_call(stack: &Stack, example: &Path, repository: &Path, caller: &Path) -
             .replace("\"../..\"", &source(""));
         fs::write(caller.join(entry.file_name()), call)?;
     }
-    let cluster = &stack.cluster;
-    let variables =
-        json!({ "kubeconfig": cluster.kubeconfig(), "image_mirror": cluster.image_mirror() });
-    Ok(fs::write(
-        caller.join("lab.auto.tfvars.json"),
-        variables.to_string(),
-    )?)
+    let variables = stack.terraform.directory().join(Example::VARIABLES);
+    fs::copy(variables, caller.join(Example::VARIABLES))?;
+    Ok(())
 }

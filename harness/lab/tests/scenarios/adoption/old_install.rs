@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use argocd_stack_lab::Workspace;
+use argocd_stack_lab::{Example, Workspace};
 use argocd_stack_token::SigningKey;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use serde_json::{Value, json};
@@ -48,10 +48,9 @@ pub fn caller(stack: &Stack) -> Result<Caller> {
     ] {
         fs::copy(workspace.example(example).join(file), directory.join(file))?;
     }
-    let variables = "lab.auto.tfvars.json";
     fs::copy(
-        stack.terraform.directory().join(variables),
-        directory.join(variables),
+        stack.terraform.directory().join(Example::VARIABLES),
+        directory.join(Example::VARIABLES),
     )?;
 
     let wrapper = directory.join("repository/argocd");

@@ -3,7 +3,7 @@
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
-use argocd_stack_lab::{Cluster, Images, Nodes};
+use argocd_stack_lab::{Cluster, Example, Images, Nodes};
 use argocd_stack_ops::ArgoCd;
 use serde_json::{Value, json};
 
@@ -23,9 +23,10 @@ pub struct Stack {
 
 impl Stack {
     pub fn open(cluster: Cluster) -> Result<Self> {
-        let address = format!("127.0.0.1:{}", cluster.host_port(30080)?);
+        let example = Example::on(&cluster);
+        let address = example.address()?;
         Ok(Self {
-            terraform: Terraform::initialise(&cluster)?,
+            terraform: Terraform::initialise(example)?,
             kube: Kubernetes(cluster.clone()),
             api: ArgoCd::new(format!("http://{address}"))?,
             address,

@@ -6,15 +6,14 @@ use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use argocd_stack_lab::{Cluster, Workspace};
-use serde_json::{Value, json};
+use argocd_stack_lab::{Example, Nodes};
+use serde_json::Value;
 
-use super::command::Succeed;
 use super::inputs::Inputs;
 
 pub struct Terraform {
-    cluster: Cluster,
-    example: PathBuf,
+    example: Example,
+    directory: PathBuf,
     /// The output of every plan, apply and destroy so far.
     pub transcript: String,
     /// Every secret input so far.
@@ -22,28 +21,24 @@ pub struct Terraform {
 }
 
 impl Terraform {
-    pub fn initialise(cluster: &Cluster) -> Result<Self> {
-        let example = Workspace::refresh(cluster.directory().join("workspace"))?.example("kind");
-        let variables =
-            json!({ "kubeconfig": cluster.kubeconfig(), "image_mirror": cluster.image_mirror() });
-        fs::write(example.join("lab.auto.tfvars.json"), variables.to_string())?;
-        let terraform = Self {
-            cluster: cluster.clone(),
+    pub fn initialise(example: Example) -> Result<Self> {
+        let directory = example.directory();
+        // A kept cluster has the last run's inputs.
+        fs::create_dir_all(&directory)?;
+        Inputs::default().write(&directory)?;
+        // A scenario that wants high availability has it among its inputs.
+        example.initialise(Nodes::One)?;
+        Ok(Self {
             example,
+            directory,
             transcript: String::new(),
             secrets: Vec::new(),
-        };
-        Inputs::default().write(&terraform.example)?;
-        terraform
-            .command()
-            .args(["init", "-upgrade", "-no-color"])
-            .succeed()?;
-        Ok(terraform)
+        })
     }
 
     pub fn configure(&mut self, inputs: &Inputs) -> Result<()> {
         self.secrets.extend(inputs.secrets());
-        inputs.write(&self.example)
+        inputs.write(&self.directory)
     }
 
     /// Runs a plan, apply or destroy, and returns its exit code and all that it printed.
@@ -115,21 +110,19 @@ impl Terraform {
 
     pub fn state(&self) -> Result<Value> {
         Ok(serde_json::from_slice(&fs::read(
-            self.example.join("terraform.tfstate"),
+            self.example.state_file(),
         )?)?)
     }
 
     /// The applied configuration, with its state.
     pub fn directory(&self) -> &Path {
-        &self.example
+        &self.directory
     }
 
     pub fn command(&self) -> Command {
-        let mut terraform = self.cluster.command("terraform");
+        let mut terraform = self.example.terraform();
         // Only the providers' own settings may lead them to the cluster.
-        terraform
-            .current_dir(&self.example)
-            .env_remove("KUBECONFIG");
+        terraform.env_remove("KUBECONFIG");
         terraform
     }
 }

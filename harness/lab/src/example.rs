@@ -1,0 +1,86 @@
+//! A cluster's own copy of `examples/kind`, which holds Terraform's state.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::error::{At, Result};
+use crate::process::Run;
+use crate::{Cluster, Nodes, Workspace};
+
+const NAME: &str = "kind";
+const SERVER_NODE_PORT: u16 = 30080;
+const WORKSPACE: &str = "workspace";
+
+#[derive(Clone, Debug)]
+pub struct Example {
+    cluster: Cluster,
+}
+
+impl Example {
+    /// The file in [`Example::directory`] that points the example at its cluster.
+    pub const VARIABLES: &str = "lab.auto.tfvars.json";
+
+    pub fn on(cluster: &Cluster) -> Self {
+        Self {
+            cluster: cluster.clone(),
+        }
+    }
+
+    /// Brings the copy up to date and runs `terraform init`. For three nodes it is highly available.
+    pub fn initialise(&self, nodes: Nodes) -> Result<()> {
+        Workspace::refresh(self.workspace())?;
+        let file = self.directory().join(Self::VARIABLES);
+        let variables = json!({
+            "kubeconfig": self.cluster.kubeconfig(),
+            "image_mirror": self.cluster.image_mirror(),
+            "high_availability": nodes == Nodes::Three,
+        });
+        fs::write(&file, format!("{variables:#}\n")).at(&file)?;
+        // The lock file may name providers that a newer version no longer pins.
+        self.terraform()
+            .args(["init", "-upgrade", "-input=false", "-no-color"])
+            .run()
+            .map(drop)
+    }
+
+    pub fn directory(&self) -> PathBuf {
+        self.workspace().join("examples").join(NAME)
+    }
+
+    pub fn state_file(&self) -> PathBuf {
+        self.directory().join("terraform.tfstate")
+    }
+
+    pub fn terraform(&self) -> Command {
+        let mut terraform = self.cluster.command("terraform");
+        terraform.current_dir(self.directory());
+        terraform
+    }
+
+    /// Where its Argo CD answers plain HTTP, as `host:port`.
+    pub fn address(&self) -> Result<String> {
+        Ok(format!(
+            "127.0.0.1:{}",
+            self.cluster.host_port(SERVER_NODE_PORT)?
+        ))
+    }
+
+    /// Empty until an apply has made it.
+    pub(crate) fn pipeline_token(&self) -> Result<String> {
+        if !self.state_file().exists() {
+            return Ok(String::new());
+        }
+        let outputs = self.terraform().args(["output", "-json"]).run_json()?;
+        Ok(outputs["argocd_auth_token"]["value"]
+            .as_str()
+            .unwrap_or_default()
+            .to_owned())
+    }
+
+    fn workspace(&self) -> PathBuf {
+        self.cluster.directory().join(WORKSPACE)
+    }
+}

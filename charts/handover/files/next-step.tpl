@@ -54,7 +54,18 @@ mustSync, whether to sync even if nothing differs.
   {{- end }}
 {{- else if $syncing }}
   {{- $why = $sync.message | default "a sync is running" }}
-  {{- if and $running $sync.retryCount (regexMatch $hopeless $why) }}{{ $step = "give-up" }}{{ end }}
+  {{- if and $running $sync.retryCount (regexMatch $hopeless $why) }}
+    {{- $step = "give-up" }}
+  {{- else if and $running $sync.finishedAt (eq (dig "operation" "retry" "backoff" "duration" "" $sync) (dig "retry" "backoff" "duration" "-" $policy)) }}
+    {{- /*
+    Pods that this sync replaced may have failed it, and the policy's first pause is 40 s.
+    Auto-sync gets more tries for the shorter pauses, so that it holds out as long as before.
+    */}}
+    {{- $step = "hurry" }}
+    {{- $retry := dict "backoff" (dict "duration" "3s") }}
+    {{- if dig "operation" "initiatedBy" "automated" false $sync }}{{ $_ := set $retry "limit" 8 }}{{ end }}
+    {{- $patch = dict "status" (dict "operationState" (dict "operation" (dict "retry" $retry))) }}
+  {{- end }}
 {{- else if $refreshing }}
   {{- $why = "a refresh is pending" }}
 {{- else if $errors }}
@@ -78,7 +89,7 @@ mustSync, whether to sync even if nothing differs.
   {{- $patch = dict "status" (dict "operationState" nil) "operation" (dict
     "initiatedBy" (dict "username" "terraform")
     "sync" (dict "revision" $status.sync.revision "prune" $prune "syncOptions" $policy.syncOptions)
-    "retry" (dict "limit" 4 "backoff" (dict "duration" "3s" "factor" 2))) }}
+    "retry" (dict "limit" 4 "backoff" $policy.retry.backoff)) }}
 {{- else }}
   {{- $step = "watch" }}
   {{- $why = dig "health" "status" "Unknown" $status }}

@@ -1,10 +1,12 @@
 //! A handover that cannot succeed says why, in time, and needs nothing but a corrected input.
+//! One whose fault passes goes on.
 
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
 
+use crate::support::command::{Succeed, eventually};
 use crate::support::inputs::Inputs;
 use crate::support::stack::Stack;
 
@@ -55,6 +57,33 @@ pub async fn a_refused_object_is_named_and_correcting_it_suffices(stack: &mut St
         2
     );
     assert_corrected(stack).await
+}
+
+/// A quota stands in for the usual fault, a repo server that is replaced in the middle of a sync.
+pub async fn a_passing_fault_costs_only_seconds(stack: &mut Stack) -> Result<()> {
+    stack.apply(&Inputs::default())?;
+    let late = json!({ "apiVersion": "v1", "kind": "Service", "metadata": { "name": "late" }, "spec": { "ports": [{ "port": 80 }] } });
+    let inputs = Inputs::default().values(json!({ "extraObjects": [late] }));
+    stack.terraform.configure(&inputs)?;
+    let kube = &stack.kube;
+    kube.run(&["create", "quota", "full", "--hard=services=0"])?;
+    let mut apply = stack.terraform.command();
+    apply.args(["apply", "-auto-approve", "-no-color"]);
+    let apply = std::thread::spawn(move || apply.succeed());
+
+    let refused = eventually("the sync has failed once", async || {
+        ensure!(kube.get("application/argocd")?["status"]["operationState"]["retryCount"] == 1);
+        Ok(Instant::now())
+    })
+    .await;
+    kube.run(&["delete", "quota/full"])?;
+    apply.join().expect("it does not panic")?;
+
+    // The Application's own policy would wait 40 s for the second try.
+    let seconds = refused?.elapsed().as_secs();
+    ensure!(seconds < 35, "the apply ended {seconds} s after the fault");
+    ensure!(kube.exists("service/late")?);
+    stack.assert_synced_and_healthy("argocd")
 }
 
 fn failed_apply(stack: &mut Stack, inputs: Inputs, timeout: u64, within: u64) -> Result<String> {

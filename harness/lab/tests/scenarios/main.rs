@@ -60,6 +60,7 @@ fn main() -> ExitCode {
         self_management::manual_sync_changes_nothing_until_asked,
         failures::a_missing_image_is_named_and_correcting_it_suffices,
         failures::a_refused_object_is_named_and_correcting_it_suffices,
+        failures::a_passing_fault_costs_only_seconds,
         breakage::a_broken_argo_cd_gets_its_fix,
         tokens::a_saved_plan_rotates_one_token_and_undoes_nothing,
         tokens::renewal_overlaps_and_a_new_key_ends_every_token,

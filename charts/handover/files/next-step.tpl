@@ -7,6 +7,7 @@ mustSync, whether to sync even if nothing differs.
 {{- $app := .Files.Get "application.json" | fromJson }}
 {{- $policy := $app.spec.syncPolicy }}
 {{- $prune := dig "automated" "prune" false $policy }}
+{{- $backoff := dig "retry" "backoff" (dict "duration" "20s") $policy }}
 {{- $status := $app.status | default dict }}
 {{- $sync := $status.operationState | default dict }}
 
@@ -56,7 +57,7 @@ mustSync, whether to sync even if nothing differs.
   {{- $why = $sync.message | default "a sync is running" }}
   {{- if and $running $sync.retryCount (regexMatch $hopeless $why) }}
     {{- $step = "give-up" }}
-  {{- else if and $running $sync.finishedAt (eq (dig "operation" "retry" "backoff" "duration" "" $sync) (dig "retry" "backoff" "duration" "-" $policy)) }}
+  {{- else if and $running $sync.finishedAt (ne (dig "operation" "retry" "backoff" "duration" "" $sync) "3s") }}
     {{- /*
     Pods that this sync replaced may have failed it, and the policy's first pause is 40 s.
     Auto-sync gets more tries for the shorter pauses, so that it holds out as long as before.
@@ -89,7 +90,7 @@ mustSync, whether to sync even if nothing differs.
   {{- $patch = dict "status" (dict "operationState" nil) "operation" (dict
     "initiatedBy" (dict "username" "terraform")
     "sync" (dict "revision" $status.sync.revision "prune" $prune "syncOptions" $policy.syncOptions)
-    "retry" (dict "limit" 4 "backoff" $policy.retry.backoff)) }}
+    "retry" (dict "limit" 4 "backoff" $backoff)) }}
 {{- else }}
   {{- $step = "watch" }}
   {{- $why = dig "health" "status" "Unknown" $status }}

@@ -5,10 +5,12 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
+use tokio::runtime::Handle;
 
-use crate::support::command::{Succeed, eventually};
+use crate::support::command::eventually;
 use crate::support::inputs::Inputs;
-use crate::support::stack::Stack;
+use crate::support::kubernetes::Kubernetes;
+use crate::support::stack::{Stack, text};
 
 /// For Terraform's own plan and bookkeeping.
 const SLACK_SECONDS: u64 = 45;
@@ -64,26 +66,30 @@ pub async fn a_passing_fault_costs_only_seconds(stack: &mut Stack) -> Result<()>
     stack.apply(&Inputs::default())?;
     let late = json!({ "apiVersion": "v1", "kind": "Service", "metadata": { "name": "late" }, "spec": { "ports": [{ "port": 80 }] } });
     let inputs = Inputs::default().values(json!({ "extraObjects": [late] }));
-    stack.terraform.configure(&inputs)?;
-    let kube = &stack.kube;
+    let (kube, runtime) = (Kubernetes(stack.cluster.clone()), Handle::current());
     kube.run(&["create", "quota", "full", "--hard=services=0"])?;
-    let mut apply = stack.terraform.command();
-    apply.args(["apply", "-auto-approve", "-no-color"]);
-    let apply = std::thread::spawn(move || apply.succeed());
+    let lift = std::thread::spawn(move || runtime.block_on(lift_the_quota_once_it_bites(&kube)));
 
-    let refused = eventually("the sync has failed once", async || {
-        ensure!(kube.get("application/argocd")?["status"]["operationState"]["retryCount"] == 1);
+    let applied = stack.apply(&inputs);
+
+    let refused = lift.join().expect("it does not panic");
+    applied?;
+    // The Application's own policy would wait 40 s for the second try.
+    let seconds = refused?.elapsed().as_secs();
+    ensure!(seconds < 35, "the apply ended {seconds} s after the fault");
+    ensure!(stack.kube.exists("service/late")?);
+    Ok(())
+}
+
+async fn lift_the_quota_once_it_bites(kube: &Kubernetes) -> Result<Instant> {
+    let refused = eventually("the quota has failed a sync", async || {
+        let sync = &kube.get("application/argocd")?["status"]["operationState"];
+        ensure!(text(&sync["message"])?.contains("exceeded quota"));
         Ok(Instant::now())
     })
     .await;
     kube.run(&["delete", "quota/full"])?;
-    apply.join().expect("it does not panic")?;
-
-    // The Application's own policy would wait 40 s for the second try.
-    let seconds = refused?.elapsed().as_secs();
-    ensure!(seconds < 35, "the apply ended {seconds} s after the fault");
-    ensure!(kube.exists("service/late")?);
-    stack.assert_synced_and_healthy("argocd")
+    refused
 }
 
 fn failed_apply(stack: &mut Stack, inputs: Inputs, timeout: u64, within: u64) -> Result<String> {

@@ -141,5 +141,12 @@ async fn assert_differing_keys_are_found(stack: &Stack) -> Result<()> {
     let found = assert_finds(stack, &[("server-keys-differ", "login cookie")]).await;
     set_key(&stack.output("key")?)?;
     stack.kube.run(&["scale", SERVER, "--replicas=1"])?;
+    // While it drains it may answer the next step, and its log goes with it.
+    eventually("the second pod is gone", async || {
+        let servers = "app.kubernetes.io/name=argocd-server";
+        ensure!(stack.kube.select_pods(servers)?.len() == 1);
+        Ok(())
+    })
+    .await?;
     found
 }

@@ -22,7 +22,8 @@ pub async fn a_broken_argo_cd_gets_its_fix(stack: &mut Stack) -> Result<()> {
         stack,
         &crashing,
         "pod/argocd-application-controller-0",
-        "\"exitCode\"",
+        // Not an exit code, which the old pod shows too as it ends.
+        "\"restartCount\": 1",
     )?;
     ensure!(
         error.contains("Pod argocd-application-controller-0"),

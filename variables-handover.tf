@@ -85,7 +85,7 @@ variable "target_revision" {
 }
 
 variable "argocd_version" {
-  description = "The Argo CD release to run, such as \"v3.4.3\". Null means the chart's."
+  description = "The Argo CD release to run, such as \"v3.4.15\". Null means the chart's."
   type        = string
   default     = null
 }

@@ -63,7 +63,7 @@ variable "install_timeout" {
 }
 
 variable "argocd_version" {
-  description = "The Argo CD release to install first, such as \"v3.4.3\". Null means the bundled chart's."
+  description = "The Argo CD release to install first, such as \"v3.4.15\". Null means the bundled chart's."
   type        = string
   default     = null
 }

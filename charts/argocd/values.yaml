@@ -512,7 +512,7 @@ redis:
   name: redis # Suffix of the component's object names
   image:
     repository: ecr-public.aws.com/docker/library/redis # Needs redis-server, sh, od, sed and tr
-    tag: 8.2.3-alpine # Redis 6.2 or later
+    tag: 8.2.11-alpine # Redis 6.2 or later
     imagePullPolicy: "" # Replaces the global one
   env: [] # Added to the global list; templated
   envFrom: [] # ConfigMaps and Secrets to read the environment from
@@ -567,7 +567,7 @@ redis-ha: # Replaces the single Redis. Scheduling and pull secrets that are empt
   replicas: 3 # Pods, each with a Redis and a Sentinel
   image:
     repository: ecr-public.aws.com/docker/library/redis # Needs redis-server, redis-cli and BusyBox's tools
-    tag: 8.2.3-alpine # Redis 6.2 or later
+    tag: 8.2.11-alpine # Redis 6.2 or later
     pullPolicy: "" # Replaces the global one
   imagePullSecrets: [] # For the servers
   labels: {} # On the StatefulSet and its pods
@@ -607,7 +607,7 @@ redis-ha: # Replaces the single Redis. Scheduling and pull secrets that are empt
     replicas: 3 # Pods
     image:
       repository: ecr-public.aws.com/docker/library/haproxy # Needs haproxy and BusyBox's tools
-      tag: 3.0.8-alpine # HAProxy 2.4 or later
+      tag: 3.0.27-alpine # HAProxy 2.4 or later
       pullPolicy: "" # Replaces the global one
     imagePullSecrets: [] # For the proxies
     labels: {} # On the Deployment and its pods

@@ -25,7 +25,8 @@ locals {
 module "bootstrap" {
   source = "../../bootstrap"
 
-  image_mirror = var.image_mirror
+  argocd_version = var.argocd_version
+  image_mirror   = var.image_mirror
 
   # With the same plugins and requests as below, the handover has no reason to replace any pod but the server's.
   helmfile_cmp_enabled = true
@@ -49,9 +50,10 @@ module "argocd" {
 
   high_availability = { enabled = var.high_availability }
 
-  admin_enabled = true
-  image_mirror  = var.image_mirror
-  helm_values   = [local.node_port]
+  admin_enabled  = true
+  argocd_version = var.argocd_version
+  image_mirror   = var.image_mirror
+  helm_values    = [local.node_port]
 
   resources = {
     application_set     = local.small

@@ -3,6 +3,12 @@ variable "kubeconfig" {
   type        = string
 }
 
+variable "argocd_version" {
+  description = "The Argo CD release to run. Null means the bundled chart's."
+  type        = string
+  default     = null
+}
+
 variable "image_mirror" {
   description = "Where the images come from. Null means their official registries."
   type        = string

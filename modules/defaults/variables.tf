@@ -4,7 +4,7 @@ variable "argocd_version" {
 
   validation {
     condition     = var.argocd_version == null || can(regex("^v?[0-9]+\\.[0-9]+\\.[0-9]+[-.\\w]*$", var.argocd_version))
-    error_message = "argocd_version is ${jsonencode(var.argocd_version)}. Use a full release such as \"v3.4.3\"."
+    error_message = "argocd_version is ${jsonencode(var.argocd_version)}. Use a full release such as \"v3.4.15\"."
   }
 }
 

@@ -72,7 +72,7 @@ values:
   redis:
     enabled: true
     name: redis
-    image: {repository: ecr-public.aws.com/docker/library/redis, tag: 8.2.3-alpine}
+    image: {repository: ecr-public.aws.com/docker/library/redis, tag: 8.2.11-alpine}
     containerPorts: {redis: 6379, metrics: 9121}
     serviceAccount: {create: false}
     servicePort: 6379
@@ -80,7 +80,7 @@ values:
     metrics: {service: {servicePort: 9121}}
   redis-ha:
     replicas: 3
-    image: {repository: ecr-public.aws.com/docker/library/redis, tag: 8.2.3-alpine}
+    image: {repository: ecr-public.aws.com/docker/library/redis, tag: 8.2.11-alpine}
     auth: true
     existingSecret: argocd-redis
     authKey: auth
@@ -89,7 +89,7 @@ values:
     haproxy:
       enabled: true
       replicas: 3
-      image: {repository: ecr-public.aws.com/docker/library/haproxy, tag: 3.0.8-alpine}
+      image: {repository: ecr-public.aws.com/docker/library/haproxy, tag: 3.0.27-alpine}
       metrics: {}
   redisSecretInit: {}
   externalRedis: {port: 6379}

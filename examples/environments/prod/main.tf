@@ -23,5 +23,5 @@ module "argocd" {
   source = "../modules/argocd"
 
   cluster_name   = "prod"
-  argocd_version = "v3.4.3"
+  argocd_version = "v3.4.15"
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::error::{At, Result};
 use crate::process::Run;
-use crate::{Cluster, Nodes, Workspace};
+use crate::{Cluster, Nodes, Workspace, argocd_version};
 
 const NAME: &str = "kind";
 const SERVER_NODE_PORT: u16 = 30080;
@@ -35,6 +35,7 @@ impl Example {
         let file = self.directory().join(Self::VARIABLES);
         let variables = json!({
             "kubeconfig": self.cluster.kubeconfig(),
+            "argocd_version": argocd_version(),
             "image_mirror": self.cluster.image_mirror(),
             "high_availability": nodes == Nodes::Three,
         });

@@ -28,4 +28,5 @@ pub use lab::Lab;
 pub use name::Name;
 pub use shell::shell_exports;
 pub use tools::Tools;
-pub use workspace::{Workspace, argocd_version};
+pub use tools::pins::argocd_version;
+pub use workspace::Workspace;

@@ -55,17 +55,6 @@ impl Workspace {
     }
 }
 
-/// The version of Argo CD that the bundled chart installs, with its `v`.
-pub fn argocd_version() -> &'static str {
-    let chart = FILES
-        .iter()
-        .find(|file| file.0 == "charts/argocd/Chart.yaml");
-    let text = chart.and_then(|file| str::from_utf8(file.1).ok());
-    let mut lines = text.unwrap_or_default().lines();
-    let version = lines.find_map(|line| line.strip_prefix("appVersion:"));
-    version.unwrap_or_default().trim().trim_matches('"')
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -8,5 +8,5 @@ include "argocd" {
 
 inputs = {
   cluster_name   = "dev"
-  argocd_version = "v3.4.3"
+  argocd_version = "v3.4.15"
 }

@@ -10,7 +10,11 @@ use crate::tools::pins;
 pub(crate) const KUBERNETES_VERSION: &str = "v1.34.3";
 pub(crate) const ETCD_TAG: &str = "3.5.16-0";
 pub(crate) const COREDNS_TAG: &str = "v1.8.4";
-pub(crate) const REDIS_TAG: &str = "8.2.3-alpine";
+pub(crate) const REDIS_TAG: &str = "8.2.11-alpine";
+const HAPROXY_TAG: &str = "3.0.27-alpine";
+/// The tags that the official chart and our first release ask for. The lab installs those too.
+const EARLIER_REDIS_TAG: &str = "8.2.3-alpine";
+const EARLIER_HAPROXY_TAG: &str = "3.0.8-alpine";
 
 const BUSYBOX: Rootfs = Rootfs::Unpacked { packages: "libc6" };
 
@@ -185,6 +189,7 @@ pub(crate) fn redis() -> Recipe {
         json!({ "Entrypoint": ["docker-entrypoint.sh"], "User": "999", "WorkingDir": "/data" });
     let mut image = Recipe::new("redis", &[base], config);
     image.tag(&format!("library/redis:{REDIS_TAG}"));
+    image.tag(&format!("library/redis:{EARLIER_REDIS_TAG}"));
     add_user(&mut image, "redis", 999, "data");
     image.text(
         "usr/local/bin/docker-entrypoint.sh",
@@ -199,7 +204,8 @@ pub(crate) fn haproxy() -> Recipe {
         packages: "haproxy",
     };
     let mut image = Recipe::new("haproxy", &[base], json!({ "User": "99" }));
-    image.tag("library/haproxy:3.0.8-alpine");
+    image.tag(&format!("library/haproxy:{HAPROXY_TAG}"));
+    image.tag(&format!("library/haproxy:{EARLIER_HAPROXY_TAG}"));
     image
 }
 

@@ -1,14 +1,13 @@
 //! Every package of conda-forge that the lab uses, for linux-64.
 
 use super::conda::Package;
-use crate::argocd_version;
 use crate::error::{Error, Result};
 
 pub(crate) const AGE: Package = Package {
     file: "age-1.3.1-hfc2019e_1.conda",
     sha256: "08a4c0253f8a5059fb501092eaf370378d881a885134876d7324774fa5cfbbec",
 };
-/// The bundled chart's `appVersion` picks one. From the others, adoption and upgrades are tried.
+/// [`argocd_version`] picks one. From the others, adoption and upgrades are tried.
 const ARGOCD: &[Package] = &[
     Package {
         file: "argocd-cli-2.12.3-ha770c72_0.conda",
@@ -147,6 +146,12 @@ pub(super) const ON_DEMAND: [Program; 12] = [
     ("tofu-1.9", OPENTOFU_1_9, "bin/tofu"),
     ("traefik", TRAEFIK, "bin/traefik"),
 ];
+
+/// The version of Argo CD that the lab runs, with its `v`. It is the newest that conda-forge has,
+/// and may be older than the modules' default, so the lab passes it as their `argocd_version`.
+pub fn argocd_version() -> &'static str {
+    "v3.4.3"
+}
 
 /// The package of a version such as `v3.3.6`.
 pub(crate) fn argocd(version: &str) -> Result<Package> {

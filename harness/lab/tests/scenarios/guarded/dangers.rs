@@ -37,12 +37,14 @@ pub fn are_named_in_real_plans(stack: &mut Stack) -> Result<()> {
     let given_key = Inputs::default()
         .bootstrap("server_secretkey", "${var.secrets.key}")
         .secret("key", "hush-0123456789-0123456789-01234")
+        .root("argocd_version", json!(null))
         .root("chart_source", json!({ "archive": archive }));
     let chart = json!({ "repository": "https://charts.example.test", "chart": "argo-cd", "version": "7.5.2" });
     let final_module_alone = Inputs::default()
         .root("server_secretkey", "${var.secrets.key}")
         .secret("key", "hush-0123456789-0123456789-01234")
         .root("dependency_ids", json!({ "new": "1" }))
+        .root("argocd_version", json!(null))
         .root("chart_source", chart);
     let cases: [(Inputs, &str, &[Expected]); 4] = [
         (

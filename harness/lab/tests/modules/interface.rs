@@ -1,113 +1,188 @@
-//! Names and defaults are a promise to callers. A change here is a breaking one, or an addition.
+//! What the release offers to callers and their states, as `released/` lists it, must stay.
+//! Additions pass, unless they are required.
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use hcl_edit::Decorate;
+use hcl_edit::expr::{Expression, ObjectKey};
+use hcl_edit::parser::{parse_body, parse_expr};
 
-use crate::declarations::declarations;
+use crate::declarations::{Addresses, declarations};
+use crate::sandbox::{TERRAFORM, TOFU};
 
-const REQUIRED: &str = "required";
-
-/// Of the inputs that both modules have.
-const SHARED: [(&str, &str); 8] = [
-    ("adopt", "null"),
-    ("argocd_version", "null"),
-    ("image_mirror", "null"),
-    ("image_pull_secrets", "[]"),
-    ("kustomized_helm_cmp_enabled", "true"),
-    ("token_lifetime", "null"),
-    ("token_renew_before", "null"),
-    ("token_rotation", "{}"),
+const RELEASED: [(&str, &str); 2] = [
+    (".", include_str!("released/final.hcl")),
+    ("bootstrap", include_str!("released/bootstrap.hcl")),
 ];
 
-fn assert_interface(module: &str, inputs: &[(&str, &str)], outputs: &[&str]) -> Result<()> {
-    let variables = declarations(module, "variable")?;
-    let defaults: BTreeMap<_, _> = variables
-        .iter()
-        .map(|(name, block)| {
-            (
-                name.as_str(),
-                block.get("default").map_or(REQUIRED, String::as_str),
-            )
-        })
-        .collect();
-    assert_eq!(defaults, inputs.iter().copied().chain(SHARED).collect());
-    assert_eq!(
-        declarations(module, "output")?.keys().collect::<Vec<_>>(),
-        outputs
-    );
+#[test]
+fn released_inputs_keep_their_types_and_defaults() -> Result<()> {
+    for (module, pins) in RELEASED {
+        // The inputs as one object type, so that one rule holds for them and for their attributes.
+        let mut inputs = String::new();
+        for (name, variable) in declarations(module, "variable")? {
+            let kind = variable
+                .get("type")
+                .with_context(|| format!("{name} has no type"))?;
+            inputs += &match variable.get("default") {
+                Some(default) => format!("{name} = optional({kind}, {default})\n"),
+                None => format!("{name} = {kind}\n"),
+            };
+        }
+        let current = parse_expr(&format!("object({{\n{inputs}}})"))?;
+        let broken = breaks("var", &pinned(pins, "inputs")?, &current);
+        assert!(broken.is_empty(), "in {module}:\n{}", broken.join("\n"));
+    }
+    Ok(())
+}
+
+/// An output that turns sensitive fails the plan of a caller who passes it on.
+#[test]
+fn released_outputs_stay_and_keep_their_sensitivity() -> Result<()> {
+    for (module, pins) in RELEASED {
+        let outputs = declarations(module, "output")?;
+        for (list, sensitive) in [("outputs", false), ("sensitive_outputs", true)] {
+            for name in pinned_names(pins, list)? {
+                let output = (outputs.get(&name))
+                    .with_context(|| format!("the output {name} of {module} is gone"))?;
+                let is_sensitive = output.get("sensitive").is_some_and(|flag| flag == "true");
+                assert_eq!(is_sensitive, sensitive, "sensitivity of {name} in {module}");
+            }
+        }
+    }
     Ok(())
 }
 
 #[test]
-fn the_final_module_keeps_its_names_and_defaults() -> Result<()> {
-    let inputs = [
-        ("accounts_pipeline_tokens", REQUIRED),
-        ("admin_enabled", "false"),
-        (
-            "app_autosync",
-            "{ allow_empty = false, prune = true, self_heal = true }",
-        ),
-        ("argocd_labels", "{}"),
-        ("argocd_namespace", "null"),
-        ("argocd_project", "null"),
-        ("base_domain", REQUIRED),
-        ("chart_source", "null"),
-        ("cluster_issuer", r#""selfsigned-issuer""#),
-        ("cluster_name", REQUIRED),
-        ("dependency_ids", "{}"),
-        ("exec_enabled", "false"),
-        ("extra_accounts", "[]"),
-        ("handover_timeout", r#""15m""#),
-        ("helm_values", "[]"),
-        ("helmfile_cmp_age_key", "null"),
-        ("helmfile_cmp_enabled", "true"),
-        ("helmfile_cmp_env_variables", "[]"),
-        ("helmfile_cmp_version", "null"),
-        ("high_availability", "{ enabled = false }"),
-        ("namespace", "null"),
-        ("oidc", "null"),
-        ("oidc_skip_tls_verify", "null"),
-        ("rbac", "{}"),
-        ("repo_server_aadpodidbinding", "null"),
-        ("repo_server_azure_workload_identity_clientid", "null"),
-        ("repo_server_iam_role_arn", "null"),
-        ("repositories", "{}"),
-        ("repository_credentials", "{}"),
-        ("resources", "{}"),
-        ("server_secretkey", REQUIRED),
-        ("ssh_known_hosts", "null"),
-        ("subdomain", r#""apps""#),
-        ("target_revision", "null"),
-    ];
-    assert_interface(".", &inputs, &["extra_tokens", "id", "url", "values"])
+fn released_resources_keep_their_addresses_or_are_moved() -> Result<()> {
+    for (module, pins) in RELEASED {
+        for engine in [TERRAFORM, TOFU] {
+            let current = Addresses::of(module, engine)?;
+            let mut lost = pinned_names(pins, "resources")?;
+            lost.retain(|address| !current.keeps(address));
+            assert!(
+                lost.is_empty(),
+                "{engine} would destroy {lost:?} of {module}. Keep them, or add `moved` blocks"
+            );
+        }
+    }
+    Ok(())
 }
 
 #[test]
-fn the_bootstrap_keeps_its_names_and_defaults() -> Result<()> {
-    let inputs = [
-        ("admin_password_hash", "null"),
-        ("argocd_projects", "{}"),
-        ("create_namespace", "true"),
-        ("helm_values", "[{ argo-cd = {} }]"),
-        ("helmfile_cmp_enabled", "false"),
-        ("install_timeout", r#""15m""#),
-        ("namespace", r#""argocd""#),
-        ("pipeline_token", "null"),
-        ("registered_tokens", "{}"),
-        ("server_secretkey", "null"),
-        ("server_secretkey_rotation", "null"),
-    ];
-    let outputs = [
-        "argocd_accounts_pipeline_tokens",
-        "argocd_admin_password",
-        "argocd_auth_token",
-        "argocd_namespace",
-        "argocd_project_names",
-        "argocd_server_secretkey",
-        "id",
-    ];
-    assert_interface("bootstrap", &inputs, &outputs)
+fn a_type_may_gain_only_optional_attributes() -> Result<()> {
+    let released = parse_expr(r#"map(object({ a = string, b = optional(string, "x y") }))"#)?;
+    for (attributes, expected) in [
+        (r#"b = optional(string, "x y"), a = string"#, None),
+        (
+            r#"a = optional(string), b = optional(string, "x y"), c = optional(bool)"#,
+            None,
+        ),
+        (
+            r#"a = string, b = optional(string, "x y"), c = bool"#,
+            Some("v.c is new and required"),
+        ),
+        (r#"b = optional(string, "x y")"#, Some("v.a is gone")),
+        (
+            r#"a = number, b = optional(string, "x y")"#,
+            Some("v.a was string, and is number"),
+        ),
+        (r#"a = string, b = string"#, Some("v.b is now required")),
+        (
+            r#"a = string, b = optional(string)"#,
+            Some(r#"v.b's default was "x y", and is null"#),
+        ),
+    ] {
+        let current = parse_expr(&format!("map(object({{ {attributes} }}))"))?;
+        assert_eq!(breaks("v", &released, &current), expected.as_slice());
+    }
+    Ok(())
+}
+
+fn pinned(pins: &str, name: &str) -> Result<Expression> {
+    let body = parse_body(pins)?;
+    Ok(body
+        .get_attribute(name)
+        .context(name.to_owned())?
+        .value
+        .clone())
+}
+
+fn pinned_names(pins: &str, name: &str) -> Result<Vec<String>> {
+    let list = pinned(pins, name)?;
+    let items = list.as_array().context("a list")?.iter();
+    items
+        .map(|item| Ok(item.as_str().context("a string")?.to_owned()))
+        .collect()
+}
+
+/// Each way in which a value of the released type is now refused, or means something else.
+fn breaks(path: &str, released: &Expression, current: &Expression) -> Vec<String> {
+    let changed = || {
+        vec![format!(
+            "{path} was {}, and is {}",
+            plain(released),
+            plain(current)
+        )]
+    };
+    match (call(released), call(current)) {
+        (Some(("optional", old)), Some(("optional", new))) => {
+            let mut found = breaks(path, old[0], new[0]);
+            let [old, new] = [old, new].map(|it| it.get(1).map_or("null".into(), |it| plain(it)));
+            if old != new {
+                found.push(format!("{path}'s default was {old}, and is {new}"));
+            }
+            found
+        }
+        (Some(("optional", _)), _) => vec![format!("{path} is now required")],
+        (_, Some(("optional", new))) => breaks(path, released, new[0]),
+        (Some(("object", old)), Some(("object", new))) => {
+            let (old, mut new) = (attributes(old[0]), attributes(new[0]));
+            let mut found = Vec::new();
+            for (name, old) in old {
+                found.extend(match new.remove(&name) {
+                    Some(new) => breaks(&format!("{path}.{name}"), old, new),
+                    None => vec![format!("{path}.{name} is gone")],
+                });
+            }
+            new.retain(|_, added| !matches!(call(added), Some(("optional", _))));
+            found.extend(
+                new.keys()
+                    .map(|name| format!("{path}.{name} is new and required")),
+            );
+            found
+        }
+        (Some((kind @ ("list" | "map" | "set"), old)), Some((same, new))) if kind == same => {
+            breaks(path, old[0], new[0])
+        }
+        _ if plain(released) == plain(current) => Vec::new(),
+        _ => changed(),
+    }
+}
+
+/// The name and arguments of a type such as `list(string)`.
+fn call(expression: &Expression) -> Option<(&str, Vec<&Expression>)> {
+    let call = expression.as_func_call()?;
+    Some((call.name.name.as_str(), call.args.iter().collect()))
+}
+
+fn attributes(object: &Expression) -> BTreeMap<String, &Expression> {
+    let items = object.as_object().into_iter().flat_map(|it| it.iter());
+    let name = |key: &ObjectKey| match key {
+        ObjectKey::Ident(name) => name.as_str().to_owned(),
+        ObjectKey::Expression(name) => plain(name),
+    };
+    items
+        .map(|(key, value)| (name(key), value.expr()))
+        .collect()
+}
+
+/// The expression on one line, without the comments around it.
+fn plain(expression: &Expression) -> String {
+    let mut expression = expression.clone();
+    expression.decor_mut().clear();
+    Vec::from_iter(expression.to_string().split_whitespace()).join(" ")
 }
 
 #[test]

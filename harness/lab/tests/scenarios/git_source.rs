@@ -2,14 +2,19 @@
 //! The other scenarios run the newest Terraform, so these take the oldest engines.
 
 use std::fs;
-use std::path::Path;
+use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use argocd_stack_lab::{Example, Workspace};
+use argocd_stack_lab::{Cluster, Example, Workspace};
 use serde_json::Value;
+use tempfile::TempDir;
 
 use crate::support::command::Succeed;
 use crate::support::stack::{Stack, text};
+
+/// The tag of the modules as they are in the checkout, uncommitted changes included.
+pub const CURRENT: &str = "current";
 
 pub async fn terraform_1_9_installs_hands_over_and_destroys(stack: &mut Stack) -> Result<()> {
     run_the_main_job(stack, "terraform-1.9").await
@@ -19,65 +24,110 @@ pub async fn opentofu_1_9_installs_hands_over_and_destroys(stack: &mut Stack) ->
     run_the_main_job(stack, "tofu-1.9").await
 }
 
-async fn run_the_main_job(stack: &mut Stack, engine: &str) -> Result<()> {
+async fn run_the_main_job(stack: &mut Stack, engine: &'static str) -> Result<()> {
     // Given an empty cluster, and a directory that holds nothing of the modules
     stack.destroy()?;
-    stack.cluster.tools().require(engine)?;
-    let (repository, caller) = (tempfile::tempdir()?, tempfile::tempdir()?);
-    let example = publish(stack, repository.path())?.example("kind");
-    write_call(stack, &example, repository.path(), caller.path())?;
-    let run = |arguments: &[&str]| {
-        let mut command = stack.cluster.command(engine);
-        command.current_dir(&caller).env_remove("KUBECONFIG");
-        command.args(arguments).arg("-no-color").succeed()
-    };
-    run(&["init"])?;
+    let caller = Caller::new(stack, engine)?;
+    caller.initialise(CURRENT, CURRENT)?;
 
     // When it is applied once, Argo CD manages itself and nothing is left to do
     let outcome = async {
-        run(&["apply", "-auto-approve"])?;
+        caller.run(&["apply", "-auto-approve"])?;
         stack.assert_synced_and_healthy("argocd")?;
-        let outputs: Value = serde_json::from_str(&run(&["output", "-json"])?)?;
+        let outputs = caller.outputs()?;
         let token = text(&outputs["argocd_auth_token"]["value"])?;
         stack
             .assert_status("the pipeline token", &token, 200)
             .await?;
         let password = text(&outputs["argocd_admin_password"]["value"])?;
         stack.api.login("admin", &password).await?;
-        run(&["plan", "-detailed-exitcode"])
+        caller.run(&["plan", "-detailed-exitcode"])
     }
     .await;
 
     // Whatever happened, the next scenario needs the cluster empty.
-    let destroyed = run(&["destroy", "-auto-approve"]);
+    let destroyed = caller.run(&["destroy", "-auto-approve"]);
     outcome.and(destroyed)?;
     ensure!(!stack.kube.exists("namespace/argocd")?);
     Ok(())
 }
 
-fn publish(stack: &Stack, repository: &Path) -> Result<Workspace> {
-    let workspace = Workspace::refresh(repository)?;
-    for arguments in ["init", "add --all", "commit --message=modules", "tag v1"] {
-        let mut git = stack.cluster.command("git");
-        git.current_dir(repository)
-            .env("GIT_CONFIG_GLOBAL", "/dev/null");
-        git.args(["-c", "user.name=lab", "-c", "user.email=lab@example.test"]);
-        git.args(arguments.split(' ')).succeed()?;
-    }
-    Ok(workspace)
+/// A user's directory with its own state, and the Git repository that it takes the modules from.
+pub struct Caller {
+    cluster: Cluster,
+    engine: &'static str,
+    repository: TempDir,
+    directory: TempDir,
 }
 
-/// `examples/kind`, with Git sources for its relative ones.
-fn write_call(stack: &Stack, example: &Path, repository: &Path, caller: &Path) -> Result<()> {
-    let source = |path| format!("\"git::file://{}{path}?ref=v1\"", repository.display());
-    for entry in fs::read_dir(example)? {
-        let entry = entry?;
-        let call = fs::read_to_string(entry.path())?
-            .replace("\"../../bootstrap\"", &source("//bootstrap"))
-            .replace("\"../..\"", &source(""));
-        fs::write(caller.join(entry.file_name()), call)?;
+impl Caller {
+    /// The repository starts with the one tag [`CURRENT`].
+    pub fn new(stack: &Stack, engine: &'static str) -> Result<Self> {
+        stack.cluster.tools().require(engine)?;
+        let caller = Self {
+            cluster: stack.cluster.clone(),
+            engine,
+            repository: TempDir::new()?,
+            directory: TempDir::new()?,
+        };
+        Workspace::refresh(&caller.repository)?;
+        caller.git(&["init"])?;
+        caller.git(&["add", "--all"])?;
+        caller.git(&["commit", "--message=modules"])?;
+        caller.git(&["tag", CURRENT])?;
+        let variables = stack.terraform.directory().join(Example::VARIABLES);
+        fs::copy(variables, caller.path(Example::VARIABLES))?;
+        Ok(caller)
     }
-    let variables = stack.terraform.directory().join(Example::VARIABLES);
-    fs::copy(variables, caller.join(Example::VARIABLES))?;
-    Ok(())
+
+    /// Writes `examples/kind` as it is at `example_ref`, with Git sources at `module_ref` in place
+    /// of its relative ones, and runs `init`.
+    pub fn initialise(&self, example_ref: &str, module_ref: &str) -> Result<()> {
+        let repository = self.repository.path().display();
+        let source = |path| format!("\"git::file://{repository}{path}?ref={module_ref}\"");
+        let example = format!("{example_ref}:examples/kind");
+        for file in self.git(&["ls-tree", "--name-only", &example])?.lines() {
+            let call = self
+                .git(&["show", &format!("{example}/{file}")])?
+                .replace("\"../../bootstrap\"", &source("//bootstrap"))
+                .replace("\"../..\"", &source(""));
+            fs::write(self.path(file), call)?;
+        }
+        self.run(&["init"]).map(drop)
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.directory.path().join(file)
+    }
+
+    /// Runs Git in the modules' repository.
+    pub fn git(&self, arguments: &[&str]) -> Result<String> {
+        let mut git = self.cluster.command("git");
+        git.current_dir(&self.repository)
+            .env("GIT_CONFIG_GLOBAL", "/dev/null");
+        git.args(["-c", "user.name=lab", "-c", "user.email=lab@example.test"]);
+        git.args(arguments).succeed()
+    }
+
+    /// Runs the engine. An error holds both streams, since a plan's changes go to standard output.
+    pub fn run(&self, arguments: &[&str]) -> Result<String> {
+        let mut engine = self.cluster.command(self.engine);
+        engine.current_dir(&self.directory).env_remove("KUBECONFIG");
+        let started = Instant::now();
+        let output = engine.args(arguments).arg("-no-color").output()?;
+        eprint!("[{} {}s] ", arguments[0], started.elapsed().as_secs());
+        let printed = String::from_utf8(output.stdout)?;
+        ensure!(
+            output.status.success(),
+            "{} {arguments:?} ended with {}:\n{printed}{}",
+            self.engine,
+            output.status,
+            String::from_utf8_lossy(&output.stderr)
+        );
+        Ok(printed)
+    }
+
+    pub fn outputs(&self) -> Result<Value> {
+        Ok(serde_json::from_str(&self.run(&["output", "-json"])?)?)
+    }
 }

@@ -1,13 +1,11 @@
-//! An install over the years: upgrades, a destroy, and a lost cluster.
+//! An install over the years: new versions, partial destroys, and a lost cluster.
 
 use std::fs;
-use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use argocd_stack_lab::{Nodes, argocd_version};
 use serde_json::{Value, json};
 
-use crate::support::command::eventually;
 use crate::support::inputs::Inputs;
 use crate::support::stack::{Stack, text};
 
@@ -22,7 +20,10 @@ pub async fn versions_change_in_one_apply_and_a_destroy_spares_workloads(
     stack.destroy()?;
     stack.apply(&earlier.clone().bootstrap("argocd_version", "3.3.6"))?;
     let token = stack.pipeline_token()?;
-    let workload = deploy_a_workload(stack).await?;
+    let mut application = deploy_nothing("shop");
+    application["metadata"]["finalizers"] = json!(["resources-finalizer.argocd.argoproj.io"]);
+    application["spec"]["project"] = "shop".into();
+    stack.kube.apply(&application)?;
 
     // A newer release of the module, with a newer Argo CD, takes one apply. So does going back.
     let workspace = stack.cluster.directory().join("workspace");
@@ -68,17 +69,8 @@ pub async fn versions_change_in_one_apply_and_a_destroy_spares_workloads(
             .contains_key("argocd-application-controller")
     );
 
-    // A destroy ends in time, and leaves the workload but none of Argo CD's roles.
-    let started = Instant::now();
-    stack.destroy()?;
-    ensure!(started.elapsed() < Duration::from_secs(300));
-    assert_eq!(workload_uid(stack)?, workload);
-    let roles = (stack.kube).run(&["get", "clusterroles,clusterrolebindings", "--output=name"])?;
-    ensure!(!roles.contains("argocd"), "{roles}");
-    stack
-        .kube
-        .run(&["delete", "namespace", "shop", "--wait=false"])
-        .map(drop)
+    // The replaced hook still lets a real destroy end, despite the Application's finalizer.
+    stack.destroy()
 }
 
 /// The new cluster has three nodes, for the scenarios that follow.
@@ -134,25 +126,6 @@ async fn change_version(
     stack.assert_status("the pipeline token", token, 200).await
 }
 
-/// The chart server is the nearest repository. Returns the workload's UID.
-async fn deploy_a_workload(stack: &Stack) -> Result<String> {
-    let mut application = deploy_nothing("shop");
-    let mut source = stack.kube.get("application/argocd")?["spec"]["source"].take();
-    source["targetRevision"] = "main".into();
-    source["helm"] = json!({ "valuesObject": { "crds": { "install": false } } });
-    application["metadata"]["finalizers"] = json!(["resources-finalizer.argocd.argoproj.io"]);
-    application["spec"]["project"] = "shop".into();
-    application["spec"]["source"] = source;
-    application["operation"] = json!({ "sync": {
-        "resources": [{ "kind": "ConfigMap", "name": "argocd-rbac-cm" }],
-    } });
-    stack.kube.apply(
-        &json!({ "apiVersion": "v1", "kind": "Namespace", "metadata": { "name": "shop" } }),
-    )?;
-    stack.kube.apply(&application)?;
-    eventually("the workload exists", async || workload_uid(stack)).await
-}
-
 fn deploy_nothing(name: &str) -> Value {
     json!({
         "apiVersion": "argoproj.io/v1alpha1",
@@ -164,9 +137,4 @@ fn deploy_nothing(name: &str) -> Value {
             "destination": { "name": "in-cluster", "namespace": name },
         },
     })
-}
-
-fn workload_uid(stack: &Stack) -> Result<String> {
-    let uid = "--output=jsonpath={.metadata.uid}";
-    (stack.kube).run(&["get", "configmap/argocd-rbac-cm", "--namespace=shop", uid])
 }

@@ -3,10 +3,14 @@
 {{- $settings := .stack.values.crds }}
 {{- if $settings.install }}
 {{- $crds := .Files.Get "files/crds.yaml" | fromYaml }}
+{{- /* A tag that names no version, such as `latest`, may be any later line. */}}
+{{- $line := regexFind "^v?[0-9]+\\.[0-9]+" (include "argo-cd.defaultTag" .) }}
+{{- $isListed := and $line (semverCompare (print "<=" $crds.completeThrough) $line) }}
+{{- $pruning := dict "crds" $crds "keepsUnknown" (not $isListed) "expanded" dict }}
+{{- $keeping := dict "crds" $crds "keepsUnknown" true "expanded" dict }}
 {{- range $crds.kinds }}
 {{- $plural := print (lower .kind) "s" }}
 {{- $name := print $plural ".argoproj.io" }}
-{{- $fields := merge (dict "apiVersion" "string" "kind" "string" "metadata!" "metadata") .fields }}
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -31,35 +35,20 @@ spec:
       additionalPrinterColumns: {{ toJson . }}
       {{- end }}
       schema:
-        openAPIV3Schema: {{ include "argocd.schema" (list $crds.types $fields) }}
+        openAPIV3Schema:
+          type: object
+          {{- if not $isListed }}
+          x-kubernetes-preserve-unknown-fields: true
+          {{- end }}
+          required: [metadata, spec]
+          properties:
+            apiVersion: {type: string}
+            kind: {type: string}
+            metadata: {type: object}
+            spec: {{ include "argocd.schema" (list $pruning (get .fields "spec!")) }}
+            {{- /* Argo CD writes the other fields, and even a patch release may add to them. */}}
+            {{- range $field, $shape := omit .fields "spec!" }}
+            {{ $field }}: {{ include "argocd.schema" (list $keeping $shape) }}
+            {{- end }}
 {{- end }}
-{{- end }}
-
-{{- /* (list TYPES SHAPE): a shape in the notation of files/crds.yaml as an OpenAPI schema, on one line. */}}
-{{- define "argocd.schema" -}}
-  {{- $types := first . }}
-  {{- $shape := last . }}
-  {{- $open := "x-kubernetes-preserve-unknown-fields: true" }}
-  {{- if kindIs "slice" $shape -}}
-    {type: array, items: {{ include "argocd.schema" (list $types (first $shape)) }}}
-  {{- else if kindIs "map" $shape }}
-    {{- if hasKey $shape "*" -}}
-      {type: object, additionalProperties: {{ include "argocd.schema" (list $types (get $shape "*")) }}}
-    {{- else }}
-      {{- $properties := list }}
-      {{- $required := list }}
-      {{- range $key, $field := $shape }}
-        {{- $name := trimSuffix "!" $key }}
-        {{- if ne $name $key }}{{ $required = append $required $name }}{{ end }}
-        {{- $properties = append $properties (print $name ": " (include "argocd.schema" (list $types $field))) }}
-      {{- end -}}
-      {type: object, {{ $open }}, {{ with $required }}required: {{ toJson . }}, {{ end }}properties: { {{- join ", " $properties -}} }}
-    {{- end }}
-  {{- else if has $shape (list "string" "boolean" "integer") }}{type: {{ $shape }}}
-  {{- else if eq $shape "intOrString" }}{x-kubernetes-int-or-string: true}
-  {{- else if eq $shape "any" }}{ {{- $open -}} }
-  {{- else if eq $shape "object" }}{type: object, {{ $open }}}
-  {{- else if eq $shape "metadata" }}{type: object}
-  {{- else }}{{ include "argocd.schema" (list $types (required (print "files/crds.yaml has no type " $shape) (get $types $shape))) }}
-  {{- end }}
 {{- end }}

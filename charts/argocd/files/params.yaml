@@ -1,4 +1,5 @@
 # Per component: the keys of argocd-cmd-params-cm that it reads at start, and the variable that carries each.
+# They cover Argo CD 2.12 and 3.3 to 3.6. A release ignores the variables that it does not know.
 controller:
   application.namespaces: ARGOCD_APPLICATION_NAMESPACES
   commit.server: ARGOCD_APPLICATION_CONTROLLER_COMMIT_SERVER
@@ -7,15 +8,30 @@ controller:
   controller.cluster.cache.events.processing.interval: ARGOCD_CLUSTER_CACHE_EVENTS_PROCESSING_INTERVAL
   controller.default.cache.expiration: ARGOCD_DEFAULT_CACHE_EXPIRATION
   controller.diff.server.side: ARGOCD_APPLICATION_CONTROLLER_SERVER_SIDE_DIFF
+  controller.grpc.enable.txt.service.config: GRPC_ENABLE_TXT_SERVICE_CONFIG
+  controller.hydration.processors: ARGOCD_APPLICATION_CONTROLLER_HYDRATION_PROCESSORS
   controller.ignore.normalizer.jq.timeout: ARGOCD_IGNORE_NORMALIZER_JQ_TIMEOUT
+  controller.k8s.client.burst: ARGOCD_K8S_CLIENT_BURST
+  controller.k8s.client.max.idle.connections: ARGOCD_K8S_CLIENT_MAX_IDLE_CONNECTIONS
+  controller.k8s.client.qps: ARGOCD_K8S_CLIENT_QPS
+  controller.k8s.tcp.idle.timeout: ARGOCD_K8S_TCP_IDLE_TIMEOUT
+  controller.k8s.tcp.keepalive: ARGOCD_K8S_TCP_KEEPALIVE
+  controller.k8s.tcp.timeout: ARGOCD_K8S_TCP_TIMEOUT
+  controller.k8s.tls.handshake.timeout: ARGOCD_K8S_TLS_HANDSHAKE_TIMEOUT
   controller.k8sclient.retry.base.backoff: ARGOCD_K8SCLIENT_RETRY_BASE_BACKOFF
   controller.k8sclient.retry.max: ARGOCD_K8SCLIENT_RETRY_MAX
   controller.kubectl.parallelism.limit: ARGOCD_APPLICATION_CONTROLLER_KUBECTL_PARALLELISM_LIMIT
   controller.log.format: ARGOCD_APPLICATION_CONTROLLER_LOGFORMAT
   controller.log.level: ARGOCD_APPLICATION_CONTROLLER_LOGLEVEL
+  controller.metrics.application.conditions: ARGOCD_APPLICATION_CONTROLLER_METRICS_APPLICATION_CONDITIONS
+  controller.metrics.application.labels: ARGOCD_APPLICATION_CONTROLLER_METRICS_APPLICATION_LABELS
   controller.metrics.cache.expiration: ARGOCD_APPLICATION_CONTROLLER_METRICS_CACHE_EXPIRATION
+  controller.metrics.cluster.labels: ARGOCD_APPLICATION_CONTROLLER_METRICS_CLUSTER_LABELS
   controller.operation.processors: ARGOCD_APPLICATION_CONTROLLER_OPERATION_PROCESSORS
   controller.repo.error.grace.period.seconds: ARGOCD_REPO_ERROR_GRACE_PERIOD_SECONDS
+  controller.repo.server.ca.cert.path: ARGOCD_APPLICATION_CONTROLLER_REPO_SERVER_CA_CERT_PATH
+  controller.repo.server.client.cert.key.path: ARGOCD_APPLICATION_CONTROLLER_REPO_SERVER_CLIENT_CERT_KEY_PATH
+  controller.repo.server.client.cert.path: ARGOCD_APPLICATION_CONTROLLER_REPO_SERVER_CLIENT_CERT_PATH
   controller.repo.server.plaintext: ARGOCD_APPLICATION_CONTROLLER_REPO_SERVER_PLAINTEXT
   controller.repo.server.strict.tls: ARGOCD_APPLICATION_CONTROLLER_REPO_SERVER_STRICT_TLS
   controller.repo.server.timeout.seconds: ARGOCD_APPLICATION_CONTROLLER_REPO_SERVER_TIMEOUT_SECONDS
@@ -35,8 +51,12 @@ controller:
   otlp.attrs: ARGOCD_APPLICATION_CONTROLLER_OTLP_ATTRS
   otlp.headers: ARGOCD_APPLICATION_CONTROLLER_OTLP_HEADERS
   otlp.insecure: ARGOCD_APPLICATION_CONTROLLER_OTLP_INSECURE
+  otlp.sample.ratio: ARGOCD_APPLICATION_CONTROLLER_OTLP_SAMPLE_RATIO
   redis.compression: REDIS_COMPRESSION
   redis.db: REDISDB
+  redis.key.prefix: ARGOCD_REDIS_KEY_PREFIX
+  redis.sentinel.hosts: REDIS_SENTINEL_HOSTS
+  redis.sentinel.master: REDIS_SENTINEL_MASTER
   redis.server: REDIS_SERVER
   repo.server: ARGOCD_APPLICATION_CONTROLLER_REPO_SERVER
 server:
@@ -51,8 +71,12 @@ server:
   otlp.attrs: ARGOCD_SERVER_OTLP_ATTRS
   otlp.headers: ARGOCD_SERVER_OTLP_HEADERS
   otlp.insecure: ARGOCD_SERVER_OTLP_INSECURE
+  otlp.sample.ratio: ARGOCD_SERVER_OTLP_SAMPLE_RATIO
   redis.compression: REDIS_COMPRESSION
   redis.db: REDISDB
+  redis.key.prefix: ARGOCD_REDIS_KEY_PREFIX
+  redis.sentinel.hosts: REDIS_SENTINEL_HOSTS
+  redis.sentinel.master: REDIS_SENTINEL_MASTER
   redis.server: REDIS_SERVER
   repo.server: ARGOCD_SERVER_REPO_SERVER
   server.api.content.types: ARGOCD_API_CONTENT_TYPES
@@ -65,17 +89,31 @@ server:
   server.dex.server.plaintext: ARGOCD_SERVER_DEX_SERVER_PLAINTEXT
   server.dex.server.strict.tls: ARGOCD_SERVER_DEX_SERVER_STRICT_TLS
   server.disable.auth: ARGOCD_SERVER_DISABLE_AUTH
+  server.disable.swagger.ui: ARGOCD_SERVER_DISABLE_SWAGGER_UI
   server.enable.gzip: ARGOCD_SERVER_ENABLE_GZIP
   server.enable.proxy.extension: ARGOCD_SERVER_ENABLE_PROXY_EXTENSION
+  server.glob.cache.size: ARGOCD_SERVER_GLOB_CACHE_SIZE
+  server.grpc.enable.txt.service.config: GRPC_ENABLE_TXT_SERVICE_CONFIG
   server.http.cookie.maxnumber: ARGOCD_MAX_COOKIE_NUMBER
   server.insecure: ARGOCD_SERVER_INSECURE
+  server.k8s.client.burst: ARGOCD_K8S_CLIENT_BURST
+  server.k8s.client.max.idle.connections: ARGOCD_K8S_CLIENT_MAX_IDLE_CONNECTIONS
+  server.k8s.client.qps: ARGOCD_K8S_CLIENT_QPS
+  server.k8s.tcp.idle.timeout: ARGOCD_K8S_TCP_IDLE_TIMEOUT
+  server.k8s.tcp.keepalive: ARGOCD_K8S_TCP_KEEPALIVE
+  server.k8s.tcp.timeout: ARGOCD_K8S_TCP_TIMEOUT
+  server.k8s.tls.handshake.timeout: ARGOCD_K8S_TLS_HANDSHAKE_TIMEOUT
   server.k8sclient.retry.base.backoff: ARGOCD_K8SCLIENT_RETRY_BASE_BACKOFF
   server.k8sclient.retry.max: ARGOCD_K8SCLIENT_RETRY_MAX
   server.listen.address: ARGOCD_SERVER_LISTEN_ADDRESS
   server.log.format: ARGOCD_SERVER_LOGFORMAT
   server.log.level: ARGOCD_SERVER_LOG_LEVEL
+  server.login.attempts.expiration: ARGOCD_SERVER_LOGIN_ATTEMPTS_EXPIRATION
   server.metrics.listen.address: ARGOCD_SERVER_METRICS_LISTEN_ADDRESS
   server.oidc.cache.expiration: ARGOCD_SERVER_OIDC_CACHE_EXPIRATION
+  server.repo.server.ca.cert.path: ARGOCD_SERVER_REPO_SERVER_CA_CERT_PATH
+  server.repo.server.client.cert.key.path: ARGOCD_SERVER_REPO_SERVER_CLIENT_CERT_KEY_PATH
+  server.repo.server.client.cert.path: ARGOCD_SERVER_REPO_SERVER_CLIENT_CERT_PATH
   server.repo.server.plaintext: ARGOCD_SERVER_REPO_SERVER_PLAINTEXT
   server.repo.server.strict.tls: ARGOCD_SERVER_REPO_SERVER_STRICT_TLS
   server.repo.server.timeout.seconds: ARGOCD_SERVER_REPO_SERVER_TIMEOUT_SECONDS
@@ -86,6 +124,7 @@ server:
   server.tls.maxversion: ARGOCD_TLS_MAX_VERSION
   server.tls.minversion: ARGOCD_TLS_MIN_VERSION
   server.webhook.parallelism.limit: ARGOCD_SERVER_WEBHOOK_PARALLELISM_LIMIT
+  server.webhook.refresh.workers: ARGOCD_SERVER_WEBHOOK_REFRESH_WORKERS
   server.x.frame.options: ARGOCD_SERVER_X_FRAME_OPTIONS
 repoServer:
   log.format.timestamp: ARGOCD_LOG_FORMAT_TIMESTAMP
@@ -93,10 +132,15 @@ repoServer:
   otlp.attrs: ARGOCD_REPO_SERVER_OTLP_ATTRS
   otlp.headers: ARGOCD_REPO_SERVER_OTLP_HEADERS
   otlp.insecure: ARGOCD_REPO_SERVER_OTLP_INSECURE
+  otlp.sample.ratio: ARGOCD_REPO_SERVER_OTLP_SAMPLE_RATIO
   redis.compression: REDIS_COMPRESSION
   redis.db: REDISDB
+  redis.key.prefix: ARGOCD_REDIS_KEY_PREFIX
+  redis.sentinel.hosts: REDIS_SENTINEL_HOSTS
+  redis.sentinel.master: REDIS_SENTINEL_MASTER
   redis.server: REDIS_SERVER
   reposerver.allow.oob.symlinks: ARGOCD_REPO_SERVER_ALLOW_OUT_OF_BOUNDS_SYMLINKS
+  reposerver.client.ca.path: ARGOCD_REPO_SERVER_CLIENT_CA_PATH
   reposerver.default.cache.expiration: ARGOCD_DEFAULT_CACHE_EXPIRATION
   reposerver.disable.helm.manifest.max.extracted.size: ARGOCD_REPO_SERVER_DISABLE_HELM_MANIFEST_MAX_EXTRACTED_SIZE
   reposerver.disable.oci.manifest.max.extracted.size: ARGOCD_REPO_SERVER_DISABLE_OCI_MANIFEST_MAX_EXTRACTED_SIZE
@@ -105,8 +149,10 @@ repoServer:
   reposerver.enable.git.submodule: ARGOCD_GIT_MODULES_ENABLED
   reposerver.git.lsremote.parallelism.limit: ARGOCD_GIT_LS_REMOTE_PARALLELISM_LIMIT
   reposerver.git.request.timeout: ARGOCD_GIT_REQUEST_TIMEOUT
+  reposerver.grpc.enable.txt.service.config: GRPC_ENABLE_TXT_SERVICE_CONFIG
   reposerver.grpc.max.size: ARGOCD_GRPC_MAX_SIZE_MB
   reposerver.helm.manifest.max.extracted.size: ARGOCD_REPO_SERVER_HELM_MANIFEST_MAX_EXTRACTED_SIZE
+  reposerver.helm.user.agent: ARGOCD_HELM_USER_AGENT
   reposerver.include.hidden.directories: ARGOCD_REPO_SERVER_INCLUDE_HIDDEN_DIRECTORIES
   reposerver.listen.address: ARGOCD_REPO_SERVER_LISTEN_ADDRESS
   reposerver.log.format: ARGOCD_REPO_SERVER_LOGFORMAT
@@ -140,10 +186,21 @@ applicationSet:
   applicationsetcontroller.enable.tokenref.strict.mode: ARGOCD_APPLICATIONSET_CONTROLLER_TOKENREF_STRICT_MODE
   applicationsetcontroller.global.preserved.annotations: ARGOCD_APPLICATIONSET_CONTROLLER_GLOBAL_PRESERVED_ANNOTATIONS
   applicationsetcontroller.global.preserved.labels: ARGOCD_APPLICATIONSET_CONTROLLER_GLOBAL_PRESERVED_LABELS
+  applicationsetcontroller.grpc.enable.txt.service.config: GRPC_ENABLE_TXT_SERVICE_CONFIG
+  applicationsetcontroller.k8s.client.burst: ARGOCD_K8S_CLIENT_BURST
+  applicationsetcontroller.k8s.client.max.idle.connections: ARGOCD_K8S_CLIENT_MAX_IDLE_CONNECTIONS
+  applicationsetcontroller.k8s.client.qps: ARGOCD_K8S_CLIENT_QPS
+  applicationsetcontroller.k8s.tcp.idle.timeout: ARGOCD_K8S_TCP_IDLE_TIMEOUT
+  applicationsetcontroller.k8s.tcp.keepalive: ARGOCD_K8S_TCP_KEEPALIVE
+  applicationsetcontroller.k8s.tcp.timeout: ARGOCD_K8S_TCP_TIMEOUT
+  applicationsetcontroller.k8s.tls.handshake.timeout: ARGOCD_K8S_TLS_HANDSHAKE_TIMEOUT
   applicationsetcontroller.log.format: ARGOCD_APPLICATIONSET_CONTROLLER_LOGFORMAT
   applicationsetcontroller.log.level: ARGOCD_APPLICATIONSET_CONTROLLER_LOGLEVEL
   applicationsetcontroller.namespaces: ARGOCD_APPLICATIONSET_CONTROLLER_NAMESPACES
   applicationsetcontroller.policy: ARGOCD_APPLICATIONSET_CONTROLLER_POLICY
+  applicationsetcontroller.repo.server.ca.cert.path: ARGOCD_APPLICATIONSET_CONTROLLER_REPO_SERVER_CA_CERT_PATH
+  applicationsetcontroller.repo.server.client.cert.key.path: ARGOCD_APPLICATIONSET_CONTROLLER_REPO_SERVER_CLIENT_CERT_KEY_PATH
+  applicationsetcontroller.repo.server.client.cert.path: ARGOCD_APPLICATIONSET_CONTROLLER_REPO_SERVER_CLIENT_CERT_PATH
   applicationsetcontroller.repo.server.plaintext: ARGOCD_APPLICATIONSET_CONTROLLER_REPO_SERVER_PLAINTEXT
   applicationsetcontroller.repo.server.strict.tls: ARGOCD_APPLICATIONSET_CONTROLLER_REPO_SERVER_STRICT_TLS
   applicationsetcontroller.repo.server.timeout.seconds: ARGOCD_APPLICATIONSET_CONTROLLER_REPO_SERVER_TIMEOUT_SECONDS
@@ -158,5 +215,9 @@ notifications:
   log.format.timestamp: ARGOCD_LOG_FORMAT_TIMESTAMP
   notificationscontroller.log.format: ARGOCD_NOTIFICATIONS_CONTROLLER_LOGFORMAT
   notificationscontroller.log.level: ARGOCD_NOTIFICATIONS_CONTROLLER_LOGLEVEL
+  notificationscontroller.processors.count: ARGOCD_NOTIFICATION_CONTROLLER_PROCESSORS_COUNT
+  notificationscontroller.repo.server.ca.cert.path: ARGOCD_NOTIFICATION_CONTROLLER_REPO_SERVER_CA_CERT_PATH
+  notificationscontroller.repo.server.client.cert.key.path: ARGOCD_NOTIFICATION_CONTROLLER_REPO_SERVER_CLIENT_CERT_KEY_PATH
+  notificationscontroller.repo.server.client.cert.path: ARGOCD_NOTIFICATION_CONTROLLER_REPO_SERVER_CLIENT_CERT_PATH
   notificationscontroller.repo.server.plaintext: ARGOCD_NOTIFICATION_CONTROLLER_REPO_SERVER_PLAINTEXT
   notificationscontroller.selfservice.enabled: ARGOCD_NOTIFICATION_CONTROLLER_SELF_SERVICE_NOTIFICATION_ENABLED

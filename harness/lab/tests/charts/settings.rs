@@ -166,3 +166,43 @@ fn the_notifications_controller_takes_its_own_log_settings() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn each_components_client_and_release_specific_params_reach_it() -> Result<()> {
+    let chart = render("{}")?;
+    let controller = "argocd-application-controller";
+    for (workload, key, variable) in [
+        (
+            controller,
+            "controller.k8s.client.qps",
+            "ARGOCD_K8S_CLIENT_QPS",
+        ),
+        (
+            controller,
+            "controller.hydration.processors",
+            "ARGOCD_APPLICATION_CONTROLLER_HYDRATION_PROCESSORS",
+        ),
+        (SERVER, "server.k8s.tcp.timeout", "ARGOCD_K8S_TCP_TIMEOUT"),
+        (
+            "argocd-repo-server",
+            "reposerver.helm.user.agent",
+            "ARGOCD_HELM_USER_AGENT",
+        ),
+        (
+            "argocd-applicationset-controller",
+            "applicationsetcontroller.grpc.enable.txt.service.config",
+            "GRPC_ENABLE_TXT_SERVICE_CONFIG",
+        ),
+        (
+            "argocd-notifications-controller",
+            "notificationscontroller.processors.count",
+            "ARGOCD_NOTIFICATION_CONTROLLER_PROCESSORS_COUNT",
+        ),
+    ] {
+        assert_eq!(
+            chart.env(workload, variable)["valueFrom"]["configMapKeyRef"],
+            json!({"name": "argocd-cmd-params-cm", "key": key, "optional": true})
+        );
+    }
+    Ok(())
+}

@@ -4,7 +4,7 @@ locals {
   crud = ["get", "create", "update", "delete"]
   actions = {
     accounts           = ["get", "create", "update"]
-    applications       = concat(local.crud, ["sync", "override", "update/*", "delete/*", "action/*"])
+    applications       = concat(local.crud, ["sync", "rollback", "override", "update/*", "delete/*", "action/*"])
     applicationsets    = local.crud
     certificates       = local.crud
     clusters           = local.crud

@@ -20,6 +20,7 @@ run "valid_policies_pass" {
         g, leads, proj:shop:lead
           # An indented comment, with "one quote
         p, role:dev, applications, *, shop/*, allow
+        p, role:dev, applications, rollback, shop/*, allow
         p, role:dev, applications, action/apps/Deployment/restart, */*, allow
         p, role:dev, applications, delete/*/Pod/*/*, shop/team-[ab]/*, deny
         p, role:dev, "{logs,exec}", "{get,create}", *, allow

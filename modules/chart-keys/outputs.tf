@@ -1,6 +1,21 @@
 output "unsupported" {
   description = "Official keys that have an effect there, and that the bundled chart does not implement."
-  value       = local.unsupported
+  value       = [for path in local.unsupported : path if !contains(local.later_keys, path)]
+}
+
+# Earlier releases of the modules let these pass, so refusing them would break a working configuration.
+output "ignored" {
+  description = "One message for each further key that the bundled chart drops, and that deserves only a warning."
+  value = concat(
+    [
+      for path in local.unsupported : "${path} is not implemented by the bundled chart. Remove it, or set chart_source to the official argo-cd chart."
+      if contains(local.later_keys, path)
+    ],
+    [
+      for path in local.unread_params :
+      "${path} reaches no container of the bundled chart. Correct the name, or set Argo CD's variable for it in the component's env or extraEnv."
+    ],
+  )
 }
 
 output "unknown" {

@@ -32,6 +32,7 @@ locals {
     local.sibling_warnings,
     module.chart_keys.unknown,
     module.chart_keys.nested_settings,
+    var.bundled_chart ? module.chart_keys.ignored : [],
     module.rbac_policy.warnings,
     local.secret_warnings,
     local.argocd_secret_warnings,

@@ -92,6 +92,49 @@ run "keys_of_no_chart_get_a_hint" {
   }
 }
 
+run "keys_of_the_official_chart_10_pass_with_it" {
+  command = plan
+  variables {
+    bundled_chart = false
+    helm_values = [{ argo-cd = {
+      server  = { startupProbe = { enabled = true }, livenessProbe = { httpPath = "/healthz" }, listenerset = { enabled = true } }
+      configs = { params = { "a.later.setting" = 1 } }
+    } }]
+  }
+
+  assert {
+    condition     = length(local.warnings) == 0
+    error_message = jsonencode(local.warnings)
+  }
+}
+
+run "what_the_bundled_chart_drops_of_them_and_of_params_gets_a_warning" {
+  command = plan
+  variables {
+    helm_values = [{ argo-cd = {
+      server     = { startupProbe = { enabled = true } }
+      repoServer = { startupProbe = { enabled = false, periodSeconds = 5 } }
+      configs = { params = {
+        "controller.k8s.client.qps" = 100
+        "controller.k8s.clients"    = 100
+        "server.profile.enabled"    = true
+        "dexserver.log.level"       = "warn"
+        "server.unset"              = ""
+        create                      = true
+      } }
+    } }]
+  }
+  expect_failures = [check.values_have_an_effect]
+
+  assert {
+    condition = [for warning in local.warnings : regex("^\\S+ \\w+ \\w+ \\w+", warning)] == [
+      "server.startupProbe.enabled is not implemented",
+      "configs.params.\"controller.k8s.clients\" reaches no container",
+    ]
+    error_message = jsonencode(local.warnings)
+  }
+}
+
 run "nested_settings_get_a_warning" {
   command = plan
   variables {

@@ -36,7 +36,7 @@ pub enum Command {
         lab: Which,
     },
     /// Time the stack beside another chart's `helm install --wait`, on a lab of its own
-    #[command(after_help = "Example:\n  argocd-stack lab bench --peer argo-cd-9.5.21.tgz")]
+    #[command(after_help = "Example:\n  argocd-stack lab bench --peer argo-cd-10.1.1.tgz")]
     Bench {
         #[command(flatten)]
         args: bench::Args,

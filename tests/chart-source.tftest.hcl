@@ -36,7 +36,7 @@ run "a_registry_needs_no_chart_server" {
 
   variables {
     chart_source   = { repository = "oci://registry.example.test/charts", chart = "argo-cd", version = "9.5.21" }
-    argocd_version = "3.4.9"
+    argocd_version = "3.4.19"
     helm_values    = [{ argo-cd = { commitServer = { enabled = true } } }]
   }
 
@@ -49,7 +49,7 @@ run "a_registry_needs_no_chart_server" {
     error_message = "A chart is served that nothing reads."
   }
   assert {
-    condition     = local.values.global.image.tag == "v3.4.9" && endswith(module.helper_pod.values.image, ":v3.4.9")
+    condition     = local.values.global.image.tag == "v3.4.19" && endswith(module.helper_pod.values.image, ":v3.4.19")
     error_message = "argocd_version did not reach every pod."
   }
 }

@@ -37,7 +37,7 @@ run "each_input_reaches_its_setting" {
     namespace                 = "gitops"
     create_namespace          = false
     install_timeout           = "1h"
-    argocd_version            = "v3.4.9"
+    argocd_version            = "v3.4.19"
     server_secretkey_rotation = "spring"
     token_lifetime            = "90d"
     token_renew_before        = "10d"
@@ -62,7 +62,7 @@ run "each_input_reaches_its_setting" {
     error_message = "Every item of helm_values counts."
   }
   assert {
-    condition     = yamldecode(helm_release.bootstrap.values[0]).global.image.tag == "v3.4.9"
+    condition     = yamldecode(helm_release.bootstrap.values[0]).global.image.tag == "v3.4.19"
     error_message = "argocd_version was lost."
   }
   assert {

@@ -14,7 +14,9 @@ module "argocd" {
   server_secretkey         = module.bootstrap.argocd_server_secretkey
   accounts_pipeline_tokens = module.bootstrap.argocd_accounts_pipeline_tokens
 
-  chart_source = { repository = var.chart_repository, chart = "argo-cd", version = "9.5.21" }
+  chart_source = { repository = var.chart_repository, chart = "argo-cd", version = "10.1.1" }
+  # That chart's own Argo CD, v3.4.4, has known critical vulnerabilities.
+  argocd_version = "v3.4.15"
 
   helm_values = [{
     argo-cd = {

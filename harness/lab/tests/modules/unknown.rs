@@ -50,10 +50,11 @@ fn providers_and_inputs_may_be_unknown_until_apply() -> Result<()> {
         ssh_known_hosts = local.later
         repo_server_iam_role_arn = local.later
         repo_server_azure_workload_identity_clientid = local.later
-        chart_source = { repository = local.later, chart = "argo-cd", version = "9.5.21" }
+        chart_source = { repository = local.later, chart = "argo-cd", version = "10.1.1" }
+        argocd_version = "v3.4.15"
         image_mirror = local.later
         image_pull_secrets = [local.later]
-        helm_values = [{ argo-cd = { global = { podLabels = { a = "1" } }, repoServer = { podLabels = { b = "2" } } } }]"#;
+        helm_values = [{ argo-cd = { global = { podLabels = { a = "1" } }, repoServer = { podLabels = { b = "2" }, image = { repository = local.later } } } }]"#;
     let configuration = [
         LATER,
         UNKNOWN_PROVIDERS,

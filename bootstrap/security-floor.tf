@@ -1,0 +1,5 @@
+module "security_floor" {
+  source = "../modules/security-floor"
+
+  values = module.values.merged
+}

@@ -3,4 +3,6 @@
 
 mod access;
 mod installs;
+mod outages;
 mod stand_in;
+mod versions;

@@ -1,7 +1,8 @@
 //! A Kubernetes API that lists fixed objects, and a folder whose kubeconfig leads to it.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
+use std::sync::{Arc, Mutex};
 use std::{fs, thread};
 
 use argocd_stack_lab::Tools;
@@ -12,6 +13,9 @@ use tempfile::TempDir;
 pub const KEY: &str = "the-signing-key-of-this-install";
 
 pub struct Folder(pub TempDir);
+
+/// The body of each patch that the stand-in was sent.
+pub type Patches = Arc<Mutex<Vec<Value>>>;
 
 pub struct Ran {
     pub code: i32,
@@ -32,19 +36,57 @@ impl Folder {
 
     /// Of two objects with one kind and name, the later counts. Every write is refused.
     pub fn serving(objects: Vec<Value>) -> Self {
+        Self::answering(move |method, url, _| match method {
+            "GET" => find(&objects, url).ok_or(404),
+            _ => Err(405),
+        })
+    }
+
+    /// Records patches without applying them. From the first one on, it serves `after` too.
+    pub fn recording(before: Vec<Value>, after: Vec<Value>) -> (Self, Patches) {
+        let after = [before.clone(), after].concat();
+        let patches = Patches::default();
+        let recorded = patches.clone();
+        let folder = Self::answering(move |method, url, body| {
+            let mut recorded = recorded.lock().unwrap();
+            match method {
+                "GET" => {}
+                "PATCH" => recorded.push(serde_json::from_slice(body).unwrap()),
+                _ => return Err(405),
+            }
+            find(if recorded.is_empty() { &before } else { &after }, url).ok_or(404)
+        });
+        (folder, patches)
+    }
+
+    /// `answer` gets each request's method, URL and body. A string is sent as plain text.
+    fn answering(
+        answer: impl Fn(&str, &str, &[u8]) -> Result<Value, u16> + Send + 'static,
+    ) -> Self {
         let server = TcpListener::bind("127.0.0.1:0").unwrap();
         let folder = Self::leading_to(server.local_addr().unwrap());
         // tiny_http leaves some of a burst of kept connections unanswered.
         thread::spawn(move || {
             for mut stream in server.incoming().flatten() {
-                let head = BufReader::new(&stream).lines().map_while(Result::ok);
+                let mut reader = BufReader::new(&stream);
+                let head = reader.by_ref().lines().map_while(Result::ok);
                 let head: Vec<String> = head.take_while(|line| !line.is_empty()).collect();
-                let found = match head.first().and_then(|line| line.strip_prefix("GET ")) {
-                    Some(url) => find(&objects, url).ok_or(404),
-                    None => Err(405),
+                let Some((method, url)) = head.first().and_then(|line| line.split_once(' ')) else {
+                    continue;
                 };
-                let code = *found.as_ref().err().unwrap_or(&200);
-                let body = found.unwrap_or(json!({ "status": "Failure", "code": code }));
+                let length = head
+                    .iter()
+                    .find_map(|line| line.strip_prefix("content-length: "));
+                let mut body = vec![0; length.map_or(0, |length| length.parse().unwrap())];
+                reader.read_exact(&mut body).unwrap();
+                let (code, body) = match answer(method, url, &body) {
+                    Ok(Value::String(text)) => (200, text),
+                    Ok(object) => (200, object.to_string()),
+                    Err(code) => (
+                        code,
+                        json!({ "status": "Failure", "code": code }).to_string(),
+                    ),
+                };
                 let _ = write!(
                     stream,
                     "HTTP/1.1 {code} \r\nConnection: close\r\n\r\n{body}"
@@ -111,6 +153,7 @@ impl Folder {
     }
 }
 
+/// A pod's log is its field `log`.
 fn find(objects: &[Value], url: &str) -> Option<Value> {
     let path = url
         .split(['?', ' '])
@@ -134,7 +177,10 @@ fn find(objects: &[Value], url: &str) -> Option<Value> {
     let mut by_name: Map<String, Value> = objects.iter().filter(is_of_kind).map(named).collect();
     match name {
         "" => Some(json!({ "items": Vec::from_iter(by_name.values()) })),
-        name => by_name.remove(name),
+        name => match name.strip_suffix("/log") {
+            Some(pod) => by_name.get(pod)?.get("log").cloned(),
+            None => by_name.remove(name),
+        },
     }
 }
 
@@ -155,16 +201,31 @@ pub fn argocd_secret(more: &[(&str, String)]) -> Value {
     json!({ "kind": "Secret", "metadata": { "name": "argocd-secret" }, "data": Map::from_iter(data) })
 }
 
-/// A sound install by the official chart, as the release `cd`, with an external Redis.
-pub fn official_chart(more: impl IntoIterator<Item = Value>) -> Folder {
-    let workloads = ["server", "repo-server", "application-controller"].map(|component| json!({
+/// A ready Deployment of the official chart's release `cd`.
+pub fn workload(component: &str, image: &str) -> Value {
+    let container = json!({ "image": image, "env": [{ "name": "REDIS_PASSWORD", "value": "x" }] });
+    json!({
         "kind": "Deployment",
         "metadata": { "name": format!("cd-argocd-{component}"), "labels": {
             "app.kubernetes.io/part-of": "argocd", "app.kubernetes.io/component": component, "app.kubernetes.io/instance": "cd",
         } },
-        "spec": { "replicas": 1, "template": { "spec": { "containers": [{ "env": [{ "name": "REDIS_PASSWORD", "value": "x" }] }] } } },
+        "spec": {
+            "replicas": 1,
+            "selector": { "matchLabels": { "app.kubernetes.io/component": component } },
+            "template": { "spec": { "containers": [container] } },
+        },
         "status": { "readyReplicas": 1, "updatedReplicas": 1 },
-    }));
+    })
+}
+
+/// The objects of a sound install by the official chart, with an external Redis, and these.
+pub fn official_objects(more: impl IntoIterator<Item = Value>) -> Vec<Value> {
+    let workloads = ["server", "repo-server", "application-controller"]
+        .map(|component| workload(component, "quay.io/argoproj/argocd:v99.0.0"));
     let settings = [config_map("argocd-cm", json!({})), argocd_secret(&[])];
-    Folder::serving(workloads.into_iter().chain(settings).chain(more).collect())
+    workloads.into_iter().chain(settings).chain(more).collect()
+}
+
+pub fn official_chart(more: impl IntoIterator<Item = Value>) -> Folder {
+    Folder::serving(official_objects(more))
 }

@@ -28,6 +28,7 @@ pub(crate) enum Kind {
     Namespace,
     Pod,
     Secret,
+    Service,
     StatefulSet,
 }
 
@@ -51,6 +52,7 @@ impl Kind {
             Self::Namespace => ("api/v1", "namespaces"),
             Self::Pod => ("api/v1", "pods"),
             Self::Secret => ("api/v1", "secrets"),
+            Self::Service => ("api/v1", "services"),
             Self::StatefulSet => ("apis/apps/v1", "statefulsets"),
         }
     }

@@ -32,7 +32,7 @@ pub(super) fn run(checks: &[&[Check]], seen: &Seen) -> Report {
         let outcome = match check.needs {
             Needs::Directory if seen.directory.is_none() => continue,
             Needs::Install if matches!(seen.config_map("argocd-cm"), Ok(None)) => {
-                Err(Gap::unknown("Argo CD is not installed"))
+                Err(Gap::unknown("there is no ConfigMap argocd-cm"))
             }
             _ => (check.probe)(seen),
         };

@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 use super::{RepairError, Repairer};
 use crate::doctor::api::Kind;
 use crate::doctor::json::Json;
+use crate::doctor::seen::application::{sync_prunes, would_prune_everything};
 use crate::doctor::seen::workloads::{selects, shortfall};
 
 type Outcome = Result<(), RepairError>;
@@ -78,19 +79,28 @@ impl Repairer<'_> {
         .await
     }
 
-    /// An operation inherits nothing from the sync policy, so this repeats it.
+    /// An operation inherits nothing from the sync policy, so this repeats it. It syncs the revision
+    /// of a fresh comparison, because a later one might render nothing and prune Argo CD.
     pub(super) async fn sync(&self, name: &str) -> Outcome {
+        self.compare(name).await?;
         self.edit_application(name, |application| {
-            let policy = &application["spec"]["syncPolicy"];
-            let asked = &application["status"]["operationState"]["operation"]["sync"];
-            let prune = policy.get("automated").unwrap_or(asked)["prune"] == true;
+            if would_prune_everything(application) {
+                return Err(RepairError::WouldPruneEverything(name.into()));
+            }
+            let compared = &application["status"]["sync"];
             let operation = json!({
                 "initiatedBy": { "username": "argocd-stack" },
-                "sync": { "prune": prune, "syncOptions": policy["syncOptions"] },
+                "sync": {
+                    "prune": sync_prunes(application),
+                    "revision": compared["revision"],
+                    "revisions": compared["revisions"],
+                    "syncOptions": application["spec"]["syncPolicy"]["syncOptions"],
+                },
                 "retry": { "limit": 2, "backoff": { "duration": "3s", "factor": 2 } },
             });
             let is_idle = application["operation"].is_null();
-            is_idle.then(|| json!({ "operation": operation, "status": { "operationState": null } }))
+            Ok(is_idle
+                .then(|| json!({ "operation": operation, "status": { "operationState": null } })))
         })
         .await?;
         self.wait(format!("Application {name} is still syncing"), async || {
@@ -140,7 +150,7 @@ impl Repairer<'_> {
             let kept: Vec<&Value> = history
                 .filter(|sync| !syncs.contains(&sync["id"].number()))
                 .collect();
-            Some(json!({ "status": { "history": kept } }))
+            Ok(Some(json!({ "status": { "history": kept } })))
         })
         .await
     }
@@ -154,11 +164,11 @@ impl Repairer<'_> {
     async fn edit_application(
         &self,
         name: &str,
-        edit: impl Fn(&Value) -> Option<Value>,
+        edit: impl Fn(&Value) -> Result<Option<Value>, RepairError>,
     ) -> Outcome {
         self.wait(format!("Application {name} keeps changing"), async || {
             let application = self.application(name).await?;
-            let Some(mut patch) = edit(&application) else {
+            let Some(mut patch) = edit(&application)? else {
                 return Ok(true);
             };
             patch["metadata"] =

@@ -68,6 +68,8 @@ pub enum RepairError {
     Slow { what: String, seconds: u64 },
     #[error("the sync failed again")]
     SyncFailed,
+    #[error("the source of Application {0} now renders nothing, so a sync would delete Argo CD")]
+    WouldPruneEverything(String),
     #[error("the repair was not found by this doctor, which has no {0}")]
     Lacks(&'static str),
 }

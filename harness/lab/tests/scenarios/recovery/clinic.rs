@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use argocd_stack_lab::argocd_version;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -76,11 +77,19 @@ pub async fn assert_finds(stack: &Stack, expected: &[(&str, &str)]) -> Result<()
     }
 }
 
-/// Every check runs, and none finds anything.
+/// Every check runs, and none finds anything but that the lab's Argo CD is below its security floor.
 pub fn assert_sound(stack: &Stack) -> Result<()> {
     let ran = run(stack, stack.terraform.directory(), &["doctor"])?;
+    let findings: Vec<_> = ran
+        .out
+        .lines()
+        .filter(|line| !line.starts_with(' '))
+        .collect();
+    let warning = format!("warning[version-vulnerable]: Argo CD {}", argocd_version());
     ensure!(
-        ran.code == 0 && ran.out.is_empty() && !ran.all.contains("Skipped"),
+        matches!(findings[..], [only] if only.starts_with(&warning))
+            && ran.code == 1
+            && !ran.all.contains("Skipped"),
         "{}",
         ran.all
     );

@@ -2,12 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{Check, Fault, Faults, Needs, RECOVER};
+use super::{Check, Fault, Faults, Needs, faults};
 use crate::doctor::Severity;
-use crate::doctor::json::Json;
-use crate::doctor::seen::Seen;
+use crate::doctor::json::{Json, named};
+use crate::doctor::seen::application::{CHART_SERVER, would_prune_everything};
 use crate::doctor::seen::release::HANDOVER;
 use crate::doctor::seen::workloads::shortfall;
+use crate::doctor::seen::{Seen, Sight};
 use crate::repair::Action;
 
 pub(super) const CHECKS: &[Check] = &[
@@ -17,7 +18,23 @@ pub(super) const CHECKS: &[Check] = &[
         severity: Severity::Error,
         needs: Needs::Install,
         probe: missing,
-        remedy: RECOVER,
+        remedy: "Apply, which creates it again. So does `argocd-stack recover`.",
+    },
+    Check {
+        id: "chart-server-missing",
+        expects: "the chart server that Argo CD's own Application reads is there",
+        severity: Severity::Error,
+        needs: Needs::Install,
+        probe: |seen| faults(chart_server_fault(seen)?),
+        remedy: "Apply, which puts it back.",
+    },
+    Check {
+        id: "source-empty",
+        expects: "the source of Argo CD's own Application renders Argo CD",
+        severity: Severity::Error,
+        needs: Needs::Install,
+        probe: empty_source,
+        remedy: "Do not sync it. Correct the source or the values so that the chart renders again, and apply.",
     },
     Check {
         id: "application-conditions",
@@ -79,8 +96,41 @@ fn missing(seen: &Seen) -> Faults {
     Ok(vec![fault.repair(description, Action::Restore(objects))])
 }
 
-/// While a workload is not ready, they may be only its echo.
+fn chart_server_fault(seen: &Seen) -> Sight<Option<String>> {
+    if !seen.reads_chart_server()? {
+        return Ok(None);
+    }
+    let (kind, state) = match named(seen.workloads.as_ref()?, CHART_SERVER) {
+        None => ("Deployment", "is gone"),
+        Some(server) if server["spec"]["replicas"] == 0 => ("Deployment", "is scaled to zero"),
+        Some(_) if seen.chart_service.as_ref()?.is_none() => ("Service", "is gone"),
+        Some(_) => return Ok(None),
+    };
+    Ok(Some(format!(
+        "{kind} {CHART_SERVER} {state}, so Argo CD cannot read its own chart"
+    )))
+}
+
+fn empty_source(seen: &Seen) -> Faults {
+    // A source that cannot be read also leaves every object to prune, but its status is Unknown.
+    let empty = seen.application.as_ref()?.iter().filter(|application| {
+        application["status"]["sync"]["status"] == "OutOfSync"
+            && would_prune_everything(application)
+    });
+    faults(empty.map(|application| {
+        format!(
+            "the source of Application {} renders nothing, so a sync would delete Argo CD",
+            application.name()
+        )
+    }))
+}
+
+/// The Application's error conditions. While an Argo CD pod is not ready they may be caused by
+/// that, so they are marked temporary. A missing chart server explains them, so they are left out.
 fn reported_errors(seen: &Seen) -> Faults {
+    if matches!(chart_server_fault(seen), Ok(Some(_))) {
+        return Ok(Vec::new());
+    }
     let workloads = seen.own_workloads().unwrap_or_default();
     let is_echo = workloads
         .into_iter()
@@ -132,6 +182,9 @@ fn gave_up(application: &Value) -> Option<Fault> {
         "the last sync failed after {retries} retries: {}",
         last["message"].text()
     ));
+    if would_prune_everything(application) {
+        return Some(fault.remedy("Correct the source so that it renders Argo CD, and apply."));
+    }
     // Under manual sync, only the sync that somebody asked for is repeated.
     let is_asked_for = last["syncResult"]["source"] == application["spec"]["source"]
         && last["syncResult"]["revision"] == application["status"]["sync"]["revision"]

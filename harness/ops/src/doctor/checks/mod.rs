@@ -14,6 +14,7 @@ mod soundness;
 mod state;
 mod tokens;
 mod unrecorded;
+mod version;
 mod workloads;
 
 use super::Severity;
@@ -33,6 +34,7 @@ pub(super) const ALL: &[&[Check]] = &[
     accounts::CHECKS,
     tokens::CHECKS,
     exposure::CHECKS,
+    version::CHECKS,
     state::CHECKS,
     unrecorded::CHECKS,
 ];

@@ -2,6 +2,7 @@
 
 use super::{Check, Fault, Faults, Needs, RECOVER};
 use crate::doctor::Severity;
+use crate::doctor::json::Json;
 use crate::doctor::seen::{Gap, Seen};
 use crate::repair::Action;
 
@@ -22,7 +23,44 @@ pub(super) const CHECKS: &[Check] = &[
         probe: master,
         remedy: "A failover ends within two minutes. If this lasts, delete all of Redis's pods: it is only a cache.",
     },
+    Check {
+        id: "redis-unusable",
+        expects: "Argo CD can use its Redis",
+        severity: Severity::Error,
+        needs: Needs::Install,
+        probe: unusable,
+        remedy: "Correct externalRedis in helm_values and apply, or let Argo CD's pods reach Redis. After a cure, this finding lasts for another 75 seconds.",
+    },
 ];
+
+/// How long clients may go on failing after a pod of Redis has become ready.
+const RECONNECT_SECONDS: i64 = 10;
+
+fn unusable(seen: &Seen) -> Faults {
+    // Failures from before the namespace's own Redis last started are over.
+    let mut up_since = 0;
+    let workloads = seen.own_workloads()?.into_iter();
+    for workload in workloads.filter(|workload| workload.name().contains("redis")) {
+        for pod in seen.pods_of(workload)? {
+            let changed = pod.condition("Ready")["lastTransitionTime"].time();
+            up_since = up_since.max(changed.unwrap_or_default());
+        }
+    }
+    let address = seen.server_option("--redis", "REDIS_SERVER")?;
+    let failures = seen.redis_failures.as_ref()?.iter();
+    let current = failures.filter(|failure| failure.time > up_since + RECONNECT_SECONDS);
+    let fault = current.max_by_key(|failure| failure.time).map(|failure| {
+        let redis = format!("Redis {address}");
+        let evidence = format!(
+            "pod {} cannot use {}: {}",
+            failure.pod,
+            redis.trim_end(),
+            failure.cause
+        );
+        Fault::new(evidence).temporary(true)
+    });
+    Ok(fault.into_iter().collect())
+}
 
 fn password(seen: &Seen) -> Faults {
     let pods = seen.redis.as_ref()?;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Check, Fault, Faults, Needs, RECOVER};
+use super::{Check, Fault, Faults, Needs, RECOVER, faults};
 use crate::doctor::Severity;
 use crate::doctor::json::Json;
 use crate::doctor::seen::workloads::{container_statuses, crash, is_ready, shortfall, title};
@@ -17,6 +17,14 @@ pub(super) const CHECKS: &[Check] = &[
         needs: Needs::Nothing,
         probe: not_installed,
         remedy: "Name Argo CD's cluster and namespace with --context and -n, or apply to install it.",
+    },
+    Check {
+        id: "settings-missing",
+        expects: "an installed Argo CD has its ConfigMap argocd-cm",
+        severity: Severity::Error,
+        needs: Needs::Nothing,
+        probe: settings_missing,
+        remedy: "Apply, which creates it again.",
     },
     Check {
         id: "parameters-outdated",
@@ -48,8 +56,19 @@ const ESSENTIAL: [&str; 3] = ["application-controller", "repo-server", "server"]
 /// How long a pod may take to start before that counts as a fault of its own.
 const START_SECONDS: i64 = 180;
 
+fn has_workloads(seen: &Seen) -> bool {
+    (ESSENTIAL.iter()).any(|component| matches!(seen.component(component), Ok(Some(_))))
+}
+
+fn settings_missing(seen: &Seen) -> Faults {
+    let is_gone = seen.config_map("argocd-cm")?.is_none() && has_workloads(seen);
+    faults(
+        is_gone.then(|| "ConfigMap argocd-cm is gone, and Argo CD cannot work without it".into()),
+    )
+}
+
 fn not_installed(seen: &Seen) -> Faults {
-    if seen.config_map("argocd-cm")?.is_some() {
+    if seen.config_map("argocd-cm")?.is_some() || has_workloads(seen) {
         return Ok(Vec::new());
     }
     let fault = Fault::new(format!(

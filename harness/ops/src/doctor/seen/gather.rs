@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde_json::Value;
 use tokio::time::Instant;
 
+use super::application::CHART_SERVER;
 use super::{Directory, Gap, Seen, Sight, login, redis, tokens, workloads};
 use crate::doctor::Doctor;
 use crate::doctor::api::{Api, Kind};
@@ -37,9 +38,16 @@ pub(in crate::doctor) async fn gather(doctor: &Doctor, progress: &dyn Fn(&str)) 
     let (mut seen, directory) = tokio::join!(objects, directory);
     seen.directory = directory;
 
-    (seen.servers, seen.redis, seen.tokens, seen.last_words) = tokio::join!(
+    (
+        seen.servers,
+        seen.redis,
+        seen.redis_failures,
+        seen.tokens,
+        seen.last_words,
+    ) = tokio::join!(
         login::probe(&api, &seen),
         redis::probe(&api, &seen),
+        redis::failures(&api, &seen),
         tokens::read(&api, &seen, &doctor.tokens),
         workloads::last_words(&api, &seen),
     );
@@ -88,6 +96,9 @@ async fn read_objects(api: &Sight<Api>) -> Seen {
         && let Some(name) = tracking_application(settings)
     {
         seen.application = api.get(Kind::Application, name).await.map_err(Gap::from);
+    }
+    if matches!(seen.reads_chart_server(), Ok(true)) {
+        seen.chart_service = get(Kind::Service, CHART_SERVER).await;
     }
     seen
 }

@@ -1,5 +1,6 @@
 //! The evidence: everything that the checks may look at, read once.
 
+pub(crate) mod application;
 mod directory;
 mod gather;
 pub(crate) mod lock;
@@ -86,10 +87,13 @@ pub(super) struct Seen {
     pub events: Sight<Vec<Value>>,
     /// The Application by which Argo CD manages itself.
     pub application: Sight<Option<Value>>,
+    /// The chart server's Service. It is looked at only if the Application reads from it.
+    pub chart_service: Sight<Option<Value>>,
     /// The last log line of each crashed container, by pod and container.
     pub last_words: BTreeMap<(String, String), String>,
     pub servers: Sight<Vec<login::Server>>,
     pub redis: Sight<Vec<redis::Redis>>,
+    pub redis_failures: Sight<Vec<redis::Failure>>,
     pub tokens: Sight<tokens::Tokens>,
     pub directory: Option<Directory>,
 }
@@ -111,9 +115,11 @@ impl Default for Seen {
             ingresses: unseen(),
             events: unseen(),
             application: unseen(),
+            chart_service: unseen(),
             last_words: BTreeMap::new(),
             servers: unseen(),
             redis: unseen(),
+            redis_failures: unseen(),
             tokens: unseen(),
             directory: None,
         }

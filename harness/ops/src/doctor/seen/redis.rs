@@ -1,17 +1,39 @@
-//! Asks each Redis pod whether it wants a password, and what its role is.
+//! Asks each Redis pod whether it wants a password and what its role is, and reads in Argo CD's
+//! logs whether it can use its Redis. An external Redis is never contacted from here.
 
 use std::time::Duration;
 
 use futures::future::try_join_all;
+use kube::api::LogParams;
 use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
 
-use super::workloads::named_port;
-use super::{Seen, Sight};
+use super::workloads::{is_ready, named_port};
+use super::{Gap, Seen, Sight};
 use crate::doctor::api::Api;
-use crate::doctor::json::Json;
+use crate::doctor::json::{Json, parse_time};
 
 const PATIENCE: Duration = Duration::from_secs(3);
+
+/// What each component logs when a routine request to Redis fails. The controller makes one
+/// every 10 to 20 seconds, and the server repeats a failed one every minute.
+const FAILURE_MESSAGES: [(&str, &str); 2] = [
+    ("application-controller", "Failed to save cluster info: "),
+    (
+        "server",
+        "Failed to resync revoked tokens. retrying again in 1 minute: ",
+    ),
+];
+const RECENT_SECONDS: i64 = 75;
+/// A busy controller's log could not be read in time without this limit.
+const MOST_LINES: i64 = 2000;
+
+/// The last request to Redis that a pod of Argo CD logged as failed.
+pub(in crate::doctor) struct Failure {
+    pub pod: String,
+    pub time: i64,
+    pub cause: String,
+}
 
 pub(in crate::doctor) struct Redis {
     pub pod: String,
@@ -63,6 +85,47 @@ pub(super) async fn probe(api: &Sight<Api>, seen: &Seen) -> Sight<Vec<Redis>> {
         }
     }
     try_join_all(probes).await
+}
+
+/// The recent failure of each ready controller and server pod that has one.
+pub(super) async fn failures(api: &Sight<Api>, seen: &Seen) -> Sight<Vec<Failure>> {
+    let mut reads = Vec::new();
+    for (component, message) in FAILURE_MESSAGES {
+        let Some(workload) = seen.component(component)? else {
+            continue;
+        };
+        let container = workload["spec"]["template"]["spec"]["containers"][0]["name"].text();
+        let pods = seen.pods_of(workload)?.into_iter();
+        reads.extend(pods.filter(|pod| is_ready(pod)).map(|pod| async move {
+            let params = LogParams {
+                container: Some(container.into()),
+                since_seconds: Some(RECENT_SECONDS),
+                tail_lines: Some(MOST_LINES),
+                timestamps: true,
+                ..Default::default()
+            };
+            let log = api.as_ref()?.log(pod.name(), &params).await?;
+            let last = log
+                .lines()
+                .rev()
+                .find_map(|line| failure(pod, line, message));
+            Ok::<_, Gap>(last)
+        }));
+    }
+    Ok(try_join_all(reads).await?.into_iter().flatten().collect())
+}
+
+fn failure(pod: &Value, line: &str, message: &str) -> Option<Failure> {
+    let (time, entry) = line.split_once(' ')?;
+    // In the text format and in JSON, the message is a quoted string with JSON's escapes.
+    let quoted = &entry[entry.find(&format!("\"{message}"))?..];
+    let mut strings = serde_json::Deserializer::from_str(quoted).into_iter::<String>();
+    let text = strings.next()?.unwrap_or_else(|_| quoted.into());
+    Some(Failure {
+        pod: pod.name().into(),
+        time: parse_time(time)?,
+        cause: text.replacen(message, "", 1),
+    })
 }
 
 /// The port of this pod's Redis, if it has one that runs.

@@ -48,6 +48,8 @@ locals {
           "cert-manager.io/cluster-issuer"                   = var.cluster_issuer
           "traefik.ingress.kubernetes.io/router.entrypoints" = "websecure"
           "traefik.ingress.kubernetes.io/router.tls"         = "true"
+          # GKE makes a public load balancer of an Ingress that has no class. This keeps it from serving plain HTTP.
+          "kubernetes.io/ingress.allow-http" = "false"
         }
       }
     }
@@ -106,8 +108,15 @@ module "values" {
   namespace              = local.namespace
 }
 
+module "official_chart" {
+  source = "./modules/official-chart"
+
+  enabled = !local.bundled_chart
+  values  = module.plugins.values
+}
+
 locals {
-  values = module.plugins.values
+  values = module.official_chart.values
 
   # A wrapper chart takes its dependency's values under that dependency's name.
   values_key     = try(local.chart_source.values_key, null)

@@ -29,6 +29,7 @@ run "the_required_inputs_are_enough" {
         "cert-manager.io/cluster-issuer"                   = "selfsigned-issuer"
         "traefik.ingress.kubernetes.io/router.entrypoints" = "websecure"
         "traefik.ingress.kubernetes.io/router.tls"         = "true"
+        "kubernetes.io/ingress.allow-http"                 = "false"
       }
     }
     error_message = "The Ingress does not serve both hosts."

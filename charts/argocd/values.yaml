@@ -8,6 +8,9 @@ fullnameOverride: "" # Prefix of the object names; derived from the release name
 createClusterRoles: true # Off confines Argo CD to its own namespace
 extraObjects: [] # More manifests, as maps or strings; templated
 
+openshift:
+  enabled: false # Leave out the default user and group ids of Redis, so that OpenShift can assign its own
+
 crds:
   install: true # Render the three CRDs
   keep: true # Leave them in place when the release is removed
@@ -35,7 +38,8 @@ global:
   addPrometheusAnnotations: false # Add prometheus.io annotations to the metrics Services
   revisionHistoryLimit: 3 # Old revisions that a workload keeps
   deploymentStrategy: {} # Base of every Deployment's strategy but Redis's
-  securityContext: {} # Security context of every pod but Redis
+  securityContext: # Security context of every pod but Redis
+    seccompProfile: {type: RuntimeDefault}
   runtimeClassName: "" # For pods that name none of their own
   priorityClassName: "" # For pods that name none of their own
   nodeSelector: # For pods that have none of their own
@@ -55,7 +59,7 @@ global:
     ipFamilyPolicy: "" # For every Service
     ipFamilies: [] # For every Service
   networkPolicy:
-    create: false # A NetworkPolicy for every component
+    create: true # A NetworkPolicy for every component
     defaultDenyIngress: false # With create: refuse all other traffic into the namespace
 
 configs:
@@ -194,7 +198,7 @@ controller:
     terminationGracePeriodSeconds: 30 # Time to stop before the pod is killed
     automountServiceAccountToken: true # Give the pod its account's token
     networkPolicy:
-      create: false # A NetworkPolicy for this component alone
+      create: false # A NetworkPolicy for this component, even if the global switch is off
     pdb:
       enabled: false # Render a PodDisruptionBudget
       labels: {} # Labels on it

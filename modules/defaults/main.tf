@@ -8,6 +8,12 @@ locals {
 
   settings = {
     dex = { enabled = false }
+    global = {
+      # The official chart has this off before version 10.
+      networkPolicy = { create = true }
+      # Not runAsNonRoot, which would stop users' own init containers that run as root.
+      securityContext = { seccompProfile = { type = "RuntimeDefault" } }
+    }
     configs = {
       # TLS ends at the ingress.
       params = { "server.insecure" = true }

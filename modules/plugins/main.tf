@@ -45,6 +45,14 @@ locals {
   # Unlike try(), this keeps one unknown value from making the whole map unknown.
   repo_server = merge({}, [for key, value in var.values : value if key == "repoServer"]...)
 
+  # A sidecar runs as the repo server's user, since only a socket's owner can connect to it. That is the
+  # Argo CD image's 999, unless the values name another or OpenShift assigns one to the whole pod.
+  given_uid = try(coalesce(try(local.repo_server.containerSecurityContext.runAsUser, null), try(var.values.global.securityContext.runAsUser, null)), null)
+  user = [
+    { runAsUser = coalesce(local.given_uid, 999) },
+    { for key in ["runAsUser"] : key => local.given_uid if local.given_uid != null },
+  ][try(tobool(var.values.openshift.enabled) == true, false) ? 1 : 0]
+
   containers = [
     for key, plugin in local.plugins : merge({ for field in ["env"] : field => plugin.env if key == "helmfile" }, {
       name            = plugin.name
@@ -66,15 +74,13 @@ locals {
         timeoutSeconds   = 5
         failureThreshold = 300
       }
-      securityContext = {
-        # Only the socket's owner can connect to it.
-        runAsUser                = coalesce(try(local.repo_server.containerSecurityContext.runAsUser, null), try(var.values.global.securityContext.runAsUser, null), 999)
+      securityContext = merge(local.user, {
         runAsNonRoot             = true
         readOnlyRootFilesystem   = true
         allowPrivilegeEscalation = false
         capabilities             = { drop = ["ALL"] }
         seccompProfile           = { type = "RuntimeDefault" }
-      }
+      })
       volumeMounts = concat(
         [
           { name = "var-files", mountPath = "/var/run/argocd" },

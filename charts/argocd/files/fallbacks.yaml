@@ -17,6 +17,7 @@ everyComponent:
 values:
   nameOverride: argocd
   createClusterRoles: true
+  openshift: {}
   crds: {install: true, keep: true}
   global:
     domain: argocd.example.com
@@ -24,7 +25,7 @@ values:
     logging: {format: text, level: info}
     affinity: {nodeAffinity: {type: hard}}
     dualStack: {}
-    networkPolicy: {}
+    networkPolicy: {create: true}
   configs:
     cm: {create: true}
     params: {create: true}

@@ -5,7 +5,6 @@
 - redis-ha/exporter/enabled
 - redis-ha/persistentVolume/enabled
 - commitServer/enabled
-- openshift/enabled
 - namespaceOverride
 - apiVersionOverrides
 - createAggregateRoles

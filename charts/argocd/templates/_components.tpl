@@ -5,6 +5,7 @@ What sets each component apart. The workload, Service, RBAC and policy templates
   cmAtStart    other keys of argocd-cm that it reads only at start
   secretAtStart  a pattern for the same in argocd-secret
   clients      components that may connect to clientPort under a NetworkPolicy
+  publicPort   a port that anyone may connect to under a NetworkPolicy
 */}}
 {{- define "argocd.components" -}}
 {{- $values := .stack.values }}
@@ -41,6 +42,7 @@ controller:
     /home/argocd/params: argocd-cmd-params-cm
     /tmp: argocd-application-controller-tmp
     /app/config/controller/tls: argocd-repo-server-tls
+    /app/config/reposerver/mtls: argocd-repo-server-mtls
   metricsLabel: metrics
 {{- end }}
 
@@ -71,6 +73,7 @@ server:
     /app/config/ssh: ssh-known-hosts
     /app/config/tls: tls-certs
     /app/config/server/tls: argocd-repo-server-tls
+    /app/config/reposerver/mtls: argocd-repo-server-mtls
     /app/config/dex/tls: argocd-dex-server-tls
     /shared/app/custom: styles
   metricsLabel: {{ .name }}-metrics
@@ -103,6 +106,7 @@ repoServer:
     /app/config/gpg/source: gpg-keys
     /app/config/gpg/keys: gpg-keyring
     /app/config/reposerver/tls: argocd-repo-server-tls
+    /app/config/reposerver/mtls: argocd-repo-server-mtls
     {{- if .useEphemeralHelmWorkingDir }}
     /helm-working-dir: helm-working-dir
     {{- end }}
@@ -135,7 +139,9 @@ applicationSet:
     /app/config/gpg/source: gpg-keys
     /app/config/gpg/keys: gpg-keyring
     /app/config/reposerver/tls: argocd-repo-server-tls
+    /app/config/reposerver/mtls: argocd-repo-server-mtls
   service: {name: {{ toJson .service.portName }}, port: {{ .service.port }}, targetPort: webhook}
+  publicPort: webhook
   metricsLabel: metrics
 {{- end }}
 
@@ -162,6 +168,7 @@ notifications:
   mounts:
     /app/config/tls: tls-certs
     /app/config/reposerver/tls: argocd-repo-server-tls
+    /app/config/reposerver/mtls: argocd-repo-server-mtls
   metricsLabel: metrics
 {{- end }}
 

@@ -11,6 +11,7 @@ Works out, once per render, what the templates share, and keeps it in the root c
   {{- $keys := list "controller" "server" "repoServer" "applicationSet" "notifications" "redis" }}
   {{- $values := include "argocd.values" (list . $keys) | fromJson }}
   {{- include "argocd.refuseBadValues" (list . $values) }}
+  {{- if $values.openshift.enabled }}{{ include "argocd.dropDefaultIds" $values }}{{ end }}
 
   {{- $names := dict }}
   {{- range $key := $keys }}
@@ -77,6 +78,17 @@ Works out, once per render, what the templates share, and keeps it in the root c
   {{- end }}
   {{- $_ := set $given.configs "cm" ($given.configs.cm | default $fallbacks.emptySections.configs.cm) }}
   {{- set (mustMergeOverwrite $values $given) "extraObjects" $extraObjects | toJson }}
+{{- end }}
+
+{{/* (VALUES): removes the user and group ids that values.yaml sets, which OpenShift refuses. Any other id is the user's, and stays. */}}
+{{- define "argocd.dropDefaultIds" -}}
+  {{- $group := get . "redis-ha" }}
+  {{- range $id, $workload := dict "999" .redis "1000" $group "99" $group.haproxy }}
+    {{- $context := $workload.securityContext | default dict }}
+    {{- range tuple "runAsUser" "fsGroup" }}
+      {{- if eq (toJson (get $context .)) $id }}{{ $_ := unset $context . }}{{ end }}
+    {{- end }}
+  {{- end }}
 {{- end }}
 
 {{- define "argocd.commonLabels" -}}

@@ -23,6 +23,15 @@ argocd-repo-server-tls:
     secretName: argocd-repo-server-tls
     optional: true
     items: [{key: tls.crt, path: tls.crt}, {key: tls.key, path: tls.key}, {key: ca.crt, path: ca.crt}]
+{{- /* From 3.5 on, this Secret turns on mutual TLS. The repo server runs users' templates, so it gets no client key. */}}
+argocd-repo-server-mtls:
+  secret:
+    secretName: argocd-repo-server-mtls
+    optional: true
+    items:
+      {{- range eq .c.key "repoServer" | ternary (list "client-ca.crt") (list "client.crt" "client.key" "server-ca.crt") }}
+      - {key: {{ . }}, path: {{ . }}}
+      {{- end }}
 argocd-dex-server-tls:
   secret:
     secretName: argocd-dex-server-tls

@@ -2,10 +2,17 @@
 {{- include "argocd.render" (list . "argocd.defaultDeny") }}
 {{- include "argocd.renderRedisHa" (list . "argocd.redisHa.networkPolicies") }}
 
+{{- /*
+Istio's ambient mode carries all traffic through port 15008, and whoever reaches that port reaches every
+other. So a pod that has a port for its clients alone opens 15008 to them alone.
+*/}}
+{{- define "argocd.tunnelPort" }}{port: 15008, protocol: TCP}{{ end }}
+
+{{- /* In ambient mode, the kubelet's probes come from this link-local address. */}}
+{{- define "argocd.probeRule" }}{from: [{ipBlock: {cidr: 169.254.7.127/32}}]}{{ end }}
+
 {{- define "argocd.networkPolicy" }}
-{{- $open := eq .c.key "server" }}
-{{- $scraped := or .v.metrics.enabled (eq .c.key "controller") .c.clients }}
-{{- if and (or .v.networkPolicy.create .values.global.networkPolicy.create) (or $open $scraped) }}
+{{- if or .v.networkPolicy.create .values.global.networkPolicy.create }}
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -15,19 +22,27 @@ spec:
   podSelector: {matchLabels: {{ toJson .c.pods }}}
   policyTypes: [Ingress]
   ingress:
+    {{- if eq .c.key "server" }}
+    - {}
+    {{- else }}
     {{- if .c.clients }}
-    - ports: [{port: {{ .c.clientPort }}, protocol: TCP}]
+    - ports: [{port: {{ .c.clientPort }}, protocol: TCP}, {{ include "argocd.tunnelPort" . }}]
       from:
         {{- range .c.clients }}
         {{- with get $.components . }}
         - podSelector: {matchLabels: {{ toJson .pods }}}
         {{- end }}
         {{- end }}
-    {{- end }}
-    {{- if $open }}
-    - {}
     {{- else }}
+    - {ports: [{{ include "argocd.tunnelPort" . }}], from: [{namespaceSelector: {}}]}
+    {{- end }}
+    {{- with .c.publicPort }}
+    - {ports: [{port: {{ . }}, protocol: TCP}]}
+    {{- end }}
+    {{- if or .c.ports.metrics (.v.exporter).enabled }}
     - {ports: [{port: metrics, protocol: TCP}], from: [{namespaceSelector: {}}]}
+    {{- end }}
+    - {{ include "argocd.probeRule" . }}
     {{- end }}
 {{- end }}
 {{- end }}
@@ -53,8 +68,9 @@ spec:
   podSelector: {matchLabels: {{ toJson .servers.pods }}}
   policyTypes: [Ingress]
   ingress:
-    - ports: [{port: redis, protocol: TCP}, {port: sentinel, protocol: TCP}]
+    - ports: [{port: redis, protocol: TCP}, {port: sentinel, protocol: TCP}, {{ include "argocd.tunnelPort" . }}]
       from: [{podSelector: {matchLabels: {{ toJson .servers.pods }}}}, {podSelector: {matchLabels: {{ toJson .proxies.pods }}}}]
+    - {{ include "argocd.probeRule" . }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -63,13 +79,16 @@ spec:
   podSelector: {matchLabels: {{ toJson .proxies.pods }}}
   policyTypes: [Ingress]
   ingress:
-    - ports: [{port: redis, protocol: TCP}]
+    - ports: [{port: redis, protocol: TCP}, {{ include "argocd.tunnelPort" . }}]
       from:
         {{- range .components }}
         {{- if .usesRedis }}
         - podSelector: {matchLabels: {{ toJson .pods }}}
         {{- end }}
         {{- end }}
+    {{- if .v.haproxy.metrics.enabled }}
     - {ports: [{port: metrics-port, protocol: TCP}], from: [{namespaceSelector: {}}]}
+    {{- end }}
+    - {{ include "argocd.probeRule" . }}
 {{- end }}
 {{- end }}

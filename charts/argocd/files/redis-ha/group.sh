@@ -1,7 +1,7 @@
 #!/bin/sh
 # What the members of the Redis group share. MEMBERS holds the address of each one's own Service.
 set -eu
-: "${REDIS_PASSWORD:?the Redis password is empty}"
+[ -n "${REDIS_PASSWORD-}" ] || { echo "The Redis password is empty." >&2; exit 1; }
 case $MEMBERS in *\$*)
   echo "An announce Service does not exist yet: $MEMBERS" >&2
   exit 1

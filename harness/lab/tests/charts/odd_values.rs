@@ -26,7 +26,12 @@ fn defaults() -> Result<Value> {
 }
 
 fn assert_no_noise(value: &Value, path: &str) {
-    let meaningful_when_empty = ["emptyDir", "podSelector", "namespaceSelector"];
+    let meaningful_when_empty = [
+        "emptyDir",
+        "podSelector",
+        "namespaceSelector",
+        "NetworkPolicy.spec.ingress",
+    ];
     match value {
         Value::Null => panic!("{path} is null"),
         Value::String(text) => assert!(

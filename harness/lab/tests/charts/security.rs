@@ -55,3 +55,40 @@ fn the_modules_settings_leave_no_secret_and_no_job() -> Result<()> {
     assert_eq!(chart.names("Job"), [].into());
     Ok(())
 }
+
+#[test]
+fn the_repo_server_and_its_clients_mount_their_own_part_of_the_mtls_secret() -> Result<()> {
+    let chart = render("")?;
+    for (_, workload) in COMPONENTS.into_iter().filter(|(key, _)| *key != "redis") {
+        let name = "argocd-repo-server-mtls";
+        let mount = named(&chart.container(workload)["volumeMounts"], name);
+        assert_eq!(
+            mount["mountPath"], "/app/config/reposerver/mtls",
+            "{workload}"
+        );
+
+        let files: &[&str] = match workload {
+            REPO_SERVER => &["client-ca.crt"],
+            _ => &["client.crt", "client.key", "server-ca.crt"],
+        };
+        let files: Vec<_> = files
+            .iter()
+            .map(|file| json!({"key": file, "path": file}))
+            .collect();
+        assert_eq!(
+            named(&chart.pod(workload)["volumes"], name)["secret"],
+            json!({"secretName": name, "optional": true, "items": files}),
+            "{workload}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn a_bare_heading_keeps_the_policies_and_one_can_be_had_alone() -> Result<()> {
+    let all = COMPONENTS.map(|(_, workload)| workload);
+    assert_eq!(render("global:")?.names("NetworkPolicy"), all.into());
+    let one = "{global: {networkPolicy: {create: false}}, redis: {networkPolicy: {create: true}}}";
+    assert_eq!(render(one)?.names("NetworkPolicy"), [REDIS].into());
+    Ok(())
+}

@@ -1,42 +1,16 @@
 //! What a private registry or dedicated nodes need must reach every pod, the module's own included.
 
-use anyhow::{Result, ensure};
-use serde_json::{Value, json};
+use anyhow::Result;
+use serde_json::json;
 
 use crate::calls::{bootstrap, final_module};
-use crate::sandbox::{Sandbox, TERRAFORM, yaml};
+use crate::rendered::{containers, render, workloads};
+use crate::sandbox::{Sandbox, TERRAFORM};
 
 const ARGUMENTS: &str = r#"
     image_mirror = "registry.example.test:5000/mirror/"
     image_pull_secrets = ["registry"]
     helm_values = [{ argo-cd = { global = { nodeSelector = { pool = "tools" }, tolerations = [{ key = "tools", operator = "Exists" }] } } }]"#;
-
-/// The workloads that a chart renders from those of these documents that are known.
-fn workloads(sandbox: &Sandbox, chart: &str, documents: &Value) -> Result<Vec<Value>> {
-    let mut helm = sandbox.tools.command("helm");
-    helm.args(["template", "argocd"]).arg(sandbox.path(chart));
-    let known = documents
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_str);
-    for (index, text) in known.enumerate() {
-        helm.arg("--values")
-            .arg(sandbox.write(&format!("values-{index}.yaml"), text)?);
-    }
-    let output = helm.output()?;
-    ensure!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-
-    let rendered = String::from_utf8(output.stdout)?;
-    let objects = rendered.split("\n---\n").map(|text| yaml(&text.into()));
-    let mut objects = objects.collect::<Result<Vec<_>>>()?;
-    objects.retain(|object| object["spec"]["template"]["spec"].is_object());
-    Ok(objects)
-}
 
 #[test]
 fn mirror_pull_secrets_and_scheduling_reach_every_pod() -> Result<()> {
@@ -54,7 +28,7 @@ fn mirror_pull_secrets_and_scheduling_reach_every_pod() -> Result<()> {
         ("charts/argocd", &json!([plan.output("argocd")]), 7),
         ("charts/handover", handover, 2),
     ] {
-        let workloads = workloads(&sandbox, chart, values)?;
+        let workloads = workloads(render(&sandbox, &sandbox.path(chart), values)?);
         assert_eq!(workloads.len(), count, "{chart}");
         for workload in workloads {
             let (name, pod) = (
@@ -72,8 +46,7 @@ fn mirror_pull_secrets_and_scheduling_reach_every_pod() -> Result<()> {
                 json!([{"key": "tools", "operator": "Exists"}]),
                 "{name}"
             );
-            let lists = [&pod["initContainers"], &pod["containers"]];
-            for container in lists.into_iter().filter_map(Value::as_array).flatten() {
+            for container in containers(pod) {
                 let image = container["image"].as_str().unwrap_or_default();
                 let mirrored = [
                     "argoproj/argocd:v",

@@ -3,6 +3,7 @@
 pub(crate) mod apt;
 pub(crate) mod conda;
 pub(crate) mod pins;
+mod pip;
 
 use std::ffi::OsString;
 use std::fs;
@@ -30,7 +31,15 @@ impl Tools {
     pub fn install() -> Result<Self> {
         let cache = cache::root()?;
         let always = pins::always()?;
-        let pinned = format!("{cache:?}{:?}", (always, pins::ON_DEMAND, pins::PROVIDERS));
+        let pinned = format!(
+            "{cache:?}{:?}",
+            (
+                always,
+                pins::ON_DEMAND,
+                pins::PROVIDERS,
+                pip::KUBERNETES_VALIDATE
+            )
+        );
         let directory = cache.join("tools").join(cache::fingerprint(pinned));
         let tools = Self { cache, directory };
         for (name, ..) in always {
@@ -48,8 +57,8 @@ impl Tools {
         Ok(tools)
     }
 
-    /// Installs one more program for [`Tools::command`] and returns its path: `promtool`, or one
-    /// of `ON_DEMAND` in `pins.rs`.
+    /// Installs one more program for [`Tools::command`] and returns its path: `promtool`,
+    /// `kubernetes-validate`, or one of `ON_DEMAND` in `pins.rs`.
     pub fn require(&self, name: &str) -> Result<PathBuf> {
         cache::ensure(self.bin().join(name), |link| {
             symlink(self.fetch(name)?, link).at(link)
@@ -102,6 +111,9 @@ impl Tools {
             let files = apt::unpack(&self.cache, &["promtool"])
                 .or_else(|_| apt::unpack(&self.cache, &["prometheus"]))?;
             return Ok(files.join("usr/bin/promtool"));
+        }
+        if name == "kubernetes-validate" {
+            return pip::install(&self.cache, name, pip::KUBERNETES_VALIDATE);
         }
         let mut programs = pins::always()?.into_iter().chain(pins::ON_DEMAND);
         let (_, package, path) = programs.find(|program| program.0 == name).ok_or_else(|| {

@@ -98,6 +98,10 @@ pub(crate) const TRAEFIK: Package = Package {
     file: "traefik-3.7.1-h1266ff2_0.conda",
     sha256: "3b807f754028a8c3df7e3f3abc88c441b33dc6d85601ec14faaca91b106a448a",
 };
+pub(crate) const TRIVY: Package = Package {
+    file: "trivy-0.70.0-hfc2019e_0.conda",
+    sha256: "acf961f1989a99cb4e07d57210b49812160836ba43fb3f89be629f6723ffdb1e",
+};
 
 pub(crate) const PROVIDERS: [Package; 4] = [
     Package {
@@ -132,7 +136,7 @@ pub(super) fn always() -> Result<[Program; 6]> {
     ])
 }
 
-pub(super) const ON_DEMAND: [Program; 12] = [
+pub(super) const ON_DEMAND: [Program; 13] = [
     ("age-keygen", AGE, "bin/age-keygen"),
     ("gitea", GITEA, "bin/gitea"),
     ("helm-4", HELM_4, "bin/helm"),
@@ -145,6 +149,7 @@ pub(super) const ON_DEMAND: [Program; 12] = [
     ("tflint", TFLINT, "bin/tflint"),
     ("tofu-1.9", OPENTOFU_1_9, "bin/tofu"),
     ("traefik", TRAEFIK, "bin/traefik"),
+    ("trivy", TRIVY, "bin/trivy"),
 ];
 
 /// The version of Argo CD that the lab runs, with its `v`. It is the newest that conda-forge has,

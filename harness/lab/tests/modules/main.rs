@@ -13,6 +13,7 @@ mod reference;
 mod refusals;
 mod rendered;
 mod sandbox;
+mod scanners;
 mod suites;
 mod unknown;
 mod warnings;

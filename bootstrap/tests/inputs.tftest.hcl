@@ -82,6 +82,19 @@ run "each_input_reaches_its_setting" {
   }
 }
 
+run "the_teardown_follows_the_switch_of_the_network_policies" {
+  command = plan
+
+  variables {
+    helm_values = [{ argo-cd = { global = { networkPolicy = { create = false } } } }]
+  }
+
+  assert {
+    condition     = !yamldecode(helm_release.teardown.values[0]).networkPolicies
+    error_message = "The teardown keeps its policy."
+  }
+}
+
 run "supplied_credentials_are_used_as_they_are" {
   command = plan
 

@@ -1,44 +1,46 @@
 #!/bin/sh
 # Renders the chart in this directory into all.yaml, then prints the directory's Kustomize build.
+# The files and the variables come from an Application's author, who must not be able to run a
+# command or to read a file outside the repository.
 set -euf
 
+scripts=$(dirname "$0")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 trap 'exit 143' TERM
 # Renders run side by side, and the image's home is read-only.
-export HOME="$scratch" HELM_CACHE_HOME="$scratch/cache" HELM_CONFIG_HOME="$scratch/config"
+export HOME="$scratch" TMPDIR="$scratch" HELM_CACHE_HOME="$scratch/cache" HELM_CONFIG_HOME="$scratch/config"
+# Helm gets no plugins, because a URL's scheme is enough to start one.
+export HELM_PLUGINS="$scratch/no-plugins"
 
-# Prints the repository of every dependency, unless all of them are in charts/ already.
-needed_repositories() {
-  helm dependency list --max-col-width 4096 . >"$scratch/dependencies"
-  awk -F ' *\t' '
-    NR > 1 && NF >= 4 { repositories[$3]; if ($4 !~ /^(ok|unpacked) *$/) incomplete = 1 }
-    END { if (incomplete) for (repository in repositories) print (repository == "" ? "none" : repository) }
-  ' "$scratch/dependencies"
-}
+# The plugin server unpacks each repository into a directory of its own below _cmp_server.
+CMP_APPLICATION=$(pwd -P)
+CMP_REPOSITORY=$(printf '%s\n' "$CMP_APPLICATION" | sed -E 's|(/_cmp_server/[^/]+)/.*|\1|')
+export CMP_APPLICATION CMP_REPOSITORY
 
-repositories=$(needed_repositories)
-if [ -n "$repositories" ]; then
-  count=0
-  for repository in $repositories; do
-    count=$((count + 1))
-    # With a Chart.lock, Helm uses only repositories that it has been told of.
-    case $repository in http://* | https://*) helm repo add "dependency-$count" "$repository" >&2 ;; esac
-  done
-  helm dependency build . >&2
-fi
+# Helm follows symbolic links wherever they lead.
+find "$CMP_REPOSITORY" -type l -exec "$scripts/inside.sh" "The symbolic link" '{}' +
+arguments=$("$scripts/helm-arguments.sh")
+"$scripts/dependencies.sh"
+schema_argument=$("$scripts/schema-argument.sh")
 
 # Outside Argo CD's namespace an Application is called NAMESPACE_NAME. Helm allows 53 characters.
 release=$(printf '%.53s\n' "${ARGOCD_APP_NAME#*_}" | sed 's/[-.]*$//')
 
 printf '%s' "${ARGOCD_ENV_HELM_VALUES:-}" >"$scratch/values.yaml"
-# shellcheck disable=SC2086 # HELM_ARGS is split on white space; `set -f` keeps its globs as they are.
-helm template "$release" . --include-crds \
+# shellcheck disable=SC2086 # No argument holds white space, and `set -f` keeps globs as they are.
+helm template --include-crds \
   ${ARGOCD_APP_NAMESPACE:+"--namespace=$ARGOCD_APP_NAMESPACE"} \
   ${KUBE_VERSION:+"--kube-version=$KUBE_VERSION"} \
   ${KUBE_API_VERSIONS:+"--api-versions=$KUBE_API_VERSIONS"} \
-  ${ARGOCD_ENV_HELM_ARGS:-} \
-  --values "$scratch/values.yaml" >"$scratch/all.yaml"
+  $arguments $schema_argument \
+  --values "$scratch/values.yaml" -- "$release" . >"$scratch/all.yaml"
 mv -f "$scratch/all.yaml" all.yaml
 
-kustomize build .
+# Kustomize keeps the bases of a repository inside it only if it has cloned that repository itself.
+# So it builds a URL, which git.sh answers with this repository.
+mkdir "$scratch/bin"
+ln -s "$scripts/git.sh" "$scratch/bin/git"
+CMP_GIT=$(command -v git)
+export CMP_GIT CMP_OWN_URL=file:///this-repository
+PATH="$scratch/bin:$PATH" kustomize build "$CMP_OWN_URL//application?submodules=false&timeout=1h"

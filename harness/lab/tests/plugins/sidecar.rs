@@ -9,30 +9,39 @@ use argocd_stack_lab::Tools;
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// Laid out as Argo CD's plugin server unpacks a repository.
+const SOURCE: &str = "_cmp_server/repository/shop";
+
 pub type Variables<'a> = &'a [(&'a str, &'a str)];
 
 pub struct Sidecar {
     scripts: PathBuf,
     root: TempDir,
+    /// The Application's directory, one level down in its repository.
     pub source: PathBuf,
 }
 
 impl Sidecar {
     pub fn new(plugin: &str) -> Result<Self> {
         let root = TempDir::new()?;
-        for directory in ["source", "disk", "memory"] {
-            fs::create_dir(root.path().join(directory))?;
+        for directory in [SOURCE, "disk", "memory", "outside"] {
+            fs::create_dir_all(root.path().join(directory))?;
         }
         let plugins = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../modules/plugins");
         Ok(Self {
             scripts: plugins.join(plugin),
-            source: root.path().join("source"),
+            source: root.path().join(SOURCE),
             root,
         })
     }
 
     pub fn memory(&self) -> PathBuf {
         self.root.path().join("memory")
+    }
+
+    /// A directory of the sidecar that is no part of the repository. From the source it is `../../../outside`.
+    pub fn outside(&self) -> PathBuf {
+        self.root.path().join("outside")
     }
 
     /// Every run, failed or not, must leave both volumes empty.

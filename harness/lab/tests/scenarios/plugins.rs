@@ -21,13 +21,17 @@ pub async fn applications_sync_and_a_failed_render_prunes_nothing(stack: &mut St
     let sources = [
         (
             "kustomized",
-            json!({ "name": "kustomized-helm", "env": [{ "name": "HELM_VALUES", "value": r"path: C:\new" }] }),
+            json!({ "name": "kustomized-helm", "env": [
+                { "name": "HELM_VALUES", "value": r"path: C:\new" },
+                { "name": "HELM_ARGS", "value": "-f ../shared.yaml" },
+            ] }),
         ),
         ("discovered", Value::Null),
         ("versioned", json!({ "name": "helmfile-v1.0" })),
         ("alias", json!({ "name": "helmfile-sops" })),
     ];
     sample::kustomized_chart(&content.path().join("kustomized"))?;
+    sample::write(content.path(), "shared.yaml", "shared: read")?;
     for (name, _) in &sources[1..] {
         sample::helmfile(&content.path().join(name), name, &key)?;
     }
@@ -67,6 +71,7 @@ pub async fn applications_sync_and_a_failed_render_prunes_nothing(stack: &mut St
         [&kustomized["data"]["patched"], &kustomized["data"]["path"]],
         ["by kustomize", r"C:\new"]
     );
+    assert_eq!(kustomized["data"]["shared"], "read");
     for (name, _) in &sources[1..] {
         let object = rendered(stack, name)?;
         assert_eq!(
@@ -120,6 +125,14 @@ pub async fn applications_sync_and_a_failed_render_prunes_nothing(stack: &mut St
     assert_fails_and_changes_nothing(stack, "alias", "cannot use *** or").await?;
     assert_fails_and_changes_nothing(stack, "kustomized", "absent.yaml").await?;
     assert_hidden(stack, &key)?;
+
+    // The plugin knows where the repository ends, as the real plugin server unpacks it.
+    let outside = json!([{ "name": "HELM_ARGS", "value": "-f ../../shared.yaml" }]);
+    stack.kube.patch(
+        "application/kustomized",
+        &json!({ "spec": { "source": { "plugin": { "env": outside } } } }),
+    )?;
+    assert_fails_and_changes_nothing(stack, "kustomized", "leads outside the repository").await?;
 
     // A new key reaches the sidecar in one apply. It is the wrong one.
     let replaced = text(&stack.kube.pods()?["argocd-repo-server"]["metadata"]["name"])?;

@@ -1,12 +1,12 @@
 variable "kustomized_helm_cmp_enabled" {
-  description = "Whether the repo server has the plugin `kustomized-helm`."
+  description = "Whether the repo server has the plugin `kustomized-helm`. An Application can run no command through it, and read no file outside its repository."
   type        = bool
   default     = true
   nullable    = false
 }
 
 variable "helmfile_cmp_enabled" {
-  description = "Whether the repo server has the plugin `helmfile-v1.0`, also named `helmfile-sops`."
+  description = "Whether the repo server has the plugin `helmfile-v1.0`, also named `helmfile-sops`. A helmfile can run any command in the plugin's sidecar, so whoever can commit to a repository that Argo CD renders can read the plugin's keys and the repo server's identity. Set it to false unless you trust them all."
   type        = bool
   default     = true
   nullable    = false

@@ -82,14 +82,14 @@ variable "image_pull_secrets" {
 }
 
 variable "kustomized_helm_cmp_enabled" {
-  description = "Whether the first install has the plugin `kustomized-helm`."
+  description = "Whether the first install has the plugin `kustomized-helm`. An Application can run no command through it, and read no file outside its repository."
   type        = bool
   default     = true
   nullable    = false
 }
 
 variable "helmfile_cmp_enabled" {
-  description = "Whether the first install has the helmfile plugin. Its keys come with the final module."
+  description = "Whether the first install has the helmfile plugin. Its keys come with the final module. A helmfile can run any command in the plugin's sidecar, so leave it off unless you trust everyone who can commit to a repository that Argo CD renders."
   type        = bool
   default     = false
   nullable    = false

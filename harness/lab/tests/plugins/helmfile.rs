@@ -1,3 +1,6 @@
+use std::fs::{self, File};
+use std::time::SystemTime;
+
 use anyhow::Result;
 
 use crate::sample::{self, AgeKey, PASSWORD, TOKEN, write};
@@ -87,6 +90,50 @@ fn temporary_files_are_in_memory() -> Result<()> {
     Ok(())
 }
 
+/// Answers `helm secrets decrypt FILE` on standard output, as helm-secrets 4 does. No registry has that plugin.
+const HELM_SECRETS: &str = r#"{name: secrets, version: 4.6.5, command: "sops"}"#;
+
+#[test]
+fn a_file_under_secrets_is_never_decrypted_onto_the_disk() -> Result<()> {
+    let (sidecar, key) = sidecar()?;
+    write(
+        &sidecar.outside(),
+        "plugins/secrets/plugin.yaml",
+        HELM_SECRETS,
+    )?;
+    let shared = sidecar.source.join("../shared");
+    key.encrypt(&shared, "secrets.yaml", "password: hush-listed")?;
+    let helmfile = "releases: [{name: shop, chart: ./chart, secrets: [../shared/secrets.yaml]}]";
+    write(&sidecar.source, "helmfile.yaml", helmfile)?;
+    // helmfile writes the clear text beside the encrypted file and deletes it. The directory's time shows that.
+    File::open(&shared)?.set_modified(SystemTime::UNIX_EPOCH)?;
+
+    let helm_home = sidecar.outside().display().to_string();
+    let mut variables = vec![
+        ("SOPS_AGE_KEY", key.file.as_str()),
+        ("HELM_DATA_HOME", &helm_home),
+    ];
+    assert_eq!(
+        sidecar.objects(&variables)?[0]["data"]["password"],
+        "hush-listed"
+    );
+    variables.push(("ARGOCD_ENV_ADDITIONAL_VALUES", "refuse: true"));
+    assert_says(&sidecar.failure(&variables)?, "cannot use *** or ");
+    assert_eq!(fs::metadata(&shared)?.modified()?, SystemTime::UNIX_EPOCH);
+    Ok(())
+}
+
+#[test]
+fn a_repository_that_lists_no_secrets_is_not_copied_into_memory() -> Result<()> {
+    let (sidecar, _) = sidecar()?;
+    fs::remove_file(sidecar.source.join("helmfile.yaml"))?;
+    let helmfile = r#"releases: [{name: shop, chart: ./chart, values: [{here: {{ exec "pwd" (list "-P") | trim }}}]}]"#;
+    write(&sidecar.source, "helmfile.yaml.gotmpl", helmfile)?;
+    let here = sidecar.objects(&[])?[0]["data"]["here"].to_string();
+    assert_says(&here, &sidecar.source.canonicalize()?.to_string_lossy());
+    Ok(())
+}
+
 #[test]
 fn another_key_fails_with_the_decryption_error() -> Result<()> {
     let (sidecar, _) = sidecar()?;
@@ -121,7 +168,7 @@ fn an_error_that_quotes_a_decrypted_value_is_shown_without_it() -> Result<()> {
     }
 
     // Here Helm never runs.
-    std::fs::remove_file(sidecar.source.join("helmfile.yaml"))?;
+    fs::remove_file(sidecar.source.join("helmfile.yaml"))?;
     let helmfile = r#"releases: {{ fail (print "refused " (fetchSecretValue "ref+sops://referenced.yaml#/token")) }}"#;
     write(&sidecar.source, "helmfile.yaml.gotmpl", helmfile)?;
     assert_says(&sidecar.failure(&variables)?, "refused ***");

@@ -32,7 +32,11 @@ fn released_inputs_keep_their_types_and_defaults() -> Result<()> {
         }
         let current = parse_expr(&format!("object({{\n{inputs}}})"))?;
         let broken = breaks("var", &pinned(pins, "inputs")?, &current);
-        assert!(broken.is_empty(), "in {module}:\n{}", broken.join("\n"));
+        assert!(
+            broken.is_empty(),
+            "in the module {module:?}:\n{}",
+            broken.join("\n")
+        );
     }
     Ok(())
 }
@@ -45,9 +49,12 @@ fn released_outputs_stay_and_keep_their_sensitivity() -> Result<()> {
         for (list, sensitive) in [("outputs", false), ("sensitive_outputs", true)] {
             for name in pinned_names(pins, list)? {
                 let output = (outputs.get(&name))
-                    .with_context(|| format!("the output {name} of {module} is gone"))?;
+                    .with_context(|| format!("the output {name} of {module:?} is gone"))?;
                 let is_sensitive = output.get("sensitive").is_some_and(|flag| flag == "true");
-                assert_eq!(is_sensitive, sensitive, "sensitivity of {name} in {module}");
+                assert_eq!(
+                    is_sensitive, sensitive,
+                    "sensitivity of {name} in {module:?}"
+                );
             }
         }
     }
@@ -63,7 +70,7 @@ fn released_resources_keep_their_addresses_or_are_moved() -> Result<()> {
             lost.retain(|address| !current.keeps(address));
             assert!(
                 lost.is_empty(),
-                "{engine} would destroy {lost:?} of {module}. Keep them, or add `moved` blocks"
+                "{engine} would destroy {lost:?} of the module {module:?}. Keep them, or add `moved` blocks"
             );
         }
     }

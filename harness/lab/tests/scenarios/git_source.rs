@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use argocd_stack_lab::{Cluster, Example, Workspace};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -46,7 +46,7 @@ async fn run_the_main_job(stack: &mut Stack, engine: &'static str) -> Result<()>
     .await;
 
     // Whatever happened, the next scenario needs the cluster empty.
-    let destroyed = caller.run(&["destroy", "-auto-approve"]);
+    let destroyed = caller.destroy();
     outcome.and(destroyed)?;
     ensure!(!stack.kube.exists("namespace/argocd")?);
     Ok(())
@@ -125,6 +125,18 @@ impl Caller {
             String::from_utf8_lossy(&output.stderr)
         );
         Ok(printed)
+    }
+
+    /// A failure keeps the directory, since only its state can remove what is left of the install.
+    pub fn destroy(self) -> Result<()> {
+        let destroyed = self.run(&["destroy", "-auto-approve"]);
+        destroyed.map(drop).with_context(|| {
+            let kept = self.directory.keep();
+            format!(
+                "the install is still there, and its state is in {}",
+                kept.display()
+            )
+        })
     }
 
     pub fn outputs(&self) -> Result<Value> {

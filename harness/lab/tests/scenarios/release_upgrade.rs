@@ -33,7 +33,7 @@ pub async fn the_release_upgrades_in_one_apply_and_a_destroy_spares_workloads(
 
     // When all is destroyed. The next scenario needs that too, so it happens whatever came before
     let started = Instant::now();
-    let destroyed = caller.run(&["destroy", "-auto-approve"]);
+    let destroyed = caller.destroy();
     let workload = upgraded?;
     destroyed?;
 

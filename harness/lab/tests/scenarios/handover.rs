@@ -78,7 +78,15 @@ pub async fn credentials_outlive_the_handover_and_never_leak(stack: &mut Stack) 
             .secret("argocd-secret", "webhook.github.secret")?
             == "marker-webhook-secret"
     );
-    assert!(stack.api.login("admin", ADMIN_PASSWORD).await.is_err());
+    let login = stack.api.login("admin", ADMIN_PASSWORD).await;
+    assert!(
+        matches!(
+            login,
+            Err(argocd_stack_ops::Error::Login { status: 401, .. })
+        ),
+        "the disabled admin's login is not refused with 401: {:?}",
+        login.err()
+    );
     assert_eq!(bootstrap_leftovers(stack)?, [false; 3]);
     assert_eq!(synced_crds(stack)?, 3);
     assert!(!stack.kube.logs()?.contains("NOAUTH"));

@@ -30,19 +30,28 @@ pub fn run(stack: &Stack, directory: &Path, arguments: &[&str]) -> Result<Ran> {
     eprint!("[{} {}s] ", arguments[0], started.elapsed().as_secs());
     let out = String::from_utf8(output.stdout)?;
     let all = String::from_utf8(output.stderr)? + &out;
-    let secrets = [
-        ("argocd-secret", "server.secretkey"),
-        ("argocd-redis", "auth"),
-    ];
-    let secrets = secrets
-        .iter()
-        .flat_map(|(name, key)| stack.kube.secret(name, key));
-    assert_absent(&secrets.collect::<Vec<_>>(), "the output", &all)?;
+    assert_absent(&live_secrets(stack)?, "the output", &all)?;
     Ok(Ran {
         code: output.status.code().unwrap_or(-1),
         out,
         all,
     })
+}
+
+/// The signing key and Redis's password. A killed apply may have written only one of them.
+fn live_secrets(stack: &Stack) -> Result<Vec<String>> {
+    let mut found = Vec::new();
+    for (name, key) in [
+        ("argocd-secret", "server.secretkey"),
+        ("argocd-redis", "auth"),
+    ] {
+        let object = format!("secret/{name}");
+        if stack.kube.exists(&object)? && !stack.kube.get(&object)?["data"][key].is_null() {
+            found.push(stack.kube.secret(name, key)?);
+        }
+    }
+    ensure!(!found.is_empty(), "there is no secret to look for");
+    Ok(found)
 }
 
 /// Each finding's evidence must hold its text, once the cluster has caught up.

@@ -1,6 +1,6 @@
 //! The causes of a login loop, made by hand, with Gitea as the issuer.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::clinic::{self, assert_finds, assert_nothing_to_recover, assert_sound, recover};
@@ -53,7 +53,7 @@ async fn provoke(stack: &Stack, sso: &Sso) -> Result<()> {
     // Given a server that started without OIDC. No user need have met the loop yet
     configure(json!({}))?;
     assert_finds(stack, &[("server-stale", "TLS trust")]).await?;
-    ensure!(sso.assert_login_works().await.is_err());
+    assert_login_loops(stack, sso).await?;
 
     recover(stack, &["Restart Deployment argocd-server"])?;
 
@@ -81,17 +81,7 @@ async fn provoke(stack: &Stack, sso: &Sso) -> Result<()> {
 
     // A user info endpoint that fails shows only after a login
     configure(json!({ "enableUserInfoGroups": true, "userInfoPath": "/nowhere" }))?;
-    eventually("a session is refused", async || {
-        let page = sso.browser()?.log_in(HOSTS[0], &sso.admin).await?;
-        ensure!(page.token.is_some());
-        let applications = stack
-            .api
-            .get("/api/v1/applications", page.token.as_deref())
-            .await?;
-        ensure!(applications.status == 401);
-        Ok(())
-    })
-    .await?;
+    assert_login_loops(stack, sso).await?;
     assert_finds(stack, &[("login-errors", "user info")]).await?;
 
     // A wrong secret and audience, and addresses that do not fit
@@ -126,6 +116,16 @@ async fn provoke(stack: &Stack, sso: &Sso) -> Result<()> {
             ("dex-beside-oidc", "both"),
         ],
     )
+    .await
+}
+
+/// The loop: a login ends with a session cookie, and the server then refuses that session.
+async fn assert_login_loops(stack: &Stack, sso: &Sso) -> Result<()> {
+    eventually("a new session is refused", async || {
+        let page = sso.browser()?.log_in(HOSTS[0], &sso.admin).await?;
+        let session = page.token.context("the login set no cookie")?;
+        stack.assert_status("the new session", &session, 401).await
+    })
     .await
 }
 

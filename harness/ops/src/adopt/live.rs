@@ -223,12 +223,12 @@ fn syncs_argocd(application: &DynamicObject) -> bool {
         })
 }
 
-/// The official CRDs refuse unknown fields, where the bundled ones preserve them.
+/// The official CRDs prune unknown fields of `operation`, where the bundled ones keep them.
 async fn has_strict_crds(cluster: &Cluster) -> Result<bool> {
     let kind = resource("apiextensions.k8s.io/v1", "CustomResourceDefinition");
     let crds: Api<DynamicObject> = Api::all_with(cluster.client(), &kind);
     let name = "applications.argoproj.io";
     let crd = get(cluster, "the CRD of Applications", crds.get(name)).await?;
     let schema = &crd.data["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
-    Ok(schema["properties"]["spec"]["x-kubernetes-preserve-unknown-fields"] != true)
+    Ok(schema["properties"]["operation"]["x-kubernetes-preserve-unknown-fields"] != true)
 }

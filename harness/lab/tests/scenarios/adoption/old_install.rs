@@ -19,8 +19,7 @@ pub const APPLICATIONS: usize = 100;
 /// Holds the users' workloads and the Git server.
 pub const SHOP: &str = "adoption-shop";
 pub const CRD: &str = "crd/applications.argoproj.io";
-pub const OPEN_SPEC: &str =
-    "/spec/versions/0/schema/openAPIV3Schema/properties/spec/x-kubernetes-preserve-unknown-fields";
+pub const OPEN_OPERATION: &str = "/spec/versions/0/schema/openAPIV3Schema/properties/operation/x-kubernetes-preserve-unknown-fields";
 
 /// Names the archive of the chart that the old module installs, to start from in place of the bundled chart.
 const ARCHIVE: &str = "ARGOCD_STACK_OLD_CHART_ARCHIVE";
@@ -89,8 +88,8 @@ pub async fn install(stack: &Stack, caller: &mut Caller) -> Result<Value> {
     let outputs = caller.state()?["outputs"].take();
 
     // Stands for the official CRD, which refuses unknown fields.
-    if stack.kube.get(CRD)?.pointer(OPEN_SPEC).is_some() {
-        let patch = json!([{ "op": "remove", "path": OPEN_SPEC }]).to_string();
+    if stack.kube.get(CRD)?.pointer(OPEN_OPERATION).is_some() {
+        let patch = json!([{ "op": "remove", "path": OPEN_OPERATION }]).to_string();
         stack
             .kube
             .run(&["patch", CRD, "--type=json", "--patch", &patch])?;

@@ -7,7 +7,7 @@ use argocd_stack_lab::argocd_version;
 
 use super::before::{Before, workloads};
 use super::caller::Caller;
-use super::old_install::{self, CRD, OPEN_SPEC, SHOP, VERSION};
+use super::old_install::{self, CRD, OPEN_OPERATION, SHOP, VERSION};
 use crate::support::command::Succeed;
 use crate::support::leaks;
 use crate::support::stack::Stack;
@@ -77,7 +77,7 @@ async fn migrate(stack: &Stack, caller: &mut Caller) -> Result<()> {
     caller.delete_temporary_files()?;
     before.assert_kept(stack, caller, VERSION).await?;
     ensure!(
-        stack.kube.get(CRD)?.pointer(OPEN_SPEC).is_none(),
+        stack.kube.get(CRD)?.pointer(OPEN_OPERATION).is_none(),
         "the strict CRD was replaced"
     );
     let repo_server = stack.kube.get("deployment/argocd-repo-server")?["spec"].to_string();
@@ -94,7 +94,7 @@ async fn migrate(stack: &Stack, caller: &mut Caller) -> Result<()> {
     caller.apply()?.gave(0, &["0 destroyed"])?;
     before.assert_kept(stack, caller, argocd_version()).await?;
     ensure!(
-        stack.kube.get(CRD)?.pointer(OPEN_SPEC).is_some(),
+        stack.kube.get(CRD)?.pointer(OPEN_OPERATION).is_some(),
         "the CRD of 2.12 is still there"
     );
     let own_application = stack.kube.get("application/argocd")?.to_string();

@@ -7,6 +7,13 @@ locals {
   namespace       = coalesce(var.namespace, var.argocd_namespace, "argocd")
   timeout_seconds = tonumber(regex("^[0-9]+", var.handover_timeout)) * { s = 1, m = 60, h = 3600 }[substr(var.handover_timeout, -1, 1)]
 
+  # An install with neither cluster roles nor CRDs may be made by an identity that has only the namespace.
+  # The index fails only for a value that is known to be false, so one that is unknown counts as on.
+  cluster_wide = anytrue([
+    for switch in [try(module.values.merged.createClusterRoles, true), try(module.values.merged.crds.install, true)] :
+    can(length([index([true], try(tostring(switch), "") != "false")]))
+  ])
+
   autosync = {
     for key, value in var.app_autosync : { allow_empty = "allowEmpty", prune = "prune", self_heal = "selfHeal" }[key] => value
     if value != null
@@ -22,19 +29,14 @@ resource "terraform_data" "dependencies" {
   triggers_replace = var.dependency_ids
 }
 
-data "kubernetes_config_map_v1" "last_handover" {
-  metadata {
-    name      = "argocd-handover"
-    namespace = local.namespace
-  }
+module "drift" {
+  source = "./modules/drift"
+
+  namespace    = local.namespace
+  cluster_wide = local.cluster_wide
+  chart_values = local.application_values
 
   depends_on = [terraform_data.bootstrapped]
-}
-
-locals {
-  last_handover = coalesce(data.kubernetes_config_map_v1.last_handover.data, {})
-  # A handover that did not finish is tried again, even when no input has changed.
-  attempt = lookup(local.last_handover, "outcome", "pending") == "pending" ? timestamp() : lookup(local.last_handover, "attempt", "")
 }
 
 resource "helm_release" "handover" { # If another operation is in progress, run `argocd-stack recover`.
@@ -62,12 +64,13 @@ resource "helm_release" "handover" { # If another operation is in progress, run 
     yamlencode({
       application = { checksums = local.secret_checksums }
       wait = {
-        attempt = local.attempt
+        redisChecksum = local.redis_checksum
         # Enough to catch a wrong key, too short to help guess one.
         keyFingerprint   = nonsensitive(substr(sha256(var.server_secretkey), 0, 4))
         pipelineTokenIds = jsondecode(nonsensitive(var.accounts_pipeline_tokens))[*].id
       }
     }),
+    yamlencode({ wait = { attempt = module.drift.attempt } }),
   ]
 
   wait                       = false
@@ -117,12 +120,28 @@ resource "helm_release" "verdict" { # If another operation is in progress, run `
   namespace = local.namespace
   chart     = "${path.module}/charts/handover-verdict"
   version   = local.chart_version
-  values    = helm_release.wait.values
+  values    = concat(helm_release.wait.values, [yamlencode({ clusterWide = local.cluster_wide })])
 
   wait                       = false
   upgrade_install            = true
   max_history                = 2
   disable_openapi_validation = true
+}
+
+resource "terraform_data" "first_namespace" {
+  input = local.namespace
+
+  lifecycle {
+    ignore_changes = [input]
+
+    postcondition {
+      condition     = self.input == local.namespace
+      error_message = "The handover was made with namespace = \"${self.input}\". Changing it would delete the Application and this module's Secrets, and leave Argo CD where it is: set it back. To move Argo CD, destroy both modules first."
+    }
+  }
+
+  # Recorded only once there is something to lose, so that a first apply with a wrong namespace can be corrected.
+  depends_on = [helm_release.handover]
 }
 
 resource "terraform_data" "handed_over" {

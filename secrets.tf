@@ -69,9 +69,22 @@ data "kubernetes_secret_v1" "argocd" {
   depends_on = [terraform_data.bootstrapped]
 }
 
+data "kubernetes_secret_v1" "redis" {
+  metadata {
+    # The bootstrap's output is unknown while it writes this Secret, which puts off this read until the apply.
+    name      = nonsensitive(sensitive("argocd-redis${substr(var.accounts_pipeline_tokens, 0, 0)}"))
+    namespace = local.namespace
+  }
+
+  depends_on = [terraform_data.bootstrapped]
+}
+
 locals {
   salt_key = "argocd-stack.salt"
   salt     = sensitive(lookup(coalesce(data.kubernetes_secret_v1.argocd.data, {}), local.salt_key, random_password.checksum_salt.result))
+
+  # It goes to the wait Job and not into a pod template, since Redis and its clients must restart at once.
+  redis_checksum = nonsensitive(sha256(jsonencode([local.salt, try(data.kubernetes_secret_v1.redis.data.auth, "")])))
 
   secret_names = nonsensitive(keys(module.values.secrets))
 

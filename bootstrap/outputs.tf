@@ -33,9 +33,12 @@ output "argocd_auth_token" {
 
 output "argocd_accounts_pipeline_tokens" {
   description = "The pipeline token's list entry as JSON, for the final module's `accounts_pipeline_tokens`."
-  value       = jsonencode([{ for field, value in local.pipeline_entry : field => value if value != null && field != "generation" }])
-  sensitive   = true
-  depends_on  = [terraform_data.installed]
+  # The empty part keeps it unknown until Redis's Secret is written, so that the final module reads the new one.
+  value = join(substr("${kubernetes_secret_v1.redis.id}${kubernetes_secret_v1.redis.data.auth}", 0, 0), [
+    jsonencode([{ for field, value in local.pipeline_entry : field => value if value != null && field != "generation" }]),
+  ])
+  sensitive  = true
+  depends_on = [terraform_data.installed]
 }
 
 output "argocd_admin_password" {

@@ -14,10 +14,9 @@ resource "helm_release" "teardown" { # If another operation is in progress, run 
   chart     = "${path.module}/../charts/teardown"
   version   = local.chart_version
   values = [yamlencode({
-    pod             = module.helper_pod.values
-    clusterRoles    = try(tobool(module.values.merged.createClusterRoles) != false, true)
-    networkPolicies = try(tobool(module.values.merged.global.networkPolicy.create) != false, true)
-    apiClient       = filebase64("${path.module}/../charts/handover/files/kubernetes-api.sh")
+    pod          = module.helper_pod.values
+    clusterRoles = try(tobool(module.values.merged.createClusterRoles) != false, true)
+    apiClient    = filebase64("${path.module}/../charts/handover/files/kubernetes-api.sh")
     # The provider does not notice a changed template.
     chartDigest = sha1(join("", [for name in fileset(path.module, "../charts/teardown/**") : filesha1("${path.module}/${name}")]))
   })]

@@ -90,7 +90,7 @@ run "the_teardown_follows_the_switch_of_the_network_policies" {
   }
 
   assert {
-    condition     = !yamldecode(helm_release.teardown.values[0]).networkPolicies
+    condition     = !yamldecode(helm_release.teardown.values[0]).pod.networkPolicy
     error_message = "The teardown keeps its policy."
   }
 }

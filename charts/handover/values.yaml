@@ -12,7 +12,7 @@ application:
   values: ""
   # Helm parameter => checksum of the Secrets that a pod reads once, at start.
   checksums: {}
-  # spec.syncPolicy.automated. When null, syncs are manual and nothing waits.
+  # spec.syncPolicy.automated. When null, syncs are manual and nothing waits for one.
   automated: null
 
 chartServer:
@@ -27,6 +27,8 @@ wait:
   keyFingerprint: ""
   # The pipeline tokens that Terraform was given.
   pipelineTokenIds: []
+  # A salted checksum of the Redis password. When it changes, Redis and its clients restart.
+  redisChecksum: ""
 
 # Shared by the chart server and the wait Job, taken from the chart values under `global`.
 pod:
@@ -34,5 +36,7 @@ pod:
   imagePullPolicy: IfNotPresent
   labels: {}
   annotations: {}
+  # Whether the wait Job's pod gets a NetworkPolicy. The chart server always has one.
+  networkPolicy: true
   # Further fields of the pod spec: pull secrets, node selector, tolerations and so on.
   spec: {}

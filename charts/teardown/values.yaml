@@ -3,6 +3,7 @@ pod: # As in the handover chart
   imagePullPolicy: IfNotPresent
   labels: {}
   annotations: {}
+  networkPolicy: true
   spec: {}
 clusterRoles: true # Whether Argo CD has cluster roles to remove
 apiClient: "" # The handover chart's kubernetes-api.sh, in base64

@@ -5,6 +5,7 @@ output "values" {
     imagePullPolicy = local.image.imagePullPolicy
     labels          = try(local.global.podLabels, {})
     annotations     = try(local.global.podAnnotations, {})
+    networkPolicy   = try(tobool(local.global.networkPolicy.create) != false, true)
     spec = merge(
       { nodeSelector = merge({ "kubernetes.io/os" = "linux" }, try(local.global.nodeSelector, {})) },
       {

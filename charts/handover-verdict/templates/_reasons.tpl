@@ -1,7 +1,11 @@
 {{/* Each template prints one line for every reason it finds, in Argo CD's or Kubernetes' own words. */}}
 
+{{/* Takes a name and texts. A long text loses its middle, since Argo CD and Helm give the cause last. */}}
 {{- define "verdict.line" }}
-- {{ first . }}: {{ regexReplaceAll "\\s+" (rest . | compact | join ": ") " " | abbrev 1200 }}
+{{- $text := regexReplaceAll "\\s+" (rest . | compact | join ": ") " " | trim }}
+{{- $text = regexReplaceAll "( --api-versions [^ `]+)+" $text "" }}
+{{- $text = regexReplaceAll "^(.{300}).{100,}(.{900})$" $text "${1} [...] ${2}" }}
+- {{ first . }}: {{ $text }}
 {{- end }}
 
 {{- define "verdict.application" }}
@@ -10,6 +14,12 @@
   {{- end }}
   {{- with dig "status" "operationState" dict . }}
     {{- if ne .phase "Succeeded" }}{{ include "verdict.line" (list (print "Sync " .phase) .message) }}{{ end }}
+    {{- /* The sync's own message joins these, and may have lost some in its middle. */}}
+    {{- if gt (len (.message | default "")) 1200 }}
+      {{- range dig "syncResult" "resources" list . }}
+        {{- if eq (.status | default "") "SyncFailed" }}{{ include "verdict.line" (list (print .kind " " .name) .message) }}{{ end }}
+      {{- end }}
+    {{- end }}
   {{- end }}
   {{- $differing := list }}
   {{- range dig "status" "resources" list . }}

@@ -3,6 +3,13 @@
 {{- $timer := lookup "batch/v1" "Job" .Release.Namespace (print "argocd-handover-timer-" .Values.revision) }}
 {{- if and $timer (eq (dig "data" "outcome" "" $report) "pending") }}
 {{- $pod := $timer.spec.template }}
+{{- /* Helm 4 goes on waiting for a hook that was deleted, so there the Job ends by itself just before the timer. */}}
+{{- if not (hasPrefix "v3." .Capabilities.HelmVersion.Version) }}
+  {{- $started := toDate "2006-01-02T15:04:05Z07:00" $timer.metadata.creationTimestamp | unixEpoch }}
+  {{- $stopAt := sub (add $started $timer.spec.activeDeadlineSeconds) 8 }}
+  {{- $container := first $pod.spec.containers }}
+  {{- $_ := set $container "env" (append $container.env (dict "name" "STOP_AT" "value" (toString $stopAt))) }}
+{{- end }}
 apiVersion: batch/v1
 kind: Job
 metadata:

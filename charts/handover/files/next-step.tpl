@@ -1,105 +1,65 @@
 {{- /*
-Reads the live Application (application.json) and names the wait Job's next step.
-Values: syncStarted, whether the Job has started a sync of its own; proven, whether it has asked for
-the last, hard refresh; earlierSyncStartedAt, the start of a sync that was running before this attempt;
-mustSync, whether to sync even if nothing differs.
+Names the wait Job's next step, from the facts of facts.tpl. docs/handover.md shows this as a table.
+
+The Job passes these values:
+  specRestored          It has already put the wanted spec back once.
+  syncStarted           It has started a sync of its own.
+  proofRequested        It has asked for the last, hard refresh.
+  overdue               It has asked for hard refreshes for so long that a passing fault would be over.
+  mustSync              Argo CD must sync even if it sees no difference.
+  earlierSyncStartedAt  The start of a sync that was running before this attempt.
 */}}
-{{- $app := .Files.Get "application.json" | fromJson }}
-{{- $policy := $app.spec.syncPolicy }}
-{{- $prune := dig "automated" "prune" false $policy }}
-{{- $backoff := dig "retry" "backoff" (dict "duration" "20s") $policy }}
-{{- $status := $app.status | default dict }}
-{{- $sync := $status.operationState | default dict }}
+{{- $is := include "facts" . | fromJson }}
+{{- $job := .Values }}
+{{- $next := list }}
 
-{{- $comparedTo := dig "sync" "comparedTo" dict $status }}
-{{- $compared := and
-  (deepEqual $comparedTo.source $app.spec.source)
-  (deepEqual $comparedTo.destination $app.spec.destination) }}
-{{- $refreshing := hasKey ($app.metadata.annotations | default dict) "argocd.argoproj.io/refresh" }}
-{{- /* Not finishedAt, which is also set between two tries. */}}
-{{- $running := has $sync.phase (list "Running" "Terminating") }}
-{{- $syncing := or $app.operation $running }}
-{{- $syncSource := dig "operation" "sync" "source" (dig "syncResult" "source" $app.spec.source $sync) $sync }}
-{{- $outdated := and $running (or
-  (eq $sync.startedAt .Values.earlierSyncStartedAt)
-  (not (deepEqual $syncSource $app.spec.source))) }}
+{{- if and $is.edited $job.specRestored }}
+  {{- $next = list "fail" "Something keeps changing the Application's spec, labels or annotation skip-reconcile. Stop that, or give the change to the module as an input." }}
+{{- else if $is.edited }}
+  {{- $next = list "restore-spec" "The Application is not as Terraform wrote it." }}
+{{- else if $is.manual }}
+  {{- $next = list "leave-to-user" "Syncs are manual." }}
 
-{{- /* SyncError only says that auto-sync has stopped trying, which a sync of ours overcomes. */}}
-{{- $errors := "" }}
-{{- $autoSyncStopped := false }}
-{{- range $status.conditions }}
-  {{- if eq .type "SyncError" }}{{ $autoSyncStopped = true }}
-  {{- else if hasSuffix "Error" .type }}{{ $errors = print $errors .message " " }}{{ end }}
-{{- end }}
+{{- else if $is.syncIsOutdated }}
+  {{- $next = list (eq $is.syncPhase "Terminating" | ternary "wait" "end-old-sync") "A sync of an earlier attempt is still running." }}
+{{- else if $is.syncCannotPass }}
+  {{- $next = list "fail" $is.syncMessage }}
+{{- else if and $is.syncIsBetweenTries (not $is.retryPauseIsShort) }}
+  {{- $next = list "shorten-retry-pause" $is.syncMessage }}
+{{- else if $is.syncing }}
+  {{- $next = list "wait" ($is.syncMessage | default "A sync is running.") }}
 
-{{- /* With pruning off, what is left to prune keeps the Application OutOfSync for good. */}}
-{{- $synced := eq (dig "sync" "status" "" $status) "Synced" }}
-{{- if and (not $prune) (eq (dig "sync" "status" "" $status) "OutOfSync") }}
-  {{- $synced = true }}
-  {{- range $status.resources }}
-    {{- if and (eq (.status | default "") "OutOfSync") (not .requiresPruning) }}{{ $synced = false }}{{ end }}
-  {{- end }}
-{{- end }}
-
-{{- /* Faults in the rendered objects or the chart, which no retry cures. */}}
-{{- $hopeless := "is invalid|typed (patch object|value from config)|execution error at|parse error" }}
-
-{{- $step := "wait" }}
-{{- $why := "" }}
-{{- $patch := dict }}
-{{- if $outdated }}
-  {{- $why = "a sync from an earlier attempt is still running" }}
-  {{- if ne $sync.phase "Terminating" }}
-    {{- $step = "terminate" }}
-    {{- $patch = dict "status" (dict "operationState" (dict "phase" "Terminating")) }}
-  {{- end }}
-{{- else if $syncing }}
-  {{- $why = $sync.message | default "a sync is running" }}
-  {{- if and $running $sync.retryCount (regexMatch $hopeless $why) }}
-    {{- $step = "give-up" }}
-  {{- else if and $running $sync.finishedAt (ne (dig "operation" "retry" "backoff" "duration" "" $sync) "3s") }}
-    {{- /*
-    Pods that this sync replaced may have failed it, and the policy's first pause is 40 s.
-    Auto-sync gets more tries for the shorter pauses, so that it holds out as long as before.
-    */}}
-    {{- $step = "hurry" }}
-    {{- $retry := dict "backoff" (dict "duration" "3s") }}
-    {{- if dig "operation" "initiatedBy" "automated" false $sync }}{{ $_ := set $retry "limit" 8 }}{{ end }}
-    {{- $patch = dict "status" (dict "operationState" (dict "operation" (dict "retry" $retry))) }}
-  {{- end }}
-{{- else if $refreshing }}
-  {{- $why = "a refresh is pending" }}
-{{- else if $errors }}
-  {{- $why = $errors }}
-  {{- $step = ternary "give-up" "retry" (and $compared (regexMatch $hopeless $errors)) }}
-{{- else if not $compared }}
+{{- else if $is.refreshing }}
+  {{- $next = list "wait" "A refresh is pending." }}
+{{- else if or $is.errorsCannotPass (and $is.specLooksWrong $job.overdue) }}
+  {{- $next = list "fail" $is.errors }}
+{{- else if $is.errors }}
+  {{- $next = list "hard-refresh" $is.errors }}
+{{- else if not $is.comparedThisSpec }}
   {{- /* A comparison that met a restarting repo server is not tried again for minutes. */}}
-  {{- $step = "refresh" }}
-  {{- $why = "the status is older than the spec" }}
-{{- else if lt ($status.reconciledAt | default "") ($sync.finishedAt | default "") }}
-  {{- /* Argo CD compares by itself after a sync. Should that fail, a watch ends in a refresh. */}}
-  {{- $step = "watch" }}
-  {{- $why = "the status is older than the last sync" }}
-{{- else if and .Values.syncStarted (not $synced) }}
-  {{- $why = $sync.message | default "still out of sync" }}
-  {{- if ne ($sync.phase | default "") "Succeeded" }}{{ $step = "give-up" }}{{ end }}
-{{- else if and (not .Values.syncStarted) (or (not $synced) (not $sync) .Values.mustSync) }}
-  {{- /* Only a sync takes over Helm's fields, also those that were put back, so one may be needed when nothing differs. */}}
-  {{- $step = "sync" }}
-  {{- $why = "auto-sync has not started one" }}
-  {{- $patch = dict "status" (dict "operationState" nil) "operation" (dict
-    "initiatedBy" (dict "username" "terraform")
-    "sync" (dict "revision" $status.sync.revision "prune" $prune "syncOptions" $policy.syncOptions)
-    "retry" (dict "limit" 4 "backoff" $backoff)) }}
+  {{- $next = list "refresh" "The status is older than the spec." }}
+{{- else if $is.comparedBeforeLastSync }}
+  {{- $next = list "wait-then-refresh" "The status is older than the last sync." }}
+{{- else if $is.rendersNothing }}
+  {{- /* Argo CD has this guard only for auto-sync. A sync of ours would prune Argo CD itself. */}}
+  {{- $next = list "fail" "The chart source renders no object, and app_autosync.allow_empty is off. Nothing was synced or pruned. Check chart_source and its values_key, and that no value switches off a wrapper chart's dependency." }}
+
+{{- else if and (not $job.syncStarted) (or (not $is.synced) (not $is.syncPhase) $job.mustSync) }}
+  {{- $next = list "start-sync" "Auto-sync has not applied every object." }}
+{{- else if and $job.syncStarted (has $is.syncPhase (list "Failed" "Error")) (or (not $is.synced) $job.mustSync) }}
+  {{- $next = list "fail" $is.syncMessage }}
+{{- else if not $is.synced }}
+  {{- $next = list "wait" "Still out of sync after a sync." }}
+
+{{- else if or (ne $is.health "Healthy") $is.autoSyncStopped }}
+  {{- $next = list "wait-then-refresh" $is.health }}
+{{- else if not $job.proofRequested }}
+  {{- $next = list "request-proof" "Healthy" }}
+{{- else if $is.redisMarkRemains }}
+  {{- $next = list ($job.overdue | ternary "fail-on-redis" "request-proof") "Argo CD cannot use its Redis. Check the values redis, redis-ha and externalRedis." }}
 {{- else }}
-  {{- $step = "watch" }}
-  {{- $why = dig "health" "status" "Unknown" $status }}
-  {{- if and (eq $why "Healthy") (not $autoSyncStopped) }}{{ $step = .Values.proven | ternary "done" "prove" }}{{ end }}
+  {{- $next = list "succeed" "Healthy" }}
 {{- end }}
-{{- /* Cached manifests would hide that the new pods cannot render the chart. */}}
-{{- with get (dict "refresh" "normal" "retry" "hard" "prove" "hard") $step }}
-  {{- $patch = dict "metadata" (dict "annotations" (dict "argocd.argoproj.io/refresh" .)) }}
-{{- end }}
-step: {{ $step }}
-why: {{ toJson $why }}
-patch: {{ merge $patch (dict "metadata" (dict "resourceVersion" $app.metadata.resourceVersion)) | toJson }}
+step: {{ first $next }}
+why: {{ last $next | trunc -4000 | toJson }}
+patch: {{ include "patch" (merge (dict "step" (first $next)) .) }}

@@ -5,110 +5,121 @@ set -euo pipefail
 
 # shellcheck source-path=SCRIPTDIR source=kubernetes-api.sh
 source /scripts/kubernetes-api.sh
+# shellcheck source-path=SCRIPTDIR source=repairs.sh
+source /scripts/repairs.sh
 
 readonly application=/apis/argoproj.io/v1alpha1/namespaces/$NAMESPACE/applications/argocd
-readonly core=/api/v1/namespaces/$NAMESPACE
 readonly judge=/tmp/judge
-
-input() { cat "/input/$1" 2>/dev/null || true; }
-
-retry() { until "$@" >/dev/null; do sleep 1; done; }
-
-# Under Helm's name, so that the next sync takes these fields over. ConfigMaps come first.
-restore_sound_state() {
-  local path patch
-  while read -r path patch; do
-    echo "Argo CD cannot sync: putting back ${path##*/} as it last worked."
-    api PATCH "$path?fieldManager=$(input fieldManager)" "$patch" json >/dev/null || true
-  done < <(input restore)
-}
-
-# A StatefulSet never replaces a pod that is not ready, not even with a corrected one.
-replace_stuck_pods() {
-  local pod revision live
-  while read -r pod revision; do
-    if live=$(api GET "/apis/apps/v1/namespaces/$NAMESPACE/statefulsets/${pod%-*}") &&
-      [[ $live != *"\"updateRevision\":\"$revision\""* ]]; then
-      api DELETE "$core/pods?fieldSelector=metadata.name%3D$pod&labelSelector=controller-revision-hash%3D$revision" >/dev/null || true
-    fi
-  done < <(input stuckRollouts)
-}
+# How long a fault that may pass is tried again, where it more likely lasts.
+readonly patience_seconds=25
 
 # Helm is the image's only tool that reads JSON, so the decision is a template.
 prepare_judge() {
   mkdir -p "$judge/templates"
   printf 'apiVersion: v2\nname: judge\nversion: 1.0.0\n' >"$judge/Chart.yaml"
   install --mode 644 /scripts/next-step.tpl "$judge/templates/next-step.yaml"
-}
-
-# A replaced server answers for a moment longer, with its old settings. One on a lost node never goes.
-outlast_old_servers() {
-  local pods
-  for _ in {1..100}; do
-    pods=$(api GET "$core/pods?labelSelector=app.kubernetes.io/name%3Dargocd-server") || continue
-    [[ $pods == *'"deletionTimestamp"'* ]] || break
-    sleep 0.2
-  done
+  install --mode 644 /scripts/facts.tpl "$judge/templates/_facts.tpl"
+  install --mode 644 /scripts/patches.tpl "$judge/templates/_patches.tpl"
+  input wanted >"$judge/wanted.json"
 }
 
 refresh() { retry api PATCH "$application" '{"metadata":{"annotations":{"argocd.argoproj.io/refresh":"normal"}}}'; }
 
-# Helm takes a deleted hook as finished at once, and a pod's own end reaches it only seconds later.
-report_success() {
-  retry api PATCH "$core/configmaps/argocd-handover" '{"data":{"outcome":"synced"}}'
+# Helm 3 takes a deleted hook as finished at once, and a pod's own end reaches it only seconds later.
+# Helm 4 would go on waiting for it. There the wait chart sets STOP_AT, and this Job ends by itself.
+finish() {
+  retry api PATCH "$report" "{\"data\":{\"outcome\":\"$1\"}}"
+  [[ -z ${STOP_AT:-} ]] || return 0
   api DELETE "/apis/batch/v1/namespaces/$NAMESPACE/jobs/$TIMER?propagationPolicy=Background" >/dev/null || true
+}
+
+# Takes a JSON string. The verdict quotes it, since the Application may have moved on by then.
+report_reason() { retry api PATCH "$report" "{\"data\":{\"reason\":$1}}"; }
+
+# The controller's last words on Redis, without the characters that JSON would have to escape.
+redis_error() {
+  api GET "$core/pods/argocd-application-controller-0/log?container=application-controller&tailLines=2000" |
+    grep --only-matching --extended-regexp 'error setting app (resource tree|managed resources): [^"]*' |
+    tail --lines 1 | tr --delete '\\[:cntrl:]' || true
 }
 
 # A sync or a refresh changes the status many times, and judging each change would slow it down.
 is_busy() { [[ $1 == *'"phase":"Running"'* || $1 == *'"argocd.argoproj.io/refresh":'* ]]; }
 
 drive() {
-  local live judged='' judged_at=$SECONDS decision step='' patch sync_started=false proven=false
+  local live judged='' judged_at=$SECONDS decision step='' why patch patch_type
+  local spec_restored=false sync_started=false proof_requested=false overdue
+  # The step that is being tried again and again, and since when.
+  local repeated='' repeated_since=$SECONDS
   refresh
 
-  while true; do
+  while [[ -z ${STOP_AT:-} ]] || ((EPOCHSECONDS < STOP_AT)); do
     replace_stuck_pods
     if ! live=$(api GET "$application") || [[ $live == "$judged" ]] ||
       { is_busy "$live" && ((SECONDS - judged_at < 3)); }; then
       # When the repo server fails to answer, Argo CD keeps the old health for minutes, in silence.
-      if [[ $step == watch ]] && ((SECONDS - judged_at > 4)); then refresh; fi
+      if [[ $step == wait-then-refresh ]] && ((SECONDS - judged_at > 4)); then refresh; fi
       sleep 0.2
       continue
     fi
-    judged=$live judged_at=$SECONDS
+    judged=$live judged_at=$SECONDS overdue=false
+    if [[ -n $repeated ]] && ((SECONDS - repeated_since > patience_seconds)); then overdue=true; fi
     printf '%s' "$live" >"$judge/application.json"
-    decision=$(helm template "$judge" --set "syncStarted=$sync_started,proven=$proven" \
+    decision=$(helm template "$judge" \
+      --set "specRestored=$spec_restored,syncStarted=$sync_started,proofRequested=$proof_requested,overdue=$overdue" \
       --set-string "earlierSyncStartedAt=$(input earlierSyncStartedAt),mustSync=$(input mustSync)")
     step=$(sed -n 's/^step: //p' <<<"$decision")
+    why=$(sed -n 's/^why: //p' <<<"$decision")
     patch=$(sed -n 's/^patch: //p' <<<"$decision")
-    echo "$(date -u +%T) $step: $(sed -n 's/^why: //p' <<<"$decision")"
+    echo "$(date -u +%T) $step: $why"
 
     case $step in
-      done)
-        outlast_old_servers
-        report_success
+      succeed)
+        outlast_old_pods app.kubernetes.io/name%3Dargocd-server
+        finish synced
         return
         ;;
-      give-up) return ;;
-      wait) ;;
-      watch) proven=false ;;
-      *)
-        proven=false
-        if ! api PATCH "$application" "$patch" >/dev/null; then
-          judged=''
-          sleep 0.5
-        elif [[ $step == sync ]]; then
-          sync_started=true
-        elif [[ $step == prove ]]; then
-          proven=true
+      leave-to-user)
+        finish manual
+        return
+        ;;
+      fail)
+        report_reason "$why"
+        return
+        ;;
+      fail-on-redis)
+        report_reason "${why%\"} $(redis_error)\""
+        return
+        ;;
+      wait) continue ;;
+      hard-refresh | request-proof)
+        if [[ $repeated != "$step" ]]; then
+          repeated=$step repeated_since=$SECONDS
+        elif ((SECONDS > 10)); then
+          # At first, an error mostly means that the chart server is about to start.
+          sleep 1
         fi
         ;;
+      *) repeated='' ;;
     esac
-    # At first, an error mostly means that the chart server is about to start.
-    if [[ $step == retry ]] && ((SECONDS > 10)); then sleep 1; fi
+
+    proof_requested=false
+    [[ -n $patch ]] || continue
+    if [[ $step == request-proof ]]; then outlast_old_pods app.kubernetes.io/name%3Dargocd-redis; fi
+    if [[ $step == restore-spec ]]; then patch_type=json; else patch_type=merge; fi
+    if ! api PATCH "$application" "$patch" "$patch_type" >/dev/null; then
+      judged=''
+      sleep 0.5
+      continue
+    fi
+    case $step in
+      restore-spec) spec_restored=true ;;
+      start-sync) sync_started=true ;;
+      request-proof) proof_requested=true ;;
+    esac
   done
 }
 
-restore_sound_state
+repair_once
 prepare_judge
 drive

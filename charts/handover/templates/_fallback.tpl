@@ -1,35 +1,32 @@
 {{/*
-A broken Argo CD cannot sync its own fix. So each apply that finds it sound records the parts that
+A broken Argo CD cannot sync its own fix. So each apply that finds it working notes the parts that
 a sync needs, and one that finds it stuck has the wait Job put them back first.
 */}}
 
-{{/* Those parts as they are now: API path => field => content. */}}
-{{- define "handover.liveCore" -}}
-{{- $namespace := .Release.Namespace }}
+{{/* Takes a list of objects, and prints those parts of them: API path => field => content. */}}
+{{- define "handover.core" -}}
 {{- $core := dict }}
-{{- $last := include "handover.lastReport" . | fromJson }}
-{{- $handedOver := or (eq (toString $last.outcome) "synced") (contains "/spec/template" (toString $last.sound)) }}
-{{- range list (list "StatefulSet" "argocd-application-controller") (list "Deployment" "argocd-repo-server") (list "Deployment" "argocd-redis") }}
-  {{- $path := printf "/apis/apps/v1/namespaces/%s/%ss/%s" $namespace (lower (first .)) (last .) }}
-  {{- $workload := lookup "apps/v1" (first .) $namespace (last .) }}
-  {{- /* An adopted install's pods may hold secrets in their variables, until a handover has finished. */}}
-  {{- $bundled := eq (dig "metadata" "labels" "helm.sh/chart" "" $workload) "argocd-1.0.0" }}
-  {{- if and $workload (or $bundled $handedOver) }}{{ $_ := set $core $path (dict "/spec/template" $workload.spec.template) }}{{ end }}
-{{- end }}
-{{- with lookup "v1" "Service" $namespace "argocd-repo-server" }}
-  {{- $_ := set $core (printf "/api/v1/namespaces/%s/services/argocd-repo-server" $namespace) (dict "/spec/ports" .spec.ports) }}
-{{- end }}
 {{- /* Never accounts, logins or the server's settings: going back must not let anybody in again. */}}
-{{- range $name, $pattern := dict
+{{- $settings := dict
   "argocd-cmd-params-cm" "^(controller|reposerver|repo|redis|otlp|application)\\."
   "argocd-cm" "^(resource|application|timeout|helm|kustomize|cluster)\\." }}
-  {{- with lookup "v1" "ConfigMap" $namespace $name }}
-    {{- $fields := dict }}
+{{- range compact . }}
+  {{- $fields := dict }}
+  {{- if eq .kind "Service" }}
+    {{- $fields = dict "/spec/ports" .spec.ports "/spec/selector" .spec.selector }}
+  {{- else if eq .kind "ConfigMap" }}
+    {{- $pattern := get $settings .metadata.name }}
     {{- range $key, $value := .data }}{{ if regexMatch $pattern $key }}{{ $_ := set $fields (print "/data/" $key) $value }}{{ end }}{{ end }}
-    {{- $_ := set $core (printf "/api/v1/namespaces/%s/configmaps/%s" $namespace $name) $fields }}
+  {{- else }}
+    {{- $fields = dict "/spec/template" .spec.template }}
   {{- end }}
+  {{- $_ := set $core (include "handover.path" .) $fields }}
 {{- end }}
 {{- toJson $core }}
+{{- end }}
+
+{{- define "handover.path" -}}
+/{{ eq .apiVersion "v1" | ternary "api" "apis" }}/{{ .apiVersion }}/namespaces/{{ .metadata.namespace }}/{{ lower .kind }}s/{{ .metadata.name }}
 {{- end }}
 
 {{/* One "POD REVISION" for each pod of a StatefulSet that is not ready. */}}
@@ -49,40 +46,71 @@ a sync needs, and one that finds it stuck has the wait Job put them back first.
 {{- end }}
 {{- end }}
 
-{{/* Prints something if Argo CD may be unable to sync. */}}
-{{- define "handover.isStuck" -}}
-{{- $application := include "handover.liveApplication" . | fromJson }}
-{{- if contains "argocd-application-controller" (include "handover.stuckRollouts" .) }}controller{{ end }}
-{{- with lookup "apps/v1" "Deployment" .Release.Namespace "argocd-repo-server" }}{{ if not .status.readyReplicas }}repo-server{{ end }}{{ end }}
-{{- if dig "metadata" "annotations" "argocd.argoproj.io/refresh" "" $application }}refresh{{ end }}
-{{- range dig "status" "conditions" list $application }}
-  {{- if and (hasSuffix "Error" .type) (ne .type "SyncError") }}{{ .type }}{{ end }}
-{{- end }}
-{{- end }}
-
-{{/* The report's keys: sound, the record; restore, one "PATH JSON_PATCH" for each part to put back. */}}
+{{/* Prints JSON: sound, the parts as they last worked; restore, one "PATH JSON_PATCH" for each part to put back. */}}
 {{- define "handover.fallback" -}}
-{{- $last := include "handover.lastReport" . | fromJson }}
-{{- $live := include "handover.liveCore" . | fromJson }}
-{{- $stuck := include "handover.isStuck" . }}
+{{- $live := .Values.live }}
+{{- $last := $live.report }}
 {{- $failed := eq (toString $last.outcome) "pending" }}
-{{- $sound := or $stuck $failed | empty | ternary $live ($last.sound | default "{}" | fromJson) }}
+{{- $handedOver := or (eq (toString $last.outcome) "synced") (contains "/spec/template" (toString $last.sound)) }}
+
+{{- $current := list }}
+{{- $recorded := list }}
+{{- $down := contains "argocd-application-controller" (include "handover.stuckRollouts" .) }}
+{{- $scaleUp := "" }}
+{{- range $key := list "StatefulSet/argocd-application-controller" "Deployment/argocd-repo-server" "Deployment/argocd-redis"
+  "Service/argocd-repo-server" "ConfigMap/argocd-cm" "ConfigMap/argocd-cmd-params-cm" }}
+  {{- $isWorkload := regexMatch "^(StatefulSet|Deployment)/" $key }}
+  {{- $object := get $live.objects $key | default dict }}
+  {{- if not (hasKey $live.objects $key) }}
+    {{- $object = lookup ($isWorkload | ternary "apps/v1" "v1") (dir $key) $.Release.Namespace (base $key) }}
+  {{- end }}
+  {{- /* An adopted install's pods may hold secrets in their variables, until a handover has finished. */}}
+  {{- if or (not $isWorkload) $handedOver (eq (dig "metadata" "labels" "helm.sh/chart" "" $object) "argocd-1.0.0") }}
+    {{- $current = append $current $object }}
+  {{- end }}
+  {{- $recorded = append $recorded (get $live.recorded $key) }}
+  {{- if and $object $isWorkload (ne (base $key) "argocd-redis") }}
+    {{- if not $object.status.readyReplicas }}{{ $down = true }}{{ end }}
+    {{- if not $object.spec.replicas }}
+      {{- $scaleUp = print $scaleUp (include "handover.path" $object) " [{\"op\":\"add\",\"path\":\"/spec/replicas\",\"value\":1}]\n" }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+{{- $now := include "handover.core" $current | fromJson }}
+
+{{- $stuck := or $down .Values.plan.recreate (dig "metadata" "annotations" "argocd.argoproj.io/refresh" "" $live.application) }}
+{{- range dig "status" "conditions" list $live.application }}
+  {{- if and (hasSuffix "Error" .type) (ne .type "SyncError") }}{{ $stuck = true }}{{ end }}
+{{- end }}
+{{- /* Argo CD hides an unreachable repo server for three minutes. */}}
+{{- $finished := and (eq (toString $last.outcome) "synced") $live.recorded }}
+{{- with $service := get $live.objects "Service/argocd-repo-server" }}
+  {{- if and $finished (ne (include "handover.essence" $service) (include "handover.essence" (get $live.recorded "Service/argocd-repo-server"))) }}{{ $stuck = true }}{{ end }}
+{{- end }}
+{{- /* A chart in a repository may have moved on since the record, so there it serves only if a workload is down. */}}
+{{- $recordHolds := and $finished (or (include "handover.chartWasServed" .) $down) }}
+
+{{- $sound := $last.sound | default "{}" | fromJson }}
+{{- if not (or $stuck $failed) }}{{ $sound = $now }}
+{{- else if $recordHolds }}{{ $sound = include "handover.core" $recorded | fromJson }}{{ end }}
+
 {{- $restore := "" }}
 {{- range $path, $fields := $sound }}
-  {{- if and $stuck $failed (hasKey $live $path) }}
-    {{- $now := get $live $path }}
+  {{- if and $stuck (or $failed $recordHolds) (hasKey $now $path) }}
+    {{- $found := get $now $path }}
     {{- $patch := list }}
     {{- range $field, $content := $fields }}
-      {{- if not (deepEqual $content (get $now $field)) }}{{ $patch = append $patch (dict "op" "add" "path" $field "value" $content) }}{{ end }}
+      {{- $differs := not (deepEqual $content (get $found $field)) }}
+      {{- /* After a finished handover, a template's new annotation is only the mark of a restart. */}}
+      {{- if and $recordHolds (eq $field "/spec/template") }}{{ $differs = not (deepEqual $content.spec (get $found $field).spec) }}{{ end }}
+      {{- if $differs }}{{ $patch = append $patch (dict "op" "add" "path" $field "value" $content) }}{{ end }}
     {{- end }}
-    {{- range $field, $_ := $now }}
-      {{- if not (hasKey $fields $field) }}{{ $patch = append $patch (dict "op" "remove" "path" $field) }}{{ end }}
+    {{- /* A key that is new since a finished handover is somebody else's. */}}
+    {{- range $field, $_ := $found }}
+      {{- if and $failed (hasPrefix "/data/" $field) (not (hasKey $fields $field)) }}{{ $patch = append $patch (dict "op" "remove" "path" $field) }}{{ end }}
     {{- end }}
     {{- with $patch }}{{ $restore = print $restore $path " " (toJson .) "\n" }}{{ end }}
   {{- end }}
 {{- end }}
-sound: {{ toJson $sound | toJson }}
-restore: {{ toJson $restore }}
-stuckRollouts: {{ include "handover.stuckRollouts" . | toJson }}
-fieldManager: {{ include "handover.helmFieldManager" . | quote }}
+{{- toJson (dict "sound" $sound "restore" (empty .Values.application.automated | ternary "" (print $restore $scaleUp))) }}
 {{- end }}

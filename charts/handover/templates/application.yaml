@@ -5,44 +5,17 @@
     {{- fail "argocd-secret still belongs to the Helm release or the Application that installed this Argo CD, and the handover could prune it. Run `argocd-stack adopt` first." }}
   {{- end }}
 {{- end }}
-{{- $application := .Values.application -}}
+{{- include "handover.plan" . }}
+{{- if dig "metadata" "deletionTimestamp" "" .Values.live.application }}
+  {{- fail (printf "Application argocd is being deleted, and its finalizer has Argo CD delete itself. Stop that, then apply again: kubectl -n %s patch application argocd --type merge -p '{\"metadata\":{\"finalizers\":null}}'" .Release.Namespace) }}
+{{- end }}
 # No finalizer: deleting this Application leaves Argo CD running.
 apiVersion: argoproj.io/v1alpha1
 kind: Application
 metadata:
   name: argocd
   namespace: {{ .Release.Namespace | quote }}
-  labels: {{ toJson $application.labels }}
+  labels: {{ toJson .Values.application.labels }}
   annotations:
     argocd.argoproj.io/client-side-apply-migration-manager: {{ include "handover.helmFieldManager" . | quote }}
-spec:
-  project: {{ $application.project | default "argocd" | quote }}
-  source:
-    {{- toYaml $application.source | nindent 4 }}
-    helm:
-      releaseName: argocd
-      values: {{ toJson $application.values }}
-      {{- with $application.checksums }}
-      parameters:
-        {{- range $name, $checksum := . }}
-        - {name: {{ toJson $name }}, value: {{ toJson $checksum }}, forceString: true}
-        {{- end }}
-      {{- end }}
-  destination:
-    name: in-cluster
-    namespace: {{ .Release.Namespace | quote }}
-  syncPolicy:
-    {{- with $application.automated }}
-    automated: {{ toJson . }}
-    {{- end }}
-    syncOptions:
-      - CreateNamespace=true
-      - ServerSideApply=true
-      # A server-side apply refuses unknown fields itself. kubectl would spend half the sync finding that out.
-      - Validate=false
-      {{- if include "handover.hasFinished" . }}
-      - ApplyOutOfSyncOnly=true
-      {{- end }}
-    retry:
-      limit: 5
-      backoff: {duration: 20s, factor: 2, maxDuration: 2m}
+spec: {{- include "handover.applicationSpec" . | nindent 2 }}

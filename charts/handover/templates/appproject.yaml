@@ -4,15 +4,5 @@ kind: AppProject
 metadata:
   name: argocd
   namespace: {{ .Release.Namespace | quote }}
-spec:
-  description: Argo CD itself
-  sourceRepos:
-    - {{ .Values.application.source.repoURL | quote }}
-  destinations:
-    - name: in-cluster
-      namespace: {{ .Release.Namespace | quote }}
-  clusterResourceWhitelist:
-    - {group: "*", kind: "*"}
-  orphanedResources:
-    warn: true
+spec: {{- include "handover.projectSpec" . | nindent 2 }}
 {{- end }}

@@ -27,19 +27,4 @@ spec:
   selector: {{- include "handover.selector" $server | nindent 4 }}
   ports:
     - {name: git, port: 9418, targetPort: git}
----
-# Keeps the chart readable in a namespace that denies ingress by default.
-apiVersion: networking.k8s.io/v1
-kind: NetworkPolicy
-metadata: {{- include "handover.metadata" $server | nindent 2 }}
-spec:
-  podSelector:
-    matchLabels: {{- include "handover.selector" $server | nindent 6 }}
-  policyTypes: [Ingress]
-  ingress:
-    - from:
-        - podSelector:
-            matchLabels: {app.kubernetes.io/name: argocd-repo-server}
-      ports:
-        - {port: git}
 {{- end }}

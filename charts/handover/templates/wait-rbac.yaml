@@ -1,4 +1,5 @@
-{{- if .Values.application.automated }}
+{{- include "handover.plan" . }}
+{{- if .Values.plan.waits }}
 {{- $wait := dict "root" . "name" "argocd-handover-wait" }}
 apiVersion: v1
 kind: ServiceAccount
@@ -8,9 +9,10 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata: {{- include "handover.metadata" $wait | nindent 2 }}
 rules:
-  - {apiGroups: [argoproj.io], resources: [applications], resourceNames: [argocd], verbs: [get, patch]}
-  - {apiGroups: [""], resources: [configmaps], resourceNames: [argocd-handover], verbs: [patch]}
+  - {apiGroups: [argoproj.io], resources: [applications, appprojects], resourceNames: [argocd], verbs: [get, patch]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [argocd-handover], verbs: [get, patch]}
   - {apiGroups: [""], resources: [pods], verbs: [list, deletecollection]}
+  - {apiGroups: [""], resources: [pods/log], resourceNames: [argocd-application-controller-0], verbs: [get]}
   - {apiGroups: [batch], resources: [jobs], resourceNames: [{{ include "handover.timerName" . }}], verbs: [delete]}
   # To put back what a sync needs. Whoever may patch the Application can change these anyway.
   - apiGroups: ["", apps]

@@ -1,4 +1,5 @@
-{{- if .Values.application.automated }}
+{{- include "handover.plan" . }}
+{{- if .Values.plan.waits }}
 {{- $wait := dict "root" . "name" "argocd-handover-wait" }}
 # Runs no pod. The real wait Job copies this one's pod and is owned by it, so it is deleted at the
 # deadline. Helm takes a deleted hook as finished, and the verdict can then give the real reason,

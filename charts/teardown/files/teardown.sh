@@ -13,11 +13,14 @@ readonly controllers='app.kubernetes.io/name%20in%20(argocd-application-controll
 remove() { api DELETE "$1?labelSelector=$2" >/dev/null; }
 
 # Repeated, since a controller that still runs may heal itself. A pod on a lost node never goes.
+# A failed call ends the Job: a controller that still runs would delete workloads once the namespace goes.
 stop_controllers() {
+  local pods
   for _ in {1..45}; do
     remove "/apis/apps/v1/$here/statefulsets" "$controllers"
     remove "/apis/apps/v1/$here/deployments" "$controllers"
-    [[ $(api GET "/api/v1/$here/pods?labelSelector=$controllers") == *'"uid"'* ]] || return 0
+    pods=$(api GET "/api/v1/$here/pods?labelSelector=$controllers")
+    [[ $pods == *'"uid"'* ]] || return 0
     sleep 1
   done
 }
@@ -29,12 +32,8 @@ release_finalizers() {
   install -D --mode 644 /scripts/names.tpl "$reader/templates/names.yaml"
   printf 'apiVersion: v2\nname: reader\nversion: 1.0.0\n' >"$reader/Chart.yaml"
   while true; do
-    if ! api GET "$kind?limit=50&continue=$next" >/tmp/page.json 2>/tmp/error; then
-      # Without the CRD there is nothing to release.
-      grep -Eq '404' /tmp/error && return
-      cat /tmp/error >&2
-      return 1
-    fi
+    # Without the CRD there is nothing to release.
+    api GET "$kind?limit=50&continue=$next" >/tmp/page.json || return $(($? != not_found))
     page=$(helm template "$reader" --values /tmp/page.json)
     for name in $(sed -n 's/^held: //p' <<<"$page" | tr -d '[]",'); do
       api PATCH "$kind/$name" '{"metadata":{"finalizers":null}}' >/dev/null
@@ -58,7 +57,7 @@ remove_leftovers() {
 # Their names and labels are the same for an Argo CD in another namespace.
 remove_cluster_roles() {
   local binding
-  binding=$(api GET "$rbac/clusterrolebindings/argocd-application-controller") || return 0
+  binding=$(api GET "$rbac/clusterrolebindings/argocd-application-controller") || return $(($? != not_found))
   [[ $binding == *"\"namespace\":\"$NAMESPACE\""* ]] || return 0
   remove "$rbac/clusterroles" "$own"
   remove "$rbac/clusterrolebindings" "$own"

@@ -11,6 +11,7 @@ kind: Job
 metadata:
   {{- include "teardown.hook" "argocd-teardown" | nindent 2 }}
     helm.sh/hook-weight: "1"
+  namespace: {{ .Release.Namespace | quote }}
 spec:
   backoffLimit: 3
   # Within Helm's timeout: a pod must never start after its destroy has given up.

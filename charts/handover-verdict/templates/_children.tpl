@@ -1,0 +1,48 @@
+{{/*
+Takes root, application and depth. Prints a line for each of an unhealthy Application's objects whose
+own status reports a fault. Argo CD 3 keeps their health in Redis, which a render cannot read.
+*/}}
+{{- define "verdict.children" }}
+{{- if ne (dig "status" "health" "status" "Healthy" .application) "Healthy" }}
+  {{- range dig "status" "resources" list .application }}
+    {{- $api := list .group .version | compact | join "/" }}
+    {{- $hasStatus := not (regexMatch "^(ConfigMap|Secret|ServiceAccount|NetworkPolicy|CustomResourceDefinition|(Cluster)?Role(Binding)?)$" .kind) }}
+    {{- $mayRead := or $.root.Values.clusterWide (eq (.namespace | default "") $.root.Release.Namespace) }}
+    {{- if and $hasStatus $mayRead ($.root.Capabilities.APIVersions.Has (print $api "/" .kind)) }}
+      {{- $name := print .kind " " .name }}
+      {{- $object := lookup $api .kind (.namespace | default "") .name }}
+      {{- if kindIs "map" $object.status }}{{ include "verdict.faults" (list $name $object.status) }}{{ end }}
+      {{- $destination := dig "spec" "destination" dict $object }}
+      {{- $isLocal := and (eq .kind "Application") (has (coalesce $destination.name $destination.server) (list "in-cluster" "https://kubernetes.default.svc")) }}
+      {{- if and $isLocal (gt $.depth 1) }}
+        {{- include "verdict.children" (dict "root" $.root "application" $object "depth" (sub $.depth 1)) }}
+      {{- end }}
+    {{- end }}
+    {{- /* Older versions, and controller.resource.health.persist, keep it in the Application. */}}
+    {{- if and .health (ne (.health.status | default "") "Healthy") }}
+      {{- include "verdict.line" (list (print .kind " " .name) .health.status .health.message) }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+{{- end }}
+
+{{/* Takes a name and a status. Knows the three usual forms: conditions, a phase and a health. */}}
+{{- define "verdict.faults" }}
+{{- $name := first . }}
+{{- $status := last . }}
+{{- if kindIs "slice" $status.conditions }}
+  {{- range $status.conditions }}
+    {{- $isBad := regexMatch "Fail|Error|Degraded|Stalled|Denied|Invalid" (toString .type) }}
+    {{- $isGood := regexMatch "^(Ready|Available|Progressing|Healthy|Synced|Accepted|Programmed|Reconciled|ScalingActive|AbleToScale)$" (toString .type) }}
+    {{- if or (and $isBad (ne (toString .status) "False")) (and $isGood (eq (toString .status) "False")) }}
+      {{- include "verdict.line" (list $name (.reason | default .type) .message) }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+{{- if regexMatch "Fail|Error|Degraded|Lost|Pending" (toString $status.phase) }}
+  {{- include "verdict.line" (list $name $status.phase $status.message) }}
+{{- end }}
+{{- if and (kindIs "map" $status.health) (ne (toString $status.health.status) "Healthy") }}
+  {{- include "verdict.line" (list $name $status.health.status $status.health.message) }}
+{{- end }}
+{{- end }}

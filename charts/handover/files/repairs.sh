@@ -1,0 +1,61 @@
+#!/usr/bin/env bash
+# What the wait Job does to Argo CD's own objects, so that Argo CD can sync. The report says which.
+
+readonly core=/api/v1/namespaces/$NAMESPACE
+readonly report=$core/configmaps/argocd-handover
+
+input() { cat "/input/$1" 2>/dev/null || true; }
+
+retry() { until "$@" >/dev/null; do sleep 1; done; }
+
+# A replaced pod answers for a moment longer, with its old settings. One on a lost node never goes.
+outlast_old_pods() {
+  local pods
+  for _ in {1..100}; do
+    pods=$(api GET "$core/pods?labelSelector=$1") || continue
+    [[ $pods == *'"deletionTimestamp"'* ]] || break
+    sleep 0.2
+  done
+}
+
+# Patches as Helm's field manager, whose fields Argo CD takes over at its next sync.
+# The ConfigMaps come first, so that the new pods read the restored settings.
+restore_last_working_state() {
+  local path patch
+  while read -r path patch; do
+    echo "Putting back ${path##*/}."
+    api PATCH "$path?fieldManager=$(input fieldManager)" "$patch" json >/dev/null || true
+  done < <(input restore)
+}
+
+restart_pods() {
+  local pod
+  while read -r pod; do
+    echo "Restarting $pod."
+    retry api DELETE "$core/pods?fieldSelector=metadata.name%3D$pod"
+  done < <(input restart)
+  if [[ -n $(input restart) ]]; then outlast_old_pods app.kubernetes.io/part-of%3Dargocd; fi
+}
+
+# Once for each attempt: after a restart of this container, a second round would undo the synced fix.
+# The mark is read through the API, since the mounted copy of the report can be a minute old.
+repair_once() {
+  local live
+  [[ -n $(input restore)$(input restart) ]] || return 0
+  until live=$(api GET "$report"); do sleep 1; done
+  [[ $live != *'"repaired":"true"'* ]] || return 0
+  restore_last_working_state
+  restart_pods
+  retry api PATCH "$report" '{"data":{"repaired":"true"}}'
+}
+
+# A StatefulSet never replaces a pod that is not ready, not even with a corrected one.
+replace_stuck_pods() {
+  local pod revision live
+  while read -r pod revision; do
+    if live=$(api GET "/apis/apps/v1/namespaces/$NAMESPACE/statefulsets/${pod%-*}") &&
+      [[ $live != *"\"updateRevision\":\"$revision\""* ]]; then
+      api DELETE "$core/pods?fieldSelector=metadata.name%3D$pod&labelSelector=controller-revision-hash%3D$revision" >/dev/null || true
+    fi
+  done < <(input stuckRollouts)
+}

@@ -1,0 +1,48 @@
+{{/* What Terraform wants of the Application and its project. The report repeats it for the wait Job and for plans. */}}
+
+{{- define "handover.applicationSpec" -}}
+{{- $application := .Values.application -}}
+project: {{ $application.project | default "argocd" | quote }}
+source:
+  {{- toYaml $application.source | nindent 2 }}
+  helm:
+    releaseName: argocd
+    values: {{ toJson $application.values }}
+    {{- with $application.checksums }}
+    parameters:
+      {{- range $name, $checksum := . }}
+      - {name: {{ toJson $name }}, value: {{ toJson $checksum }}, forceString: true}
+      {{- end }}
+    {{- end }}
+destination:
+  name: in-cluster
+  namespace: {{ .Release.Namespace | quote }}
+syncPolicy:
+  {{- with $application.automated }}
+  automated: {{ toJson . }}
+  {{- end }}
+  syncOptions:
+    - CreateNamespace=true
+    - ServerSideApply=true
+    # A server-side apply refuses unknown fields itself. kubectl would spend half the sync finding that out.
+    - Validate=false
+    {{- if not .Values.plan.syncsAll }}
+    - ApplyOutOfSyncOnly=true
+    {{- end }}
+  retry:
+    limit: 5
+    backoff: {duration: 20s, factor: 2, maxDuration: 2m}
+{{- end }}
+
+{{- define "handover.projectSpec" -}}
+description: Argo CD itself
+sourceRepos:
+  - {{ .Values.application.source.repoURL | quote }}
+destinations:
+  - name: in-cluster
+    namespace: {{ .Release.Namespace | quote }}
+clusterResourceWhitelist:
+  - {group: "*", kind: "*"}
+orphanedResources:
+  warn: true
+{{- end }}

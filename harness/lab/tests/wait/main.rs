@@ -1,0 +1,8 @@
+//! The scripts of the wait and teardown Jobs, run with the real Bash, OpenSSL and Helm. No cluster is needed.
+
+mod api_server;
+mod client;
+mod job;
+mod repairs;
+mod steps;
+mod teardown;

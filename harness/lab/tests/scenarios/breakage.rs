@@ -30,7 +30,7 @@ pub async fn a_broken_argo_cd_gets_its_fix(stack: &mut Stack) -> Result<()> {
         "{error}"
     );
     stack.apply(&sound).context("the controller")?;
-    assert_helm_owns_nothing(stack, "statefulset/argocd-application-controller")?;
+    stack.assert_helm_owns_nothing("statefulset/argocd-application-controller")?;
 
     // The repo server is ready, and renders nothing.
     let strict = json!([{ "name": "GIT_ALLOW_PROTOCOL", "value": "https" }]);
@@ -43,20 +43,16 @@ pub async fn a_broken_argo_cd_gets_its_fix(stack: &mut Stack) -> Result<()> {
     )?;
     ensure!(error.contains("transport 'git' not allowed"), "{error}");
     stack.apply(&sound).context("the repo server")?;
-    assert_helm_owns_nothing(stack, "deployment/argocd-repo-server")?;
+    stack.assert_helm_owns_nothing("deployment/argocd-repo-server")?;
 
     // Redis is ready, and listens to nobody.
-    stack.apply(&values(
-        json!({ "redis": { "extraArgs": ["--bind", "127.0.0.1"] } }),
-    ))?;
-    eventually("Redis is out of reach", async || {
-        ensure!(!redis_works(stack).await?);
-        Ok(())
-    })
-    .await?;
+    let deaf = values(json!({ "redis": { "extraArgs": ["--bind", "127.0.0.1"] } }));
+    stack.terraform.configure(&deaf)?;
+    let error = stack.terraform.failed_apply()?;
+    ensure!(error.contains("cannot use its Redis"), "{error}");
     stack.apply(&sound).context("Redis")?;
     eventually("Redis is back", async || {
-        ensure!(redis_works(stack).await?);
+        ensure!(stack.redis_works().await?);
         Ok(())
     })
     .await?;
@@ -92,25 +88,4 @@ fn fail_once(stack: &mut Stack, inputs: &Inputs, object: &str, symptom: &str) ->
         }
         apply.join().expect("the apply does not panic")
     })
-}
-
-/// What was put back under Helm's name would otherwise outlive its removal from the values.
-fn assert_helm_owns_nothing(stack: &Stack, object: &str) -> Result<()> {
-    let managers = "--output=jsonpath={.metadata.managedFields[*].manager}";
-    let managers = stack.kube.run(&["get", object, managers])?;
-    ensure!(
-        managers.contains("argocd-controller") && !managers.contains("helm"),
-        "{managers}"
-    );
-    Ok(())
-}
-
-async fn redis_works(stack: &Stack) -> Result<bool> {
-    let tree = "/api/v1/applications/argocd/resource-tree";
-    Ok(stack
-        .api
-        .get(tree, Some(&stack.pipeline_token()?))
-        .await?
-        .status
-        == 200)
 }

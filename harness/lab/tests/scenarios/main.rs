@@ -2,22 +2,16 @@
 //!
 //! Each starts from whatever the last one left and applies its own inputs, so any can run alone.
 
-/// Names each scenario `scenario::MODULE::FUNCTION`.
-macro_rules! scenarios {
-    ($($scenario:path),* $(,)?) => {
-        vec![$({
-            let name = concat!(module_path!(), "::", stringify!($scenario));
-            crate::support::world::trial(name, $scenario)
-        }),*]
-    };
-}
-
 mod adoption;
 mod archive;
 mod availability;
 mod breakage;
+mod confinement;
+mod crds;
+mod drift;
 mod failures;
 mod git_source;
+mod groups;
 mod guarded;
 mod handover;
 mod lifecycle;
@@ -25,71 +19,47 @@ mod login;
 mod monitoring;
 mod plugins;
 mod recovery;
+mod release_upgrade;
 mod repositories;
 mod self_management;
 mod support;
 mod tokens;
+mod verdicts;
 
+use std::env;
 use std::process::ExitCode;
 
+use anyhow::{Result, ensure};
 use libtest_mimic::Arguments;
 
 use support::world;
 
-/// Together these take as long as all other scenarios, and would double the time of `cargo test`.
-const DRILLS: [&str; 6] = [
-    "::git_source::terraform_",
-    "::old_module::",
-    "::lifecycle::",
-    "::breakage::",
-    "::kills::",
-    "::availability::",
-];
+/// Names the groups to run in place of the landing set, with commas between them.
+const GROUPS: &str = "ARGOCD_STACK_GROUPS";
 
-fn main() -> ExitCode {
+fn main() -> Result<ExitCode> {
     let mut arguments = Arguments::from_args();
     arguments.test_threads = Some(1);
-    // Ordered so that few of them need a new install. The first three leave the cluster empty.
-    let mut trials = scenarios![
-        handover::credentials_outlive_the_handover_and_never_leak,
-        git_source::terraform_1_9_installs_hands_over_and_destroys,
-        git_source::opentofu_1_9_installs_hands_over_and_destroys,
-        handover::one_apply_suffices_with_unknown_provider_settings,
-        monitoring::the_dashboard_and_alerts_name_exposed_metrics,
-        self_management::argo_cd_restores_itself_and_follows_its_inputs,
-        self_management::manual_sync_changes_nothing_until_asked,
-        failures::a_missing_image_is_named_and_correcting_it_suffices,
-        failures::a_refused_object_is_named_and_correcting_it_suffices,
-        failures::a_passing_fault_costs_only_seconds,
-        breakage::a_broken_argo_cd_gets_its_fix,
-        tokens::a_saved_plan_rotates_one_token_and_undoes_nothing,
-        tokens::renewal_overlaps_and_a_new_key_ends_every_token,
-        plugins::applications_sync_and_a_failed_render_prunes_nothing,
-        repositories::applications_sync_over_https_and_ssh,
-        repositories::the_handover_works_from_git_and_from_a_helm_repository,
-        login::a_stale_server_loops_until_it_is_replaced,
-        login::a_client_may_have_no_secret_or_its_own,
-    ];
-    trials.extend(guarded::all());
-    trials.extend(adoption::all());
-    trials.extend(scenarios![
-        lifecycle::versions_change_in_one_apply_and_a_destroy_spares_workloads,
-        login::login_works_straight_after_each_apply,
-        archive::an_archive_takes_over_and_switches_both_ways,
-    ]);
-    trials.extend(recovery::all());
-    trials.extend(scenarios![
-        lifecycle::a_lost_cluster_comes_back_from_the_state
-    ]);
-    trials.extend(availability::all());
+    let trials = groups::all();
+    let known = groups::names(&trials)?;
+    let chosen = env::var(GROUPS).unwrap_or_else(|_| groups::LANDING.into());
+    let chosen: Vec<String> = chosen.split(',').map(String::from).collect();
+    let known_list = known.join(", ");
+    for group in &chosen {
+        ensure!(
+            known.contains(group),
+            "There is no group {group:?}. The groups are {known_list}."
+        );
+    }
+
     let trials = trials.into_iter().map(|trial| {
-        let is_drill = DRILLS.iter().any(|drill| trial.name().contains(drill));
-        trial.with_ignored_flag(is_drill)
+        let is_chosen = chosen.iter().any(|group| group == trial.kind());
+        trial.with_ignored_flag(!is_chosen)
     });
     let conclusion = libtest_mimic::run(&arguments, trials.collect());
     world::finish();
     if conclusion.num_ignored > 0 {
-        eprintln!("The long drills did not run. To run them too: cargo test -- --include-ignored");
+        eprintln!("Only some groups ran. `.ci/run GROUP` runs one of {known_list}.");
     }
-    conclusion.exit_code()
+    Ok(conclusion.exit_code())
 }

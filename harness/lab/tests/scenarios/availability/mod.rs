@@ -7,7 +7,6 @@ mod traffic;
 
 use anyhow::{Result, ensure};
 use argocd_stack_lab::Nodes;
-use libtest_mimic::Trial;
 use serde_json::json;
 
 use crate::recovery::clinic;
@@ -18,11 +17,7 @@ use crate::support::stack::Stack;
 
 const SERVERS: &str = "app.kubernetes.io/name=argocd-server";
 
-pub fn all() -> Vec<Trial> {
-    scenarios![it_survives_faults_and_switches_both_ways]
-}
-
-async fn it_survives_faults_and_switches_both_ways(stack: &mut Stack) -> Result<()> {
+pub async fn it_survives_faults_and_switches_both_ways(stack: &mut Stack) -> Result<()> {
     if stack.cluster.nodes()? < Nodes::Three {
         stack.replace_cluster(Nodes::Three)?;
     }

@@ -14,11 +14,7 @@ use runner::{LEASE, Runner, STATE_NAMESPACE, printed};
 
 const KEY: &str = "module.bootstrap.random_password.argocd_server_secretkey";
 
-pub fn all() -> Vec<libtest_mimic::Trial> {
-    scenarios![a_new_signing_key_needs_a_valid_approval]
-}
-
-async fn a_new_signing_key_needs_a_valid_approval(stack: &mut Stack) -> Result<()> {
+pub async fn a_new_signing_key_needs_a_valid_approval(stack: &mut Stack) -> Result<()> {
     stack.apply(&Inputs::default())?;
     let named = dangers::are_named_in_real_plans(stack);
 

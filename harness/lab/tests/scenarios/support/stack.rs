@@ -74,6 +74,24 @@ impl Stack {
         Ok(())
     }
 
+    /// What was put back under Helm's name would otherwise outlive its removal from the values.
+    pub fn assert_helm_owns_nothing(&self, object: &str) -> Result<()> {
+        let managers = "--output=jsonpath={.metadata.managedFields[*].manager}";
+        let managers = self.kube.run(&["get", object, managers])?;
+        ensure!(
+            managers.contains("argocd-controller") && !managers.contains("helm"),
+            "{object}: {managers}"
+        );
+        Ok(())
+    }
+
+    /// Whether the server can read what the controller keeps in Redis.
+    pub async fn redis_works(&self) -> Result<bool> {
+        let tree = "/api/v1/applications/argocd/resource-tree";
+        let reply = self.api.get(tree, Some(&self.pipeline_token()?)).await?;
+        Ok(reply.status == 200)
+    }
+
     pub fn output(&self, name: &str) -> Result<String> {
         text(&self.terraform.output(name)?)
     }

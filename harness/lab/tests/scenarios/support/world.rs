@@ -4,6 +4,7 @@ use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex};
+use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow};
 use argocd_stack_lab::{Cluster, Images, Name, Nodes};
@@ -22,13 +23,17 @@ pub fn name() -> Name {
 }
 
 pub fn trial(
-    path: &'static str,
+    group: &str,
+    scenario: &'static str,
     body: impl AsyncFnOnce(&mut Stack) -> Result<()> + Send + 'static,
 ) -> Trial {
-    let scenario = path.trim_start_matches("scenarios::");
     Trial::test(format!("scenario::{scenario}"), move || {
-        run(scenario, body).map_err(|error| format!("{error:?}").into())
+        let started = Instant::now();
+        let outcome = run(scenario, body);
+        eprint!("[{}s in all] ", started.elapsed().as_secs());
+        outcome.map_err(|error| format!("{error:?}").into())
     })
+    .with_kind(group)
 }
 
 fn run(scenario: &str, body: impl AsyncFnOnce(&mut Stack) -> Result<()>) -> Result<()> {

@@ -182,6 +182,8 @@ async fn broken_workloads_are_cured(stack: &Stack) -> Result<()> {
 
 async fn a_sync_that_gave_up_is_restarted(stack: &Stack) -> Result<()> {
     const LOST: &str = "configmap/argocd-dashboard-global";
+    // A self-healing sync that is already on its way would keep the long retry policy.
+    eventually("Argo CD has settled", async || stack.self_sync().await).await?;
     let retry = json!({ "limit": 1, "backoff": { "duration": "1s" } });
     stack.kube.patch(
         "application/argocd",

@@ -11,7 +11,7 @@ source /scripts/repairs.sh
 readonly application=/apis/argoproj.io/v1alpha1/namespaces/$NAMESPACE/applications/argocd
 readonly judge=/tmp/judge
 # How long a fault that may pass is tried again, where it more likely lasts.
-readonly patience_seconds=25
+readonly patience_seconds=15
 
 # Helm is the image's only tool that reads JSON, so the decision is a template.
 prepare_judge() {

@@ -50,9 +50,10 @@ wanted.json has the labels and the spec that Terraform gave it.
 {{- $rendered := 0 }}
 {{- $differing := 0 }}
 {{- range $status.resources }}
-  {{- if not (or .requiresPruning .hook) }}
+  {{- /* A hook has no sync status, and neither has an object that only carries a copy of the tracking mark. */}}
+  {{- if and .status (not .requiresPruning) }}
     {{- $rendered = add1 $rendered }}
-    {{- if eq (.status | default "") "OutOfSync" }}{{ $differing = add1 $differing }}{{ end }}
+    {{- if eq .status "OutOfSync" }}{{ $differing = add1 $differing }}{{ end }}
   {{- end }}
 {{- end }}
 {{- $_ = set $facts "rendersNothing" (and (not $rendered) (not (dig "automated" "allowEmpty" false $wanted.spec.syncPolicy))) }}

@@ -172,8 +172,8 @@ cases:
     live: *empty
     job: {mustSync: true}
     step: fail
-  it renders only a hook:
-    live: {status: {sync: {status: OutOfSync}, resources: [{name: a, status: OutOfSync, requiresPruning: true}, {name: b, hook: true}]}}
+  only a hook and a copy of an object are left:
+    live: {status: {sync: {status: OutOfSync}, resources: [{name: a, status: OutOfSync, requiresPruning: true}, {name: b, hook: true}, {name: c}]}}
     step: fail
   it renders nothing at the first handover:
     live: {status: {resources: null, operationState: null}}

@@ -54,9 +54,10 @@ resource "helm_release" "handover" { # If another operation is in progress, run 
         source    = local.application_source
         automated = local.autosync
       }
-      chartServer = { revision = local.serves_chart ? local.chart_revision : "" }
-      pod         = module.helper_pod.values
-      wait        = { timeoutSeconds = local.timeout_seconds }
+      chartServer    = { revision = local.serves_chart ? local.chart_revision : "" }
+      pod            = module.helper_pod.values
+      argocdPolicies = module.official_chart.network_policies
+      wait           = { timeoutSeconds = local.timeout_seconds }
       # The provider does not notice a changed template.
       chartDigest = sha1(join("", [for name in fileset(path.module, "charts/handover/**") : filesha1("${path.module}/${name}")]))
     }),

@@ -43,19 +43,11 @@ module "defaults" {
   image_pull_secrets = var.image_pull_secrets
 }
 
-locals {
-  # Small enough for any cluster. A pod with no requests is the first to be starved or evicted.
-  requests_layer = {
-    for component in ["applicationSet", "controller", "notifications", "redis", "repoServer", "server"] :
-    component => { resources = { requests = { cpu = "20m", memory = "64Mi" } } }
-  }
-}
-
 module "values" {
   source = "../modules/values"
 
   namespace     = var.namespace
-  defaults      = concat(module.defaults.layers, [local.requests_layer])
+  defaults      = module.defaults.layers
   helm_values   = var.helm_values
   bundled_chart = true
   bootstrap     = true

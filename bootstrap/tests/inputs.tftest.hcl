@@ -58,7 +58,7 @@ run "each_input_reaches_its_setting" {
     error_message = "The namespace or the timeout was lost."
   }
   assert {
-    condition     = [for key in ["replicas", "extraArgs"] : yamldecode(helm_release.bootstrap.values[0]).server[key]] == [3, ["--first", "--second"]]
+    condition     = yamldecode(helm_release.bootstrap.values[0]).server == { replicas = 3, extraArgs = ["--first", "--second"] }
     error_message = "Every item of helm_values counts."
   }
   assert {

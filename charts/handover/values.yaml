@@ -40,3 +40,6 @@ pod:
   networkPolicy: true
   # Further fields of the pod spec: pull secrets, node selector, tolerations and so on.
   spec: {}
+
+# NetworkPolicies for Argo CD's own pods, where its chart leaves some out.
+argocdPolicies: []

@@ -1,13 +1,9 @@
 # NetworkPolicies that add to the official chart's own. Those leave out replicated Redis and Istio's
 # ambient mode, and cover the ApplicationSet and notifications controllers only under some settings.
+# Every optional component gets one, since a wrapper chart's own values may turn it on.
 
 locals {
-  is_on = {
-    policies      = try(tobool(var.values.global.networkPolicy.create) == true, false)
-    replicated    = try(tobool(var.values["redis-ha"].enabled) == true, false)
-    dex           = try(tobool(var.values.dex.enabled) == true, false)
-    commit_server = try(tobool(var.values.commitServer.enabled) == true, false)
-  }
+  wants_policies = var.enabled && try(tobool(var.values.global.networkPolicy.create) == true, false)
 
   redis_clients = ["application-controller", "repo-server", "server"]
 
@@ -19,10 +15,10 @@ locals {
     notifications-controller  = { cluster_ports = ["metrics", 15008] }
     repo-server               = { cluster_ports = ["metrics"], clients = ["application-controller", "applicationset-controller", "notifications-controller", "server"] }
     redis                     = { cluster_ports = ["metrics"], clients = local.redis_clients }
-    redis-ha                  = { cluster_ports = ["exporter-port"], clients = concat(local.redis_clients, ["redis-ha", "redis-ha-haproxy"]), needs = "replicated" }
-    redis-ha-haproxy          = { cluster_ports = ["metrics-port"], clients = local.redis_clients, needs = "replicated" }
-    dex-server                = { cluster_ports = ["metrics"], clients = ["server"], needs = "dex" }
-    commit-server             = { cluster_ports = ["metrics"], clients = ["application-controller"], needs = "commit_server" }
+    redis-ha                  = { cluster_ports = ["exporter-port"], clients = concat(local.redis_clients, ["redis-ha", "redis-ha-haproxy"]) }
+    redis-ha-haproxy          = { cluster_ports = ["metrics-port"], clients = local.redis_clients }
+    dex-server                = { cluster_ports = ["metrics"], clients = ["server"] }
+    commit-server             = { cluster_ports = ["metrics"], clients = ["application-controller"] }
   }
 
   selectors = merge(
@@ -48,11 +44,6 @@ locals {
           ],
         )
       }
-    } if local.is_on[try(component.needs, "policies")]
+    } if local.wants_policies
   ]
-
-  policy_values = {
-    for key in ["extraObjects"] : key => concat(try([for object in var.values.extraObjects : object], []), local.policies)
-    if local.is_on.policies
-  }
 }

@@ -12,7 +12,13 @@ other. So a pod that has a port for its clients alone opens 15008 to them alone.
 {{- define "argocd.probeRule" }}{from: [{ipBlock: {cidr: 169.254.7.127/32}}]}{{ end }}
 
 {{- define "argocd.networkPolicy" }}
-{{- if or .v.networkPolicy.create .values.global.networkPolicy.create }}
+{{- /* The user's own policy of the same name, in extraObjects, takes the place of this one. */}}
+{{- $isTaken := false }}
+{{- range .values.extraObjects }}
+  {{- $object := kindIs "string" . | ternary (fromYaml (toString .)) . | default dict }}
+  {{- if and (eq (toString $object.kind) "NetworkPolicy") (eq (toString ($object.metadata).name) $.c.name) }}{{ $isTaken = true }}{{ end }}
+{{- end }}
+{{- if and (or .v.networkPolicy.create .values.global.networkPolicy.create) (not $isTaken) }}
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:

@@ -32,3 +32,7 @@ spec:
     matchLabels: {{- include "handover.selector" $wait | nindent 6 }}
   policyTypes: [Ingress]
 {{- end }}
+{{- range .Values.argocdPolicies }}
+---
+{{ toYaml . }}
+{{- end }}

@@ -27,7 +27,7 @@ print_files() (
       --values:*) check_file "$item" ;;
       *\\=*) refuse "$flag cannot take a key with an escaped equals sign." ;;
       *=*) check_file "${item#*=}" ;;
-      *) refuse "$flag needs KEY=PATH." ;;
+      *) refuse "$flag needs NAME=PATH." ;;
     esac
     printf '%s=%s\n' "$flag" "$item"
   done

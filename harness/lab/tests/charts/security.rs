@@ -92,3 +92,26 @@ fn a_bare_heading_keeps_the_policies_and_one_can_be_had_alone() -> Result<()> {
     assert_eq!(render(one)?.names("NetworkPolicy"), [REDIS].into());
     Ok(())
 }
+
+#[test]
+fn a_users_policy_of_the_same_name_replaces_the_charts() -> Result<()> {
+    let theirs = |name| {
+        format!(
+            "{{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {{name: {name}}}, spec: {{}}}}"
+        )
+    };
+    let values = format!(
+        "extraObjects: [{}, '{}', null]",
+        theirs(SERVER),
+        theirs(REDIS)
+    );
+
+    let mut policies = render(&values)?;
+
+    policies.0.retain(|it| it["kind"] == "NetworkPolicy");
+    assert_eq!(policies.0.len(), COMPONENTS.len());
+    for name in [SERVER, REDIS] {
+        assert!(policies.get("NetworkPolicy", name)["spec"]["ingress"].is_null());
+    }
+    Ok(())
+}

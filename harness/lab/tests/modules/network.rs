@@ -161,18 +161,29 @@ fn the_official_chart_is_confined_as_well() -> Result<()> {
     let plan = sandbox.planned()?;
     let network = |call: &str| {
         let values = plan.output(call);
-        let objects = match official_chart() {
+        let mut objects = match official_chart() {
             Some(chart) => render(&sandbox, &chart, &json!([values])),
             None => {
                 let documents = json!([values, "global: {networkPolicy: {create: false}}"]);
                 render(&sandbox, &sandbox.path("charts/argocd"), &documents)
             }
-        };
-        objects.map(Network)
+        }?;
+        let handover = plan.resource(&format!("module.{call}.helm_release.handover"))?;
+        let chart = sandbox.path("charts/handover");
+        objects.extend(render(&sandbox, &chart, &handover["values"])?);
+        anyhow::Ok(Network(objects))
     };
 
     network("single")?.assert_confined(false)?;
     network("replicated")?.assert_confined(true)?;
-    assert!(network("off")?.policies().is_empty());
+    // A wrapper chart's own values can turn replicated Redis on, and its own extraObjects must stay.
+    let policies = |call| anyhow::Ok(json!(network(call)?.policies()).to_string());
+    assert!(policies("single")?.contains("argocd-stack-redis-ha"));
+    assert!(
+        !json!(plan.output("single"))
+            .to_string()
+            .contains("NetworkPolicy")
+    );
+    assert_eq!(policies("off")?, "[]");
     Ok(())
 }

@@ -136,7 +136,9 @@ fn accepted_findings() -> Result<Vec<(String, String)>> {
     for row in page.lines().filter(|line| line.starts_with("| KSV-")) {
         let object = named
             .captures(row)
-            .map(|found| format!("/{}.{}.", &found[1], &found[2]));
+            .map(|found| format!("/{}.{}.", &found[1], &found[2]))
+            // The bootstrap's render is the first.
+            .or(row.contains("in the bootstrap's").then(|| "0/".into()));
         for found in check.find_iter(row) {
             accepted.push((found.as_str().into(), object.clone().unwrap_or_default()));
         }

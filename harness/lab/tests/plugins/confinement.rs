@@ -103,7 +103,7 @@ fn other_unsafe_or_malformed_arguments_are_named() -> Result<()> {
         ("-- chart", "-- is not allowed"),
         ("--set a='b hush'", "a word belongs to no flag"),
         ("--set", "--set needs a value"),
-        ("--set-file values.yaml", "needs KEY=PATH"),
+        ("--set-file values.yaml", "needs NAME=PATH"),
     ] {
         let message = refusal(&sidecar, &[("ARGOCD_ENV_HELM_ARGS", arguments)])?;
         assert_says(&message, reason);

@@ -79,7 +79,7 @@ pub fn all() -> Vec<Trial> {
             git_source::terraform_1_9_installs_hands_over_and_destroys,
             git_source::opentofu_1_9_installs_hands_over_and_destroys,
             handover::one_apply_suffices_with_unknown_provider_settings,
-            lifecycle::versions_change_in_one_apply_and_a_destroy_spares_workloads,
+            lifecycle::versions_change_in_one_apply_and_partial_destroys_keep_argo_cd,
         ]
         availability: [
             lifecycle::a_lost_cluster_comes_back_from_the_state,

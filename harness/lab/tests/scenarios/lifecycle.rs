@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::support::inputs::Inputs;
 use crate::support::stack::{Stack, text};
 
-pub async fn versions_change_in_one_apply_and_a_destroy_spares_workloads(
+pub async fn versions_change_in_one_apply_and_partial_destroys_keep_argo_cd(
     stack: &mut Stack,
 ) -> Result<()> {
     // Given 3.3.6, and an Application with a finalizer in a project of the bootstrap's

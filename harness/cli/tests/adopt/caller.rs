@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use argocd_stack_lab::{Tools, Workspace};
-use serde_json::{Value, json};
+use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::api::{Api, Objects};
 use crate::install::SECRET;
+use crate::stand_in::{Api, kubeconfig};
 
 pub const CALL: &str = r#"module "bootstrap" {
   source = "../bootstrap"
@@ -58,7 +58,7 @@ impl Outcome {
 }
 
 impl Caller {
-    pub fn new(engine: &'static str, call: &str, objects: Objects) -> Self {
+    pub fn new(engine: &'static str, call: &str, objects: Vec<Value>) -> Self {
         let (tools, root) = (Tools::install().unwrap(), TempDir::new().unwrap());
         tools.require(engine).unwrap();
         let example = Workspace::refresh(&root).unwrap().example("minimal");
@@ -72,11 +72,7 @@ impl Caller {
         for file in ["providers.tf", "variables.tf", "versions.tf"] {
             fs::copy(example.join(file), caller.path(file)).unwrap();
         }
-        let kubeconfig = json!({
-            "apiVersion": "v1", "kind": "Config", "current-context": "test",
-            "contexts": [{"name": "test", "context": {"cluster": "test"}}],
-            "clusters": [{"name": "test", "cluster": {"server": caller.api.address}}],
-        });
+        let kubeconfig = kubeconfig(&[("test", &caller.api)]);
         caller.write("kubeconfig", &kubeconfig.to_string());
         caller.write("main.tf", call);
         // So that `tofu` is the release under test.

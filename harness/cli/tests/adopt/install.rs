@@ -1,9 +1,8 @@
 //! What `helm install argocd argo-cd` leaves, and what its users have added.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use crate::api::Objects;
+use crate::stand_in::{self, Release, merged, object};
 
 /// Part of every secret.
 pub const SECRET: &str = "hush";
@@ -12,46 +11,38 @@ pub const ODD_TEXT: &str = "  - url: \"{{.a}}\" # ${b} $${c} %{d} \\n\n\n    tit
 pub const POLICY: &str = "p, role:dev, applications, get, */*, allow\np, role:dev, applications, delete, */*, allow\np, role:ops, *, *, *, allow\n";
 pub const HOSTS: &str = "git.example.test ssh-ed25519 AAAA\n";
 
-pub fn helm_install() -> Objects {
-    let mut objects = Objects::new();
-    let mut add = |plural: &str, name: &str, mut object: Value| {
-        object["metadata"]["name"] = name.into();
-        object["metadata"]["uid"] = format!("uid-of-{name}").into();
-        if plural != "namespaces" {
-            object["metadata"]["namespace"] = "argocd".into();
-        }
-        objects.insert((plural.into(), name.into()), object);
-    };
-    add("namespaces", "argocd", json!({}));
+pub fn helm_install() -> Vec<Value> {
+    let mut objects = vec![release()];
+    let mut add = |kind: &str, name: &str, fields: Value| objects.push(object(kind, name, fields));
     let schema = json!({"openAPIV3Schema": {"properties": {"spec": {"type": "object"}}}});
     add(
-        "customresourcedefinitions",
+        "CustomResourceDefinition",
         "applications.argoproj.io",
         json!({"spec": {"versions": [{"schema": schema}]}}),
     );
     add(
-        "applications",
+        "Application",
         "shop",
         json!({"spec": {"syncPolicy": {"syncOptions": ["ApplyOutOfSyncOnly=true"]}}}),
     );
     let policies = ["p, proj:shop:deployer, applications, update, shop/*, allow"];
     add(
-        "appprojects",
+        "AppProject",
         "shop",
         json!({"spec": {"roles": [{"policies": policies}]}}),
     );
     add(
-        "services",
+        "Service",
         "mine",
         json!({"metadata": {"labels": {"app.kubernetes.io/instance": "argocd"}}}),
     );
     add(
-        "deployments",
+        "Deployment",
         "argocd-server",
         deployment("server", "quay.io/argoproj/argocd:v2.14.8@sha256:00"),
     );
     add(
-        "deployments",
+        "Deployment",
         "argocd-dex-server",
         deployment("dex", "ghcr.io/dexidp/dex:v2.42.0"),
     );
@@ -74,34 +65,24 @@ pub fn helm_install() -> Objects {
             json!({"ssh_known_hosts": HOSTS}),
         ),
     ] {
-        add("configmaps", name, json!({ "data": data }));
+        add("ConfigMap", name, json!({ "data": data }));
     }
 
     let hash = format!("$2a$10${SECRET}{}", "a".repeat(49));
-    let own = [
-        ("server.secretkey", format!("key-{SECRET}")),
-        ("admin.password", hash),
-    ];
-    add("secrets", "argocd-secret", secret(&own));
-    add(
-        "secrets",
-        "argocd-redis",
-        secret(&[("auth", format!("redis-{SECRET}"))]),
-    );
-    add(
-        "secrets",
-        "argocd-repo-shop",
-        secret(&[("password", format!("git-{SECRET}"))]),
-    );
-    let mut record = secret(&[("release", release())]);
-    record["metadata"]["labels"] =
-        json!({"owner": "helm", "name": "argocd", "status": "deployed", "version": "1"});
-    add("secrets", "sh.helm.release.v1.argocd.v1", record);
+    let [key, redis, git] = ["key", "redis", "git"].map(|name| format!("{name}-{SECRET}"));
+    objects.extend([
+        secret(
+            "argocd-secret",
+            &[("server.secretkey", &key), ("admin.password", &hash)],
+        ),
+        secret("argocd-redis", &[("auth", &redis)]),
+        secret("argocd-repo-shop", &[("password", &git)]),
+    ]);
     objects
 }
 
-fn release() -> String {
-    let values = json!({
+fn release() -> Value {
+    let config = json!({
         "global": {"image": {"tag": "v2.14.8"}},
         "server": {"replicas": 3},
         "controller": {"extraArgs": ["--from-helm", "--from-both"]},
@@ -114,13 +95,11 @@ fn release() -> String {
         },
         "extraObjects": [{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "extra"}, "stringData": {"url": format!("extra-{SECRET}")}}],
     });
-    let release = json!({"config": values, "chart": {"values": {}}}).to_string();
-    BASE64_STANDARD.encode(
-        assert_cmd::Command::new("gzip")
-            .write_stdin(release)
-            .unwrap()
-            .stdout,
-    )
+    Release {
+        config,
+        ..Release::default()
+    }
+    .secret()
 }
 
 fn from_helm() -> Value {
@@ -130,12 +109,11 @@ fn from_helm() -> Value {
     })
 }
 
-fn secret(data: &[(&str, String)]) -> Value {
-    let data: Value = data
-        .iter()
-        .map(|(key, text)| (*key, BASE64_STANDARD.encode(text)))
-        .collect();
-    json!({"metadata": from_helm(), "type": "Opaque", "data": data})
+fn secret(name: &str, data: &[(&str, &str)]) -> Value {
+    merged(
+        stand_in::secret(name, data),
+        json!({"metadata": from_helm()}),
+    )
 }
 
 fn deployment(container: &str, image: &str) -> Value {

@@ -1,10 +1,11 @@
 //! `adopt` on an install that Helm made: real plans, against a stand-in for the Kubernetes API.
 //! The lab's scenarios apply them to a real one.
 
-mod api;
 mod caller;
 mod install;
 mod old_module;
+#[path = "../stand_in/mod.rs"]
+mod stand_in;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -26,8 +27,8 @@ fn a_helm_install_keeps_its_settings_and_its_secrets_stay_private() {
         .adopt(&[])
         .gives(2, &["context \"test\"", "secret/argocd-secret", "--yes"]);
     assert_eq!(
-        (caller.read("main.tf"), caller.api.patches()),
-        (call.clone(), 0)
+        (caller.read("main.tf"), caller.api.attempted_writes()),
+        (call.clone(), vec![])
     );
 
     caller.adopt(&["--files-only"]).gives(
@@ -44,7 +45,7 @@ fn a_helm_install_keeps_its_settings_and_its_secrets_stay_private() {
             "without --files-only",
         ],
     );
-    assert_eq!(caller.api.patches(), 0);
+    assert_eq!(caller.api.attempted_writes(), []);
     assert!(!caller.read(SETTINGS).contains(SECRET));
     let mode = fs::metadata(caller.path(SECRETS))
         .unwrap()
@@ -101,17 +102,17 @@ fn a_helm_install_keeps_its_settings_and_its_secrets_stay_private() {
 }
 
 fn assert_prepared(caller: &Caller) {
-    let metadata = |plural, name| caller.api.object(plural, name)["metadata"].take();
+    let metadata = |target| caller.api.object(target)["metadata"].take();
     assert_eq!(
-        metadata("secrets", "argocd-secret")["labels"],
+        metadata("secrets/argocd-secret")["labels"],
         json!({"app.kubernetes.io/part-of": "argocd"})
     );
     assert_eq!(
-        metadata("services", "mine")["annotations"]["argocd.argoproj.io/sync-options"],
+        metadata("services/mine")["annotations"]["argocd.argoproj.io/sync-options"],
         "Prune=false"
     );
     let fields = json!({"f:spec": {"f:replicas": {}, "f:template": {".": {}, "f:spec": {}}}});
-    let owners = metadata("deployments", "argocd-server")["managedFields"].take();
+    let owners = metadata("deployments/argocd-server")["managedFields"].take();
     assert_eq!(
         owners,
         json!([
@@ -161,11 +162,11 @@ fn a_plan_that_would_lose_something_fails_and_the_cluster_is_left_alone() {
         ],
     );
 
-    caller.api.fail("/api/v1/namespaces/argocd");
+    caller.api.fail("get", "/namespaces/argocd$", 500);
     caller
         .adopt(&["--yes"])
         .gives(1, &["nothing is imported", "the stand-in fails"]);
-    assert_eq!(caller.api.patches(), 0);
+    assert_eq!(caller.api.attempted_writes(), []);
 }
 
 #[test]
@@ -180,7 +181,7 @@ fn what_cannot_be_adopted_is_refused_with_the_fix() {
     let synced = json!([{"kind": "Deployment", "name": "argocd-server", "namespace": "argocd"}]);
     let own =
         json!({"spec": {"destination": {"name": "in-cluster"}}, "status": {"resources": synced}});
-    caller.api.change("applications", "shop", &own);
+    caller.api.change("applications/shop", own);
     caller.adopt(&["--yes"]).gives(
         1,
         &["Application shop is in the way", "delete application shop"],
@@ -188,9 +189,8 @@ fn what_cannot_be_adopted_is_refused_with_the_fix() {
 
     let selector = json!({"matchLabels": {"app.kubernetes.io/instance": "argo-cd"}});
     caller.api.change(
-        "deployments",
-        "argocd-server",
-        &json!({"spec": {"selector": selector}}),
+        "deployments/argocd-server",
+        json!({"spec": {"selector": selector}}),
     );
     caller
         .adopt(&["--yes"])
@@ -202,7 +202,10 @@ fn what_cannot_be_adopted_is_refused_with_the_fix() {
         .adopt(&["--yes", "--dir", ".."])
         .gives(2, &["calls neither", "init -upgrade"]);
     assert_eq!(
-        (caller.read("main.tf").as_str(), caller.api.patches()),
-        (CALL, 0)
+        (
+            caller.read("main.tf").as_str(),
+            caller.api.attempted_writes()
+        ),
+        (CALL, vec![])
     );
 }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use crate::caller::{CALL, Caller};
 use crate::install::{SECRET, helm_install};
+use crate::stand_in::object;
 
 fn resource(address: &str, provider: &str, instance: Value) -> Value {
     let parts: Vec<_> = address.split('.').collect();
@@ -27,13 +28,13 @@ fn a_caller_of_the_old_module_is_stopped_until_adopt_has_run() {
         "accounts.pipeline.tokens": BASE64_STANDARD.encode(list("from-values")),
         "accounts.ci.tokens": BASE64_STANDARD.encode(list("from-state")),
     }});
-    caller.api.change("secrets", "argocd-secret", &lists);
+    caller.api.change("secrets/argocd-secret", lists);
     let extra = json!({"accounts.pipeline.tokens": r#"[{"id":"from-values","iat":1}]"#});
     let values = json!({"argo-cd": {"configs": {"secret": {"extra": extra}, "cm": {"url": "https://cd.example.test"}}}});
-    caller.api.change("applications", "argocd", &json!({
-        "metadata": {"name": "argocd", "finalizers": ["resources-finalizer.argocd.argoproj.io"]},
+    caller.api.put(object("Application", "argocd", json!({
+        "metadata": {"finalizers": ["resources-finalizer.argocd.argoproj.io"]},
         "spec": {"source": {"helm": {"values": values.to_string()}}, "syncPolicy": {"automated": {"prune": true}}},
-    }));
+    })));
     let release = json!({"id": "argocd", "name": "argocd", "namespace": "argocd", "chart": "argo-cd", "metadata": {"values": SECRET}});
     let time = "1970-01-01T00:00:01Z";
     let resources = [
@@ -82,7 +83,7 @@ fn a_caller_of_the_old_module_is_stopped_until_adopt_has_run() {
         !settings.contains("cd.example.test") && !settings.contains("--from-helm"),
         "the inputs give these: {settings}"
     );
-    let application = caller.api.object("applications", "argocd");
+    let application = caller.api.object("applications/argocd");
     assert_eq!(application["spec"]["syncPolicy"], json!({}));
     assert_eq!(application["metadata"]["finalizers"], Value::Null);
 }

@@ -1,16 +1,16 @@
 //! Without a cluster, and with wrong calls.
 
-use std::net::TcpListener;
 use std::time::Instant;
 
 use serde_json::json;
 
-use crate::stand_in::{Folder, official_chart};
+use crate::stand_in::{Api, Folder, official_chart};
 
 #[test]
 fn a_silent_cluster_is_named_within_ten_seconds_and_the_state_is_still_checked() {
-    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
-    let folder = Folder::leading_to(silent.local_addr().unwrap());
+    let api = Api::start([]);
+    api.stay_silent("*", "/");
+    let folder = Folder::leading_to(&api);
     folder.taint("argocd_application", json!({ "id": "argocd:argocd" }));
     // The first call may have to install Terraform.
     folder.run("--version");

@@ -3,7 +3,7 @@
 use argocd_stack_token::now;
 use serde_json::{Value, json};
 
-use crate::stand_in::{KEY, argocd_secret, config_map, official_chart};
+use crate::stand_in::{KEY, Release, application, argocd_secret, config_map, official_chart};
 
 const DAY: i64 = 86_400;
 
@@ -50,17 +50,14 @@ fn the_policy_is_read_as_argo_cd_reads_it() {
     }
 }
 
-fn application(name: &str, values: Value) -> Value {
-    json!({
-        "kind": "Application",
-        "metadata": { "name": name },
-        "spec": { "source": { "helm": { "values": values.to_string() } } },
-        "status": {
-            "sync": { "status": "Synced" },
-            "health": { "status": "Healthy" },
-            "conditions": [{ "type": "OrphanedResourceWarning", "message": "30 orphans" }],
-        },
-    })
+fn application_with_values(name: &str, values: Value) -> Value {
+    application(
+        name,
+        json!({
+            "spec": { "source": { "helm": { "values": values.to_string() } } },
+            "status": { "conditions": [{ "type": "OrphanedResourceWarning", "message": "30 orphans" }] },
+        }),
+    )
 }
 
 #[test]
@@ -77,7 +74,7 @@ fn the_old_modules_secrets_are_named_by_path_and_references_are_not() {
     let mut settings = config_map("argocd-cm", json!({}));
     settings["metadata"]["labels"] = json!({ "argocd.argoproj.io/instance": "self" });
 
-    let findings = official_chart([settings, application("self", values)]).findings();
+    let findings = official_chart([settings, application_with_values("self", values)]).findings();
 
     let at = "source.helm.values.argo-cd.configs";
     let places = format!("{at}.repositories.a.password, {at}.secret.extra.server.secretkey");
@@ -91,7 +88,7 @@ fn the_old_modules_secrets_are_named_by_path_and_references_are_not() {
 
 #[test]
 fn evidence_quotes_no_secret() {
-    let mut application = application("argocd", json!({}));
+    let mut application = application_with_values("argocd", json!({}));
     let message = format!("helm --set key={KEY} from https://me:hunter2@git.example.test/a");
     application["status"]["conditions"] =
         json!([{ "type": "ComparisonError", "message": message }]);
@@ -142,13 +139,18 @@ fn only_a_token_with_no_successor_is_about_to_expire() {
 
 #[test]
 fn only_argo_cds_pending_release_is_cleared_and_never_in_silence() {
-    let pending = |name: &str| {
-        json!({ "kind": "Secret", "metadata": {
-        "name": format!("sh.helm.release.v1.{name}.v2"),
-        "labels": { "owner": "helm", "name": name, "version": "2", "status": "pending-upgrade" },
-    } })
+    let pending = |name, chart| {
+        Release {
+            name,
+            chart,
+            revision: 2,
+            status: "pending-upgrade",
+            ..Release::default()
+        }
+        .secret()
     };
-    let ran = official_chart([pending("cd"), pending("neighbour")]).run("recover");
+    let ran =
+        official_chart([pending("cd", "argo-cd"), pending("neighbour", "shop")]).run("recover");
     assert_eq!(ran.code, 2);
     assert!(
         ran.err

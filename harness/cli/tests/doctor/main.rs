@@ -4,5 +4,7 @@
 mod access;
 mod installs;
 mod outages;
+#[path = "../stand_in/mod.rs"]
 mod stand_in;
+mod stand_in_itself;
 mod versions;

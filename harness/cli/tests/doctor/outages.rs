@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::stand_in::{Folder, Patches, official_chart, official_objects, workload};
+use crate::stand_in::{Api, Folder, official_chart, official_objects, pod, workload};
 
 /// An Application whose last sync failed, and whose source renders the server or nothing.
 fn failed_application(renders: bool, automated: Value) -> Value {
@@ -23,22 +23,37 @@ fn failed_application(renders: bool, automated: Value) -> Value {
     })
 }
 
-fn started_syncs(patches: &Patches) -> Vec<Value> {
-    let patches = patches.lock().unwrap();
-    let syncs = patches
+/// An install with this Application. Its controller answers a refresh with the status of
+/// `refreshed`, and ends each sync at once.
+fn install(application: Value, refreshed: Value) -> (Folder, Api) {
+    let api = Api::start(official_objects([application]));
+    api.on_write(move |api, write| {
+        let done = json!({
+            "metadata": { "annotations": { "argocd.argoproj.io/refresh": null } },
+            "operation": null,
+            "status": refreshed["status"],
+        });
+        api.change(&write.target, done);
+    });
+    (Folder::leading_to(&api), api)
+}
+
+fn started_syncs(api: &Api) -> Vec<Value> {
+    let writes = api.attempted_writes();
+    let syncs = writes
         .iter()
-        .filter_map(|patch| patch.pointer("/operation/sync"));
+        .filter_map(|write| write.body.pointer("/operation/sync"));
     syncs.cloned().collect()
 }
 
 #[test]
 fn recover_does_not_sync_a_source_that_renders_nothing() {
     let empty = failed_application(false, json!({ "prune": true }));
-    let (folder, patches) = Folder::recording(official_objects([empty]), Vec::new());
+    let (folder, api) = install(empty.clone(), empty);
 
     let ran = folder.run("recover --yes");
 
-    assert_eq!(started_syncs(&patches), [""; 0]);
+    assert_eq!(started_syncs(&api), [""; 0]);
     assert_eq!(ran.code, 1);
     let why = "error[source-empty]: the source of Application argocd renders nothing";
     assert!(ran.out.contains(why), "{}", ran.out);
@@ -48,11 +63,11 @@ fn recover_does_not_sync_a_source_that_renders_nothing() {
 fn recover_notices_a_source_that_became_empty_since_the_last_comparison() {
     let [stale, fresh] =
         [true, false].map(|renders| failed_application(renders, json!({ "prune": true })));
-    let (folder, patches) = Folder::recording(official_objects([stale]), vec![fresh]);
+    let (folder, api) = install(stale, fresh);
 
     let ran = folder.run("recover --yes");
 
-    assert_eq!(started_syncs(&patches), [""; 0]);
+    assert_eq!(started_syncs(&api), [""; 0]);
     assert!(
         ran.code == 1 && ran.err.contains("renders nothing"),
         "{}",
@@ -64,12 +79,12 @@ fn recover_notices_a_source_that_became_empty_since_the_last_comparison() {
 fn recover_syncs_the_compared_revision_if_it_renders_something_or_may_be_empty() {
     for (renders, allow_empty) in [(true, false), (false, true)] {
         let automated = json!({ "prune": true, "allowEmpty": allow_empty });
-        let objects = official_objects([failed_application(renders, automated)]);
-        let (folder, patches) = Folder::recording(objects, Vec::new());
+        let failed = failed_application(renders, automated);
+        let (folder, api) = install(failed.clone(), failed);
 
         folder.run("recover --yes");
 
-        let syncs = started_syncs(&patches);
+        let syncs = started_syncs(&api);
         assert_eq!(syncs.len(), 1);
         assert!(syncs[0]["prune"] == true && syncs[0]["revision"] == "compared");
     }
@@ -137,15 +152,6 @@ fn an_install_without_argocd_cm_is_still_an_install() {
     );
 }
 
-fn ready_pod(component: &str, since: &str, log: &str) -> Value {
-    json!({
-        "kind": "Pod",
-        "metadata": { "name": component, "labels": { "app.kubernetes.io/component": component } },
-        "status": { "conditions": [{ "type": "Ready", "status": "True", "lastTransitionTime": since }] },
-        "log": log,
-    })
-}
-
 const STARTED: &str = "2026-01-01T09:00:00Z";
 const CONTROLLER_LOG: &str = r#"2026-01-01T10:00:00.5Z time="2026-01-01T10:00:00Z" level=warning msg="Failed to save cluster info: dial tcp: lookup redis.invalid: no such host"
 2026-01-01T10:00:01.5Z time="2026-01-01T10:00:01Z" level=info msg="Reconciliation completed""#;
@@ -166,7 +172,7 @@ fn a_redis_that_argo_cd_cannot_use_is_named_with_the_cause() {
         ),
     ] {
         assert_eq!(
-            official_chart([ready_pod(component, STARTED, log)]).findings(),
+            official_chart([pod(component, STARTED, log)]).findings(),
             [format!(
                 "redis-unusable: pod {component} cannot use Redis: {cause}"
             )]
@@ -178,9 +184,9 @@ fn a_redis_that_argo_cd_cannot_use_is_named_with_the_cause() {
 fn failures_from_before_redis_was_up_do_not_count() {
     for (redis_ready, findings) in [(STARTED, 1), ("2026-01-01T10:00:05Z", 0)] {
         let folder = official_chart([
-            ready_pod("server", STARTED, SERVER_LOG),
+            pod("server", STARTED, SERVER_LOG),
             workload("redis", "redis:8"),
-            ready_pod("redis", redis_ready, ""),
+            pod("redis", redis_ready, ""),
         ]);
         assert_eq!(folder.findings().len(), findings, "{redis_ready}");
     }

@@ -1,1 +1,2 @@
-# OpenTofu reads this in place of adoption-moved.tf: its release 1.9 refuses a move between types.
+# OpenTofu reads this empty file in place of adoption-moved.tf, because OpenTofu 1.9 refuses a move from one
+# resource type to another.

@@ -8,7 +8,8 @@ resource "terraform_data" "adopted" {
   }
 }
 
-# The old module's null_resource.this is moved here, and brings no input.
+# Detects a state of devops-stack-module-argocd. That module's null_resource.this is moved to this address, and
+# arrives without an input. The plan then stops, unless `adopt` is set.
 resource "terraform_data" "origin" {
   input = "argocd-stack"
 

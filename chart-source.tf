@@ -1,7 +1,7 @@
 # Where Argo CD reads its chart. The bundled one and an archive are served from inside the cluster.
 
 locals {
-  # Drops nulls, and keeps what is unknown until apply.
+  # The input without its null entries. An entry that is unknown until apply stays.
   chart_source  = { for key, value in merge({}, var.chart_source) : key => value if can(length([trimspace(value)])) }
   bundled_chart = var.chart_source == null
   serves_chart  = !contains(keys(local.chart_source), "repository")
@@ -37,7 +37,7 @@ resource "kubernetes_config_map_v1" "chart" {
     namespace = local.namespace
   }
   data = { revision = local.chart_revision }
-  # No secret: the mark keeps pages of base64 out of plans.
+  # The chart is no secret. It is marked sensitive only to keep pages of base64 out of plans.
   binary_data = sensitive(local.chart_files)
 
   depends_on = [terraform_data.bootstrapped]

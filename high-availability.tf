@@ -18,14 +18,15 @@ locals {
         { autoscaling = { enabled = true, minReplicas = component.min_replicas, maxReplicas = component.max_replicas } },
         { replicas = component.replicas },
       ][component.autoscaled ? 0 : 1],
-      # Not minAvailable, which would block node drains once a component is down to one pod.
+      # The budget uses maxUnavailable, because minAvailable blocks node drains once only one pod is left.
       { pdb = { enabled = (component.autoscaled ? component.max_replicas : component.replicas) > 1, maxUnavailable = 1 } },
     )
   }
 
   spreading_layer = {
     global = {
-      # Counts only a rollout's new pods, and only nodes that take pods, so it never blocks a rollout or a drain.
+      # Spreads each component's pods over the nodes. It counts only the pods of one rollout, and only nodes
+      # that accept pods, so it never blocks a rollout or a drain.
       topologySpreadConstraints = [{
         maxSkew           = 1
         topologyKey       = "kubernetes.io/hostname"
@@ -50,7 +51,7 @@ locals {
         imagePullSecrets    = local.redis_pull_secrets
         podDisruptionBudget = { maxUnavailable = 1 }
         resources           = local.redis_companion
-        # With a proxy on each of three nodes, a fourth would never start.
+        # An old proxy stops before a new one starts. With one on each of three nodes, a fourth has no node.
         deploymentStrategy = { type = "RollingUpdate", rollingUpdate = { maxSurge = 0, maxUnavailable = 1 } }
       }
     }

@@ -1,14 +1,16 @@
 # The handover: Terraform gives Argo CD its own Application and waits, through the Kubernetes API only.
 
 locals {
-  # Of every chart here, for good. Without it, upgrade_install would need the cluster at plan time.
+  # The version of all charts in this repository. Never change it, or plans of existing installs will fail. The
+  # releases name it because upgrade_install would otherwise ask the cluster for it during the plan.
   chart_version = "1.0.0"
 
   namespace       = coalesce(var.namespace, var.argocd_namespace, "argocd")
   timeout_seconds = tonumber(regex("^[0-9]+", var.handover_timeout)) * { s = 1, m = 60, h = 3600 }[substr(var.handover_timeout, -1, 1)]
 
-  # An install with neither cluster roles nor CRDs may be made by an identity that has only the namespace.
-  # The index fails only for a value that is known to be false, so one that is unknown counts as on.
+  # Whether this module may read cluster-wide objects. An install with no cluster roles and no CRDs may be run
+  # by an identity that is confined to the namespace, so there it must not. index() fails only for a value that
+  # is known to be false, so a switch that is still unknown counts as on.
   cluster_wide = anytrue([
     for switch in [try(module.values.merged.createClusterRoles, true), try(module.values.merged.crds.install, true)] :
     can(length([index([true], try(tostring(switch), "") != "false")]))
@@ -20,7 +22,8 @@ locals {
   }
 }
 
-# The bootstrap's outputs wait for its install. Until this exists, nothing here reads the cluster.
+# Exists once the bootstrap has installed Argo CD, because the bootstrap's outputs wait for that. Whatever reads
+# the cluster in this module depends on it.
 resource "terraform_data" "bootstrapped" {
   depends_on = [var.server_secretkey, var.accounts_pipeline_tokens]
 }
@@ -58,7 +61,7 @@ resource "helm_release" "handover" { # If another operation is in progress, run 
       pod            = module.helper_pod.values
       argocdPolicies = module.official_chart.network_policies
       wait           = { timeoutSeconds = local.timeout_seconds }
-      # The provider does not notice a changed template.
+      # The provider does not notice a changed template, so this digest makes it a changed value.
       chartDigest = sha1(join("", [for name in fileset(path.module, "charts/handover/**") : filesha1("${path.module}/${name}")]))
     }),
     yamlencode({ application = { values = local.application_values } }),
@@ -66,7 +69,7 @@ resource "helm_release" "handover" { # If another operation is in progress, run 
       application = { checksums = local.secret_checksums }
       wait = {
         redisChecksum = local.redis_checksum
-        # Enough to catch a wrong key, too short to help guess one.
+        # Four hex digits of the key's hash are enough to catch a wrong key, and too few to help guess it.
         keyFingerprint   = nonsensitive(substr(sha256(var.server_secretkey), 0, 4))
         pipelineTokenIds = jsondecode(nonsensitive(var.accounts_pipeline_tokens))[*].id
       }
@@ -78,7 +81,7 @@ resource "helm_release" "handover" { # If another operation is in progress, run 
   upgrade_install            = true
   max_history                = 3
   disable_openapi_validation = true
-  # The old module's Application and AppProject are changed in place.
+  # An adoption changes the Application and AppProject of devops-stack-module-argocd in place.
   take_ownership = var.adopt != null
 
   lifecycle {
@@ -96,7 +99,8 @@ resource "helm_release" "handover" { # If another operation is in progress, run 
   ]
 }
 
-# Waiting and judging are two releases: a failed hook cannot say why it failed, but a failed render can.
+# This release waits for Argo CD in a hook, and the next one fails the apply if the wait did not succeed. They
+# are separate because Helm cannot say why a hook failed, while a failed render can print any message.
 resource "helm_release" "wait" { # If another operation is in progress, run `argocd-stack recover`.
   name      = "argocd-handover-wait"
   namespace = local.namespace
@@ -104,11 +108,11 @@ resource "helm_release" "wait" { # If another operation is in progress, run `arg
   version   = local.chart_version
   values = [yamlencode({
     revision = tostring(helm_release.handover.metadata.revision)
-    # A replaced release starts at revision 1 again.
+    # The time tells two handovers apart when the revision does not: a replaced release starts at 1 again.
     deployed = helm_release.handover.metadata.last_deployed
   })]
 
-  # The timer Job ends the wait first.
+  # Longer than the handover's own deadline, so that the timer Job ends the wait and not Helm.
   timeout                    = local.timeout_seconds + 60
   wait                       = false
   upgrade_install            = true
@@ -141,7 +145,7 @@ resource "terraform_data" "first_namespace" {
     }
   }
 
-  # Recorded only once there is something to lose, so that a first apply with a wrong namespace can be corrected.
+  # The namespace is recorded only after the handover, so that a first apply with a wrong one can be corrected.
   depends_on = [helm_release.handover]
 }
 

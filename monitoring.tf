@@ -13,7 +13,7 @@ locals {
     server     = { metrics = local.monitored }
   }
 
-  # Decided after the merge, since helm_values can turn each ServiceMonitor off.
+  # Whether any ServiceMonitor is on. This reads the merged values, since helm_values can turn each off.
   any_monitored = anytrue([
     for component in keys(local.monitoring_layer) :
     try(module.values.merged[component].metrics.enabled && module.values.merged[component].metrics.serviceMonitor.enabled, false)

@@ -1,7 +1,7 @@
 # Splits the input oidc into settings for argocd-cm and the client secret for argocd-secret.
 #
-# Any part of it may be sensitive, or unknown until apply. Two idioms give an answer all the same,
-# and an unmarked one:
+# Any part of it may be sensitive, or unknown until apply. Two idioms test such a value and give
+# a result that is known and not sensitive:
 #   can(length([x]))                    x is no error, or is not known yet
 #   can(length([[0][test ? 0 : 1]]))    test is true, or is not known yet
 
@@ -41,11 +41,13 @@ locals {
 locals {
   oidc_secret = sensitive(tostring([local.oidc.clientSecret, ""][can(length([trimspace(local.oidc.clientSecret)])) ? 0 : 1]))
 
-  # "$name:key" reads the caller's own Secret, and stays in the settings.
+  # A client secret of the form "$name:key" refers to the caller's own Secret, so it stays in the settings. Any
+  # other one is "ours": this module writes it to argocd-secret.
   oidc_secret_is_reference = length(regexall("^\\$[a-z0-9][-.a-z0-9]*:[-.\\w]+$", local.oidc_secret)) > 0
   oidc_secret_is_ours      = nonsensitive(sensitive(local.oidc_secret != "" && !local.oidc_secret_is_reference))
 
-  # "$key" reads configs.secret.extra, if that has the key. Anything else is the secret, whatever it starts with.
+  # A client secret of the form "$key" is looked up in configs.secret.extra. If that has no such key, the text
+  # is the secret itself, even if it starts with "$".
   oidc_secret_key = "oidc.default.clientSecret"
   oidc_secret_data = {
     for key in [local.oidc_secret_key] : key => lookup(
@@ -53,13 +55,14 @@ locals {
     ) if local.oidc_secret_is_ours
   }
 
-  # A secret that is not known yet counts as ours, which keeps the output `values` known.
+  # What oidc.config says for clientSecret. A secret that is not known yet is assumed to be ours, which keeps
+  # the output `values` known at plan time.
   oidc_secret_setting = (
     can(length([[0][local.oidc_secret_is_ours ? 0 : 1]])) ? format("$%s", local.oidc_secret_key) : nonsensitive(local.oidc_secret)
   )
 
-  # A map(string) holds "true", and a client id may be written as a number. Argo CD reads neither.
-  # Text from a file may have a byte order mark and a final line end.
+  # Converts each field to the type that Argo CD expects: a map(string) turns true into "true", and a client id
+  # may be written as a number. Text also loses the byte order mark and final line end of a file.
   oidc_typed = {
     for key, value in local.oidc_given : key => try({
       "text"          = try(trimspace(trimprefix(value, "\ufeff")), value)
@@ -74,7 +77,7 @@ locals {
 
   oidc_settings = {
     for key, value in {
-      # A failed plan still prints what it got to, and a refused input may hold a misplaced secret.
+      # Empty if the input is refused: it may hold a misplaced secret, and a failed plan still prints values.
       "oidc.config"                   = length(local.oidc_problems) == 0 ? nonsensitive(sensitive(yamlencode(local.oidc_config))) : ""
       "oidc.tls.insecure.skip.verify" = var.oidc_skip_tls_verify == true
     } : key => value if local.oidc_enabled
@@ -91,7 +94,7 @@ locals {
   }
   oidc_root_ca = [local.oidc.rootCA, ""][can(length([trimspace(local.oidc.rootCA)])) ? 0 : 1]
 
-  # Argo CD would only log most of these, and then run without SSO.
+  # The reasons to refuse the input. Argo CD would only log most of them, and then run without SSO.
   oidc_problems = !local.oidc_enabled ? [] : !local.oidc_is_object ? [
     "oidc must be an object with the keys of Argo CD's oidc.config, or null for no SSO. Decode YAML text with yamldecode()."
     ] : concat(
@@ -135,7 +138,7 @@ check "oidc_certificate_is_verified" {
 }
 
 locals {
-  # Whether each is set, not what it holds: the settings may be unknown until apply.
+  # Which of the two settings are present. Their content is not read, as it may be unknown until apply.
   sso_settings = [
     for key in ["oidc.config", "dex.config"] : key if can(length([regex("\\S", module.values.merged.configs.cm[key])]))
   ]

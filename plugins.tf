@@ -1,4 +1,5 @@
-# The repo server's sidecars. They join the values after the merge, beside the caller's own.
+# The repo server's plugin sidecars. They are added after the merge with helm_values, so that they stand beside
+# the caller's own sidecars.
 
 module "plugins" {
   source = "./modules/plugins"
@@ -26,7 +27,8 @@ resource "kubernetes_secret_v1" "helmfile_cmp" {
 }
 
 locals {
-  # Empty without keys, so that the handover has no reason to replace the repo server.
+  # The sidecar's secrets, for the repo server's checksum. With none the list is empty, so that the handover
+  # adds no checksum and does not replace the repo server.
   plugin_secrets = [
     for data in [module.plugins.secret_data] : data
     if var.helmfile_cmp_enabled && nonsensitive(length(data) > 0)

@@ -1,5 +1,5 @@
-# Checks on inputs that may hold a secret. A failed validation would print the input, even a
-# sensitive one, unless the caller had marked it too. A precondition prints only these locals.
+# Checks on inputs that may hold a secret. They are preconditions, which print only the locals that they name. A
+# failed validation would print the input, even a sensitive one, unless the caller had marked it too.
 
 locals {
   pipeline_tokens_are_a_list = nonsensitive(sensitive(can([for token in concat(jsondecode(var.accounts_pipeline_tokens), []) : token.id])))

@@ -3,8 +3,9 @@
 locals {
   argocd_secret_data = sensitive(merge(local.oidc_secret_data, module.values.argocd_secret_data))
 
-  # The provider takes keys of a Secret that is gone for written. An unknown name has them written again.
-  # That first removes them, so a Secret that cannot be read before the apply counts as there.
+  # If argocd-secret was deleted, the provider does not notice that our keys went with it. timestamp() then
+  # makes the Secret's name unknown, which replaces the resources that use it, and so writes the keys again. A
+  # replacement first deletes the keys, so a Secret that cannot be read until apply is assumed to exist.
   argocd_secret_exists = nonsensitive(sensitive(can(length([keys(data.kubernetes_secret_v1.argocd.data)[0]]))))
   argocd_secret_name   = local.argocd_secret_exists ? "argocd-secret" : "argocd-secret${substr(timestamp(), 0, 0)}"
 }
@@ -49,7 +50,8 @@ resource "random_password" "checksum_salt" {
   special = false
 }
 
-# Kept in the cluster too, or a restored state would have a new salt and replace pods.
+# The salt is also stored in the cluster. Otherwise a rebuilt state would get a new salt, and the new checksums
+# would replace pods.
 resource "kubernetes_secret_v1_data" "checksum_salt" {
   metadata {
     name      = local.argocd_secret_name
@@ -83,7 +85,8 @@ locals {
   salt_key = "argocd-stack.salt"
   salt     = sensitive(lookup(coalesce(data.kubernetes_secret_v1.argocd.data, {}), local.salt_key, random_password.checksum_salt.result))
 
-  # It goes to the wait Job and not into a pod template, since Redis and its clients must restart at once.
+  # A checksum of the Redis password. Redis and its clients must restart together when it changes, so the wait
+  # Job gets it and restarts them. In a pod template it would start separate rollouts.
   redis_checksum = nonsensitive(sha256(jsonencode([local.salt, try(data.kubernetes_secret_v1.redis.data.auth, "")])))
 
   secret_names = nonsensitive(keys(module.values.secrets))

@@ -5,10 +5,11 @@ locals {
   short_host = join(".", compact(["argocd", var.subdomain, var.base_domain]))
   url        = "https://${local.long_host}"
 
-  # The inputs' names for components => the chart's, where they differ.
+  # The chart's key for each component whose name in the inputs differs from it.
   component_keys = { application_set = "applicationSet", repo_server = "repoServer" }
 
-  # A value that is unknown until apply counts as given, so that the keys below are known at plan time.
+  # Whether each optional input is set. One that is unknown until apply counts as set, so that the keys of the
+  # chart values are known at plan time.
   given = {
     for name, value in {
       aad_binding     = var.repo_server_aadpodidbinding
@@ -122,6 +123,8 @@ locals {
   values_key     = try(local.chart_source.values_key, null)
   wrapped_values = local.values_key == null ? yamlencode(local.values) : yamlencode({ (local.values_key) = local.values })
 
-  # Unknown while the client secret is: should that turn out empty or a reference, the values change at apply.
+  # The values assume that an unknown OIDC client secret is a literal. If it proves to be empty or a $reference,
+  # they change during the apply, and Terraform would reject its own plan as inconsistent. The empty substr()
+  # prevents that: it keeps this text unknown until the secret is known.
   application_values = join(substr(tostring(local.oidc_secret_is_ours), 0, 0), [local.wrapped_values])
 }

@@ -71,7 +71,7 @@ variable "rbac" {
   nullable = false
 }
 
-# Not marked sensitive as a whole, so that plans can show the issuer. clientSecret goes only to a Secret.
+# This input is not sensitive as a whole, so that plans can show the issuer. clientSecret goes only to a Secret.
 variable "oidc" {
   description = "Argo CD's `oidc.config`, as an object with at least `issuer` and `clientID`. Null means no SSO."
   type        = any

@@ -24,7 +24,7 @@ variable "argocd_labels" {
   }
 }
 
-# A map, because an object type would drop a misspelt key in silence.
+# The type is a map, because an object type would silently drop a misspelt key.
 variable "app_autosync" {
   description = "Automated sync: `allow_empty`, `prune` and `self_heal`. With `{}`, syncs are manual and Terraform does not wait."
   type        = map(bool)

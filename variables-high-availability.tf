@@ -1,4 +1,4 @@
-# Not an object type, which would drop a misspelt key in silence.
+# The type is not an object type, because that would silently drop a misspelt key.
 variable "high_availability" {
   description = "`enabled`; `replicas` under `controller` (1), `application_set`, `server` and `repo_server` (2 each); and, under the last two, `autoscaling` with `enabled`, `min_replicas` (2) and `max_replicas` (5). Redis becomes three servers with Sentinel, so it needs three nodes."
   type        = any

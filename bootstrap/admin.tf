@@ -4,14 +4,15 @@ resource "random_password" "admin" {
 }
 
 locals {
-  # Inspects whether a hash is given, never the hash.
+  # nonsensitive() reveals only whether a hash was given, not the hash.
   admin_password_given = nonsensitive(var.admin_password_hash != null) || module.values.sets_admin_password
 
-  # An adopted password stays until the given one changes.
+  # An adopted install keeps its admin password until the caller gives a different hash than at the adoption.
   admin_given_digest   = sha256(jsonencode([var.admin_password_hash, module.values.admin_password]))
   admin_password_found = nonsensitive(local.found.admin_hash != "" ? local.found.admin_given == local.admin_given_digest : false)
 
-  # Its text is known only if Argo CD's initial Secret still held it.
+  # The password in clear text, or "" if we have only its hash. An adopted password is known only if
+  # argocd-initial-admin-secret still held it.
   admin_password = local.admin_password_given ? "" : local.admin_password_found ? local.found.admin_password : random_password.admin.result
 }
 
@@ -25,7 +26,8 @@ module "admin_password" {
   mtime       = local.admin_password_found ? try(timeadd(local.found.admin_mtime, "0s"), null) : module.values.admin_password.mtime
 }
 
-# Where `argocd admin initial-password` looks. It has no count, as the hash may be unknown at plan.
+# The Secret that `argocd admin initial-password` reads. It exists even when empty: whether a hash is given may
+# be unknown at plan time, so that cannot decide a count.
 resource "kubernetes_secret_v1" "initial_admin_password" {
   metadata {
     name      = "argocd-initial-admin-secret"

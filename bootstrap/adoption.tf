@@ -1,4 +1,4 @@
-# Taking over a running Argo CD, and stopping callers of devops-stack-module-argocd until they have.
+# Takes over a running Argo CD, and stops callers of devops-stack-module-argocd until they have run `adopt`.
 
 locals {
   adopting = var.adopt != null
@@ -8,7 +8,7 @@ data "kubernetes_secret_v1" "live" {
   for_each = toset(concat(["argocd-secret"], local.adopting ? ["argocd-redis", "argocd-initial-admin-secret"] : []))
 
   metadata {
-    # Unknown, and so not read, until argocd-secret exists.
+    # The empty substr() keeps the name unknown, which puts off the read until argocd-secret exists.
     name      = "${each.key}${substr(local.argocd_secret_name, 0, 0)}"
     namespace = local.namespace
   }
@@ -18,19 +18,21 @@ locals {
   live = sensitive({ for name, secret in data.kubernetes_secret_v1.live : name => coalesce(secret.data, {}) })
 }
 
-# Tells a key that was replaced on purpose from one whose resource was lost and is created again.
+# Gets a new id when the user replaces the generated signing key on purpose. The id stays when that key's
+# resource was only lost from the state and is created again.
 resource "terraform_data" "key_generation" {
   lifecycle {
     replace_triggered_by = [random_password.argocd_server_secretkey.result]
   }
 }
 
-# The credentials that the install had when this state first met it. A key that is in use is kept
-# with or without `adopt`, so that no loss of state replaces it.
+# Remembers the credentials that the cluster held when this resource was created. A signing key that is in use
+# is kept with or without `adopt`, so that losing the state never replaces it.
 resource "terraform_data" "found" {
   input = { adopted = local.adopting, rotation = var.server_secretkey_rotation, generation = terraform_data.key_generation.id }
 
-  # Not in input, whose copy in output is not sensitive.
+  # The secrets are stored in triggers_replace. terraform_data copies `input` to `output`, which is not
+  # sensitive, so plans would print them from there.
   triggers_replace = sensitive({
     key = lookup(
       local.live["argocd-secret"], "server.secretkey",
@@ -49,15 +51,17 @@ resource "terraform_data" "found" {
 }
 
 locals {
-  # Empty text for what was not found.
+  # The remembered credentials. One that the cluster did not have is "".
   found = sensitive(terraform_data.found.triggers_replace)
 
-  # While adopting, the generation is unknown, and the plan must show that the key stays.
+  # The remembered key is used until the user rotates or replaces the key. During an adoption the generation is
+  # still unknown, so it is not compared: the plan must show that the key stays.
   key_is_replaced = local.adopting ? false : terraform_data.found.input.generation != terraform_data.key_generation.id
   found_key       = terraform_data.found.input.rotation != var.server_secretkey_rotation || local.key_is_replaced ? "" : local.found.key
 }
 
-# The old module has a resource at this address, without triggers.
+# Detects a state of devops-stack-module-argocd, which also has a time_static.iat, but without triggers. If the
+# stored resource has none, the plan stops until `adopt` has run.
 resource "time_static" "iat" {
   triggers = { module = "argocd-stack" }
 
@@ -71,7 +75,8 @@ resource "time_static" "iat" {
   }
 }
 
-# The old module's release. Terraform's error quotes the next line.
+# The address of the old module's Helm release, declared so that prevent_destroy protects it. Terraform's error
+# quotes the next line, so the comment there is the user's instruction.
 resource "helm_release" "argocd" { # A running Argo CD: run `argocd-stack adopt` first.
   count = 0
 
@@ -82,6 +87,7 @@ resource "helm_release" "argocd" { # A running Argo CD: run `argocd-stack adopt`
     prevent_destroy = true
   }
 
-  # Where the check above fails, no destroy is planned: its diff would print the old values, key and all.
+  # If the check above fails, Terraform plans no destroy here. That plan would print the old release's values,
+  # including the signing key.
   depends_on = [time_static.iat]
 }

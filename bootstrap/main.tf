@@ -10,7 +10,8 @@ resource "terraform_data" "first_namespace" {
     }
   }
 
-  # Recorded only once there is something to lose: a first apply that fails earlier can be corrected.
+  # The namespace is recorded only once argocd-secret exists, so that an apply that fails earlier can be
+  # corrected.
   depends_on = [kubernetes_secret_v1.argocd]
 }
 
@@ -22,13 +23,14 @@ resource "kubernetes_namespace_v1" "this" {
   }
 
   lifecycle {
-    # Platforms and admission controllers mark namespaces.
+    # Platforms and admission controllers add their own labels and annotations to namespaces.
     ignore_changes = [metadata[0].labels, metadata[0].annotations]
   }
 }
 
 locals {
-  # Of every chart here, for good. Without it, upgrade_install would need the cluster at plan time.
+  # The version of all charts in this repository. Never change it, or plans of existing installs will fail. The
+  # releases name it because upgrade_install would otherwise ask the cluster for it during the plan.
   chart_version = "1.0.0"
 
   namespace = var.create_namespace ? kubernetes_namespace_v1.this[0].metadata[0].name : var.namespace
@@ -62,7 +64,7 @@ module "plugins" {
 }
 
 resource "helm_release" "bootstrap" { # If another operation is in progress, run `argocd-stack recover`.
-  # A running Argo CD needs no first install, so an empty release stands for it.
+  # An adopted Argo CD is already installed, so an empty release takes the place of the install.
   name      = local.adopting ? "argocd-adopted" : "argocd"
   namespace = local.namespace
   chart     = "${path.module}/../charts/${local.adopting ? "adopted" : "argocd"}"
@@ -70,10 +72,11 @@ resource "helm_release" "bootstrap" { # If another operation is in progress, run
   values    = [yamlencode(module.plugins.values), yamlencode({ bootstrapFor = "argocd" })]
   timeout   = tonumber(regex("^[0-9]+", var.install_timeout)) * { s = 1, m = 60, h = 3600 }[substr(var.install_timeout, -1, 1)]
 
-  # Lets an apply follow a failed first install. The chart refuses an Argo CD that manages itself.
+  # This lets an apply continue after a failed first install. It cannot overwrite an Argo CD that manages
+  # itself, because the chart refuses that.
   upgrade_install = true
-  # The CRDs outlive a destroy, and the handover removed Helm's marks from them. The chart refuses
-  # to take what an Argo CD in another namespace still uses.
+  # A new install must take over the CRDs: they outlive a destroy, and the handover has removed Helm's ownership
+  # labels from them. The chart refuses to take objects that an Argo CD in another namespace uses.
   take_ownership             = true
   disable_openapi_validation = true
 
@@ -92,9 +95,11 @@ resource "helm_release" "bootstrap" { # If another operation is in progress, run
   ]
 }
 
-# A release of its own: projects need the CRDs first, and keep following their input.
+# The projects have a release of their own, because they need the CRDs first and, unlike the install, must
+# follow later changes to their input.
 resource "helm_release" "projects" { # If another operation is in progress, run `argocd-stack recover`.
-  # Even with no project, since only a render can refuse to remove the last one.
+  # This release exists even with no projects. The chart's check that a removed project is unused runs only on
+  # an upgrade, and an uninstall would skip it. `count = 1` keeps the address [0] that states have.
   count = 1
 
   name            = "argocd-projects"

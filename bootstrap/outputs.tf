@@ -33,7 +33,8 @@ output "argocd_auth_token" {
 
 output "argocd_accounts_pipeline_tokens" {
   description = "The pipeline token's list entry as JSON, for the final module's `accounts_pipeline_tokens`."
-  # The empty part keeps it unknown until Redis's Secret is written, so that the final module reads the new one.
+  # The empty substr() keeps this output unknown until Redis's Secret is written, so that the final module waits
+  # and reads the new password.
   value = join(substr("${kubernetes_secret_v1.redis.id}${kubernetes_secret_v1.redis.data.auth}", 0, 0), [
     jsonencode([{ for field, value in local.pipeline_entry : field => value if value != null && field != "generation" }]),
   ])

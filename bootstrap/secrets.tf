@@ -2,7 +2,8 @@ locals {
   labels = { "app.kubernetes.io/part-of" = "argocd" }
 }
 
-# Created empty and then written key by key, since Argo CD and the final module write here too.
+# argocd-secret is created empty and then written key by key, since Argo CD and the final module write to it
+# too.
 resource "kubernetes_secret_v1" "argocd" {
   metadata {
     name      = "argocd-secret"
@@ -16,7 +17,8 @@ resource "kubernetes_secret_v1" "argocd" {
 }
 
 locals {
-  # Unknown while the Secret has yet to be created, so that its keys are written again with it.
+  # The name is taken from the id, which is unknown until the Secret is created. So whenever the Secret is
+  # created again, every resource that writes keys to it is replaced and writes them again.
   argocd_secret_name = split("/", kubernetes_secret_v1.argocd.id)[1]
 }
 
@@ -42,7 +44,7 @@ resource "kubernetes_secret_v1_data" "from_helm_values" {
   force         = true
 
   lifecycle {
-    # Written once, or it would undo each change that the final module makes to the same keys.
+    # These keys are written only once. Otherwise each apply would undo the final module's changes to them.
     ignore_changes = [data]
   }
 }

@@ -1,4 +1,4 @@
-# What a destroy does first: stop the controller, so that no finalizer deletes users' workloads.
+# A destroy first stops Argo CD's controller, so that no finalizer deletes users' workloads.
 
 module "helper_pod" {
   source = "../modules/helper-pod"
@@ -7,7 +7,8 @@ module "helper_pod" {
   default_image = module.defaults.image
 }
 
-# Holds only pre-delete hooks. It follows the install, which has shown that their image can run.
+# This release runs the teardown in its pre-delete hooks. It is created after the install, which has then shown
+# that the hooks' image can run.
 resource "helm_release" "teardown" { # If another operation is in progress, run `argocd-stack recover`.
   name      = "argocd-teardown"
   namespace = local.namespace
@@ -17,7 +18,7 @@ resource "helm_release" "teardown" { # If another operation is in progress, run 
     pod          = module.helper_pod.values
     clusterRoles = try(tobool(module.values.merged.createClusterRoles) != false, true)
     apiClient    = filebase64("${path.module}/../charts/handover/files/kubernetes-api.sh")
-    # The provider does not notice a changed template.
+    # The provider does not notice a changed template, so this digest makes it a changed value.
     chartDigest = sha1(join("", [for name in fileset(path.module, "../charts/teardown/**") : filesha1("${path.module}/${name}")]))
   })]
 
@@ -30,7 +31,8 @@ resource "helm_release" "teardown" { # If another operation is in progress, run 
   depends_on = [terraform_data.installed]
 }
 
-# A destroy removes this before the hooks run. Replacing only their release does not, and they do nothing.
+# The teardown hooks do nothing while the key inUse exists. A destroy removes it before they run. Replacing only
+# their release leaves it, so Argo CD keeps running then.
 resource "kubernetes_config_map_v1_data" "in_use" {
   metadata {
     name      = "argocd-teardown"

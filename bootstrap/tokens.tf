@@ -21,8 +21,8 @@ locals {
   )
 }
 
-# Issued even when pipeline_token is given, and then never listed: whether it is given may be
-# unknown at plan time, so it cannot decide what exists.
+# A token is issued even when pipeline_token is given, but is then not registered. Whether one is given may be
+# unknown at plan time, so that cannot decide which resources exist.
 module "tokens" {
   source = "../modules/tokens"
 
@@ -38,7 +38,7 @@ locals {
   token_given    = nonsensitive(var.pipeline_token != null)
   pipeline_token = local.token_given ? trimspace(var.pipeline_token) : module.tokens.tokens["pipeline"]
 
-  # Padded, so that text which is no JWT gets as far as its refusal.
+  # The added dots give any text three parts, so that a malformed token reaches the preconditions below.
   token_parts = split(".", "${local.pipeline_token}..")
   claims_text = replace(replace(local.token_parts[1], "-", "+"), "_", "/")
   claims      = try(jsondecode(base64decode("${local.claims_text}${substr("==", 0, (4 - length(local.claims_text) % 4) % 4)}")), {})
@@ -59,7 +59,8 @@ module "expected_signature" {
   messages_base64 = { pipeline = base64encode("${local.token_parts[0]}.${local.token_parts[1]}") }
 }
 
-# Not validations: a failed one would print the token, unless the caller had marked it too.
+# These are preconditions because a failed validation would print the token, unless the caller had marked it
+# sensitive too.
 resource "terraform_data" "pipeline_token_checked" {
   lifecycle {
     precondition {

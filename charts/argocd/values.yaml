@@ -234,7 +234,7 @@ controller:
     periodSeconds: 1 # Time between probes
     timeoutSeconds: 3 # Time for an answer
     successThreshold: 1 # Answers before the pod is ready
-    failureThreshold: 10 # Failures before it is not
+    failureThreshold: 10 # Failures before the pod counts as not ready
   serviceAccount:
     <<: &account
       create: true # Render the ServiceAccount
@@ -488,7 +488,7 @@ notifications:
   extraVolumeMounts: [] # Added to the global list
   deploymentAnnotations: {} # Merged over the global ones
   deploymentLabels: {} # Merged over the global ones
-  deploymentStrategy: # Two pods at once would send each message twice
+  deploymentStrategy: # The old pod stops first, since two at once would send each message twice
     type: Recreate
   containerPorts:
     metrics: 9001 # Metrics and health
@@ -579,7 +579,7 @@ redis-ha: # Replaces the single Redis. Scheduling and pull secrets that are empt
   priorityClassName: "" # For the servers
   nodeSelector: {} # For servers and proxies
   tolerations: [] # For the servers, and for proxies that have none
-  hardAntiAffinity: true # One server to a node; off only prefers that
+  hardAntiAffinity: true # At most one server on each node; when false, that is only preferred
   additionalAffinities: {} # Replaces that kind of affinity
   affinity: "" # Replaces all affinity; YAML in a string, templated
   topologySpreadConstraints: # For servers and proxies
@@ -600,7 +600,7 @@ redis-ha: # Replaces the single Redis. Scheduling and pull secrets that are empt
       save: '""' # It is a cache, so nothing is saved
       repl-diskless-sync-delay: 0 # A new replica gets its copy at once
   sentinel:
-    quorum: 2 # Sentinels that must find the master down
+    quorum: 2 # How many Sentinels must agree that the master is down
     resources: {} # Requests and limits
     config: # Free-form: any further key is a setting of the group
       down-after-milliseconds: 5000 # Silence after which a master counts as down
@@ -619,10 +619,10 @@ redis-ha: # Replaces the single Redis. Scheduling and pull secrets that are empt
     resources: {} # Requests and limits
     priorityClassName: "" # For the proxies
     tolerations: [] # For the proxies
-    hardAntiAffinity: true # One proxy to a node; off only prefers that
+    hardAntiAffinity: true # At most one proxy on each node; when false, that is only preferred
     additionalAffinities: {} # Replaces that kind of affinity
     affinity: "" # Replaces all affinity; YAML in a string, templated
-    deploymentStrategy: # With a proxy on every node, a surplus one would never start
+    deploymentStrategy: # An old proxy stops first, since an extra one may find no free node
       type: RollingUpdate
       rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
     podDisruptionBudget: {} # The spec of a budget

@@ -20,7 +20,7 @@ chartServer:
   revision: ""
 
 wait:
-  # Names this attempt in the report, where the next plan reads it back.
+  # Changes whenever the handover must run again. It is stored in ConfigMap argocd-handover for the next plan.
   attempt: ""
   timeoutSeconds: 900
   # The first characters of the SHA-256 of the signing key that Terraform was given.

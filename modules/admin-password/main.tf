@@ -6,7 +6,8 @@ resource "time_static" "changed" {
 
 locals {
   given_mtime = coalesce(var.mtime, time_static.changed.rfc3339)
-  # Argo CD refuses every session while this time is in the future.
+  # The password's time is never later than now, because Argo CD refuses every session while it is in the
+  # future.
   mtime = timecmp(local.given_mtime, time_static.changed.rfc3339) < 0 ? local.given_mtime : time_static.changed.rfc3339
 }
 
@@ -23,7 +24,7 @@ resource "kubernetes_secret_v1_data" "this" {
   force         = true
 
   lifecycle {
-    # A password changed through Argo CD may replace a leaked one: never put the old one back.
+    # A password that was changed through Argo CD stays, because the old one may have leaked.
     ignore_changes       = [data]
     replace_triggered_by = [time_static.changed]
   }

@@ -1,7 +1,7 @@
 locals {
   official_lines = regexall("(?m)^(?P<later>\\+?)(?P<parent>[\\w.-]*): (?P<keys>.*)$", file("${path.module}/official-keys.txt"))
 
-  # By path: whether the key is a switch that the official chart has on.
+  # Every key of the official chart, by path. The value is true for a switch that is on by default.
   official_keys = merge([
     for line in local.official_lines : {
       for word in split(" ", trimspace(line.keys)) :
@@ -9,7 +9,7 @@ locals {
     }
   ]...)
 
-  # The paths of the keys that came after 9.5.21.
+  # The paths of the keys that the official chart added after its version 9.5.21.
   later_keys = flatten([
     for line in local.official_lines : [for key in split(" ", trimspace(line.keys)) : "${line.parent}.${trimsuffix(key, "=true")}"]
     if line.later != ""

@@ -6,7 +6,7 @@ locals {
     if fact.from_user && path != ""
   }
 
-  # Only the topmost: what is under an unknown key is unknown with it.
+  # The unknown keys whose parent is known. Whatever lies below an unknown key is not reported again.
   unknown = {
     for path, parent in local.parent_of : path => {
       parent = parent
@@ -23,7 +23,7 @@ locals {
     ] if fact.kind == "scalar" && !fact.empty && !fact.on && !fact.off && can(regex(local.secret_key_pattern, path))
   ])
 
-  # Keys of older chart versions, and of other charts.
+  # Keys of older chart versions and of other charts, each with the key to use instead.
   successors = {
     "server.config"                 = "configs.cm"
     "server.configEnabled"          = "configs.cm.create"
@@ -51,7 +51,8 @@ locals {
     "argo-cd"                       = "its content, without the second argo-cd"
   }
 
-  # Paths by a spelling that ignores case, separators, a plural and the prefix "extra".
+  # To suggest the key that was meant, paths are compared without case, separators, a plural or the prefix
+  # "extra".
   loose_pattern = "/[-_\"]|s\\b|\\bextra/"
   by_loose_spelling = {
     for path in concat(keys(local.official_keys), keys(local.official_parents)) :

@@ -13,7 +13,7 @@ locals {
     path => [for depth in range(length(fact.segments)) : join(".", slice(fact.segments, 0, depth + 1))]
   }
 
-  # No official key is deeper than five.
+  # Whether the bundled chart has each key. Five levels are enough, since no official key is deeper.
   implemented = {
     for path, fact in local.official_in_use : path => [
       can(local.bundled[fact.segments[0]]),
@@ -24,7 +24,8 @@ locals {
     ][length(fact.segments) - 1]
   }
 
-  # Defaults that differ here: there is no Dex, and the modules make the Redis password.
+  # Which features are off. Two defaults differ from the official chart's: there is no Dex, and redisSecretInit
+  # is always off because the modules make the Redis password.
   switch_defaults = merge(local.official_keys, { "dex.enabled" = false })
   is_off = {
     for feature in distinct(flatten(values(local.ancestors))) : feature => feature == "redisSecretInit" || try(
@@ -34,7 +35,8 @@ locals {
     )
   }
 
-  # These tune dynamicClusterDistribution or a certificate, each of which is refused when on.
+  # These keys are accepted and have no effect. They only tune dynamicClusterDistribution or a certificate, and
+  # turning either of those on is refused.
   inert = ["controller.heartbeatTime", "controller.deploymentAnnotations", "controller.deploymentLabels", "global.certificateAnnotations"]
 
   unsupported = concat(

@@ -11,7 +11,7 @@ locals {
     global = {
       # The official chart has this off before version 10.
       networkPolicy = { create = true }
-      # Not runAsNonRoot, which would stop users' own init containers that run as root.
+      # runAsNonRoot is left out, because it would stop users' own init containers that run as root.
       securityContext = { seccompProfile = { type = "RuntimeDefault" } }
     }
     configs = {
@@ -26,17 +26,17 @@ locals {
         scopes           = var.rbac.scopes
         "policy.default" = var.rbac.policy_default
         "policy.csv"     = var.rbac.policy_csv
-        # A key of its own, so that replacing policy.csv cannot lock Terraform out.
+        # The pipeline's grant has a key of its own, so that replacing policy.csv cannot lock Terraform out.
         "policy.pipeline.csv" = "g, pipeline, role:admin\n"
       }
     }
   }
 
-  # True for a value that is unknown until apply too, so that the layers are known at plan time.
+  # An input that is unknown until apply counts as set, so that the layers are known at plan time.
   has_version = can(length([trimspace(var.argocd_version)]))
   has_mirror  = can(length([trimspace(var.image_mirror)]))
 
-  # A list of zero or one layer each: a conditional would need both branches to have one type.
+  # Each part is a list of zero or one layer, because a conditional needs both branches to have the same type.
   images = concat(
     [for _ in range(var.bundled_chart || local.has_version ? 1 : 0) : { global = { image = { tag = local.image_tag } } }],
     [for _ in range(length(var.image_pull_secrets) > 0 ? 1 : 0) : {

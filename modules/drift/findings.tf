@@ -5,12 +5,12 @@ locals {
   live        = { for key in local.read : key => data.kubernetes_resources.live[key].objects[0] if can(data.kubernetes_resources.live[key].objects[0]) }
   application = try(local.live["Application/argocd"], null)
 
-  # The provider fills in every absent field with null, and turns some numbers into text. Without
-  # nulls and punctuation, the JSON of its object equals that of the API's.
+  # What to remove from JSON before a comparison. The provider fills in every absent field with null, and turns
+  # some numbers into text. Without nulls and punctuation, its objects equal the ones that the API returns.
   padding = "/\"[$\\w]+\":(null|\\{)|[{},\"]/"
 
-  # The fields whose edit counts. Argo CD's own workloads are judged by their pods instead, since
-  # restarts and autoscalers edit them. The handover chart compares the same fields at apply time.
+  # The fields that are compared to detect an edit. Argo CD's own workloads are not compared, since restarts and
+  # autoscalers edit them: they only need a ready pod. The handover chart compares the same fields at apply.
   essence = {
     for side, objects in { live = local.live, expected = local.expected } : side => {
       for key in keys(local.live) : key => replace(jsonencode({
@@ -27,7 +27,8 @@ locals {
     try(local.application.spec.source.helm.values, "") != local.wanted.spec.source.helm.values,
     anytrue([for key, value in local.wanted.labels : try(local.application.metadata.labels[key], null) != value]),
     can(local.application.metadata.annotations["argocd.argoproj.io/skip-reconcile"]),
-    # An empty `automated` switches auto-sync on, and the provider shows an absent one the same way.
+    # An empty `automated` turns auto-sync on, but the provider shows it like an absent one. managedFields tells
+    # the two apart.
     !local.automated && can(regex("\"f:syncPolicy\":\\{(\"\\.\":\\{\\},)?\"f:automated\"", jsonencode(local.application.metadata.managedFields))),
   ])
 
@@ -37,7 +38,8 @@ locals {
     [for key in local.read : "${key} is gone" if try(local.live[key].metadata.deletionTimestamp, null) != null || !contains(keys(local.live), key)],
     [for key in keys(local.live) : "${key} was edited" if local.essence.live[key] != local.essence.expected[key]],
     local.application_was_edited ? ["Application/argocd was edited"] : [],
-    # With manual syncs an apply waits for nothing, so it could not cure these.
+    # The next two count only under auto-sync. With manual syncs an apply starts no sync, so it could not fix
+    # them.
     [
       for key, object in local.live : "${key} has no ready pod"
       if local.automated && can(regex("^(Deployment|StatefulSet)/", key)) && try(coalesce(object.status.readyReplicas), 0) == 0
@@ -46,7 +48,8 @@ locals {
       for condition in try(concat(local.application.status.conditions, []), []) : "Application/argocd has a ${condition.type}"
       if local.automated && endswith(condition.type, "Error")
     ],
-    # This also holds in any plan that changes them. Alone, it shows that another state was applied since.
+    # This is true in any plan that changes the values. It also catches values that were applied from another
+    # state, which Helm would not notice.
     try(local.wanted.spec.source.helm.values, "") == var.chart_values ? [] : ["the chart values differ"],
   ))
 }

@@ -1,4 +1,5 @@
-# Compares the cluster with what the last handover left. Helm sees only changes to its own inputs.
+# Compares the cluster with what the last handover left. The Helm provider would notice only changes to its
+# inputs.
 
 data "kubernetes_config_map_v1" "handover" {
   for_each = { report = "argocd-handover", record = "argocd-handover-record", application = "argocd-handover-application" }
@@ -21,7 +22,7 @@ locals {
     { for field, kind in { spec = "Application", project = "AppProject" } : "${kind}/argocd" => { spec = local.wanted[field] } if can(local.wanted[field]) },
   )
 
-  # The objects without which Argo CD cannot heal itself => their API version.
+  # The objects without which Argo CD cannot heal itself, each with its API version.
   watched = {
     "AppProject/argocd"                                = "argoproj.io/v1alpha1"
     "Application/argocd"                               = "argoproj.io/v1alpha1"
@@ -42,8 +43,9 @@ locals {
   }
 }
 
-# What need not be read, or may have no CRD, is swapped for a list that is always empty.
-# A count cannot do that, since the record is unknown until the first apply.
+# Reads the watched objects. For one that is not expected, or whose CRD may be gone, it lists the ConfigMaps
+# named "-" instead, of which there are none. for_each cannot leave those out, because the record is unknown
+# until the first apply.
 data "kubernetes_resources" "live" {
   for_each = { for key, api in local.watched : key => api if var.cluster_wide }
 

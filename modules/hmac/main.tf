@@ -8,7 +8,7 @@ data "helm_template" "this" {
   chart     = "${path.module}/chart"
   values    = [jsonencode({ messages = values(var.messages_base64) })]
 
-  # Hidden from plans and `terraform show`. With TF_LOG=DEBUG or TRACE the provider still logs it.
+  # This hides the key from plans and `terraform show`. With TF_LOG=DEBUG or TRACE the provider still logs it.
   set_sensitive = [{ name = "key", type = "string", value = var.key_base64 }]
 }
 

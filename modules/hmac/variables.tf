@@ -1,4 +1,5 @@
-# Helm's b64dec returns its error message as the result, so bad base64 would sign in silence.
+# The inputs are validated because Helm's b64dec does not fail on bad base64. It returns its error message,
+# which would then be signed.
 
 variable "key_base64" {
   description = "The key: any bytes, of any length, in standard base64."

@@ -75,7 +75,7 @@ locals {
     type    = "stat"
     title   = total.title
     gridPos = { x = 6 * index, y = 0, w = 6, h = 4 }
-    # count() of nothing is no series, which would read "No data".
+    # count() of nothing gives no series, so without vector(0) the panel would show "No data".
     targets = [{ refId = "A", expr = "${total.expr} or vector(0)", instant = true }]
     fieldConfig = { defaults = { thresholds = {
       mode  = "absolute"

@@ -13,7 +13,8 @@ locals {
     },
     {
       alert = "ArgoCDSync"
-      # A change of label would start the hour again, so those that change while it stays unsynced are dropped.
+      # The query drops the labels that change while an Application stays unsynced, because each change would
+      # restart the alert's hour.
       expr = "max without (sync_status, health_status, operation, autosync_enabled, instance, pod) (argocd_app_info{sync_status!=\"Synced\"})"
       for  = "60m"
       labels = {

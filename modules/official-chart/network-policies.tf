@@ -7,8 +7,9 @@ locals {
 
   redis_clients = ["application-controller", "repo-server", "server"]
 
-  # Clients may connect to any port, the pods of every namespace to the cluster ports, and anyone to the public ports.
-  # Ambient mode carries all traffic through port 15008, so it is no cluster port of a component that has clients.
+  # Who may connect to each component: its clients to any port, the pods of every namespace to its
+  # cluster_ports, and anyone to its public ports. Istio's ambient mode carries all traffic through port 15008,
+  # so a component that has clients must not list that port under cluster_ports.
   components = {
     application-controller    = { cluster_ports = ["metrics", 15008] }
     applicationset-controller = { cluster_ports = ["metrics", 15008], public_ports = ["webhook"] }

@@ -7,7 +7,7 @@ locals {
   no_user  = { runAsUser = null }
   no_group = { fsGroup = null }
 
-  # Unlike try(), this keeps one unknown value from making a whole section unknown.
+  # The sections are picked with `for`, because try() would make a whole section unknown if one value in it is.
   given      = { for name in ["dex", "redis", "redis-ha", "server"] : name => merge({}, [for key, value in var.values : value if key == name && local.openshift]...) }
   haproxy    = merge({}, [for key, value in local.given["redis-ha"] : value if key == "haproxy"]...)
   extensions = merge({}, [for key, value in local.given.server : value if key == "extensions"]...)

@@ -9,11 +9,11 @@ locals {
 
   secret_name = "argocd-helmfile-cmp"
 
-  # True for a key that is unknown until apply too, so that the chart values are known at plan time.
+  # A key that is unknown until apply counts as given, so that the chart values are known at plan time.
   has_age_key = can(length([trimspace(var.age_key)]))
   age_key     = local.has_age_key ? replace(var.age_key, "\r\n", "\n") : ""
 
-  # All but the values, so that it can be shown.
+  # The variables without their values, so that plans and error messages can show them.
   variables = [
     for variable in nonsensitive(var.helmfile_env) : {
       name      = try(nonsensitive(sensitive(coalesce(variable.name))), "")
@@ -29,8 +29,8 @@ locals {
     { for name in ["SOPS_AGE_KEY"] : name => [local.age_key] if local.has_age_key },
   )
 
-  # Optional, since Terraform removes a key before Argo CD stops asking for it. A repo server that
-  # could not start in between would never render the change.
+  # The references to the Secret are optional, because Terraform removes a key before Argo CD stops asking for
+  # it. A repo server that could not start in between would never render the change.
   helmfile_env = [
     for variable in concat([for name in ["SOPS_AGE_KEY"] : { name = name, literal = true, secret = "", key = "" } if local.has_age_key], local.variables) : {
       name = variable.name

@@ -42,7 +42,7 @@ locals {
     }
   }
 
-  # Unlike try(), this keeps one unknown value from making the whole map unknown.
+  # The section is picked with `for`, because try() would make all of it unknown if one value in it is.
   repo_server = merge({}, [for key, value in var.values : value if key == "repoServer"]...)
 
   # A sidecar runs as the repo server's user, since only a socket's owner can connect to it. That is the
@@ -67,7 +67,8 @@ locals {
         merge({}, local.repo_server.resources),
         {},
       )
-      # A repo server that answered before its plugins would take a helmfile for an empty directory.
+      # The probe keeps the pod unready until the plugin listens. Without its plugins, a repo server would
+      # render a helmfile as an empty directory.
       startupProbe = {
         exec             = { command = ["test", "-S", "${local.socket_path}/${plugin.socket}"] }
         periodSeconds    = 1
@@ -99,7 +100,7 @@ locals {
     ]
   ])
 
-  # Of their own, so that argocd-cmp-cm stays the user's.
+  # Each plugin gets a ConfigMap of its own, so that argocd-cmp-cm is left to the user.
   config_maps = [
     for key, plugin in local.plugins : {
       apiVersion = "v1"

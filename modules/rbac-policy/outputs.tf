@@ -24,7 +24,8 @@ output "warnings" {
   description = "One message for each line or key that has no effect but may be meant."
   value = concat(
     [
-      # A group's own p lines count only if a g line names it, so an empty role has a use there.
+      # Argo CD applies a group's own p lines only if a g line names the group, so such a group may have an
+      # undefined role on purpose.
       for grant in local.grants : "${grant.place} of configs.rbac grants ${grant.role}, which no line defines."
       if contains(local.undefined_roles, grant.role) && local.grant_faults[grant.place] == "" &&
       !contains(local.rules[*].subject, grant.subject) && grant.role != local.default_role

@@ -2,7 +2,8 @@
 # before a field but not after it.
 
 locals {
-  # regex() fails on known text only, which leaves out unknown values and lets the plan check the rest.
+  # The settings whose value is known. regex() can fail only on known text, which tells those from the unknown
+  # ones and lets the plan check them.
   settings = {
     for key, value in var.rbac : key => tostring(value)
     if can(length([trimspace(value)])) && !can(length([regex("\\z.", value)]))
@@ -23,7 +24,8 @@ locals {
     ]
   ])
 
-  # Where a # is part of a name: in quotes, or in the subject, as in `g, Team #1, role:dev`.
+  # Matches the places where a # is part of a name and starts no comment: in quotes, or in the subject, as in
+  # `g, Team #1, role:dev`.
   names_pattern = "/^[pg],(?:[^,\"#]|#[^\\s,\"])*,|\"[^\"]*\"/"
 
   syntax_faults = {

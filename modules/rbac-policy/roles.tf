@@ -12,7 +12,8 @@ locals {
     if local.all_known && !contains(local.subjects, role) && !startswith(role, "proj:")
   ])
 
-  # Equal for names that differ in case, punctuation, the prefix, a plural or swapped letters.
+  # A fingerprint finds misspelt roles. It is the same for names that differ only in case, punctuation, the
+  # prefix, a plural or swapped letters.
   fingerprints = {
     for name in setunion(local.subjects, local.undefined_roles) :
     name => join("", sort(regexall("[\\pL\\d]", replace(lower(name), "/^roles?\\W*|s$/", ""))))
@@ -37,7 +38,8 @@ locals {
     )
   }
 
-  # Casbin follows ten links; each step here doubles the distance.
+  # links_N holds the roles that each subject reaches through up to N g lines. Argo CD's policy engine, Casbin,
+  # follows ten, so pipeline_roles joins links_8 and links_2.
   links_1 = merge(
     { for subject in local.subjects : subject => [subject] },
     {

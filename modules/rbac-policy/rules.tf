@@ -40,7 +40,7 @@ locals {
     for place, resources in local.resources_of : place => distinct(flatten([for resource in resources : local.actions[resource]]))
   }
 
-  # These actions go on with a group, kind and more, which can be anything.
+  # Matches an action such as update/GROUP/KIND/..., whose further parts can be anything.
   resource_action_pattern = local.regex_mode ? "(update|delete|action)\\)?\\\\?/|^[^/]*[.*+)]\\\\?/" : "^(update|delete|action|[^/]*[*}])/"
 
   rule_faults = {

@@ -20,7 +20,8 @@ locals {
     }
   ]...)
 
-  # Each tag's floor is that of its own line or, for a line with no fixed release, that of the next line.
+  # A floor is the first fixed release of a minor version. A tag whose minor version has none gets the floor of
+  # the next one.
   floors = {
     for name, tag in local.tags : name => try([
       for release in local.table.releases : release if floor(local.rank[release] / 1000) >= floor(local.rank[tag] / 1000)

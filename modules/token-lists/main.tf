@@ -18,11 +18,13 @@ locals {
   at_plan  = coalesce(data.kubernetes_secret_v1.at_plan.data, {})
   recorded = jsondecode(lookup(local.at_plan, local.ledger_key, "{}"))
 
-  # An account stays in the ledger for good: dropping its key would delete others' tokens with it.
+  # An account stays in the ledger forever. Without it, its list would leave argocd-secret, along with the
+  # tokens that others have added.
   ledger = {
     for account in setunion(keys(local.recorded), keys(var.tokens)) : account => concat(
       [for token in try(var.tokens[account], []) : token],
-      # After a renewal, earlier tokens of the generation stay until they have expired.
+      # After a renewal, the earlier tokens of the same generation stay until they expire. modules/tokens
+      # explains generations.
       [for old in try(local.recorded[account], []) : old if
         !contains(try(var.tokens[account][*].id, []), old.id) && anytrue([
           for token in try(var.tokens[account], []) :

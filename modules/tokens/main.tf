@@ -9,7 +9,8 @@ locals {
   lifetime_minutes     = lookup(local.minutes, "lifetime", 0)
   renew_before_minutes = lookup(local.minutes, "renew_before", ceil(local.lifetime_minutes / 3))
 
-  # A renewal stays within a generation, so the previous token lives on. A new generation ends it.
+  # A new signing key or token_rotation starts a new generation, which revokes the account's earlier tokens. A
+  # renewal keeps the generation, so the previous token stays valid until it expires.
   generations = {
     for account in var.accounts :
     account => substr(sha256(jsonencode([var.key, lookup(var.token_rotation, account, "")])), 0, 16)
@@ -49,7 +50,8 @@ resource "random_uuid" "id" {
   keepers = time_static.issued[each.key].triggers
 }
 
-# Remembers an adopted token once its input is gone. One without a generation was never rotated.
+# Remembers an adopted token, so that it stays when `adopt` is removed. A token without a generation was never
+# rotated, so it is kept only while token_rotation has no entry for its account.
 resource "terraform_data" "adopted" {
   for_each = var.accounts
 
@@ -79,7 +81,8 @@ locals {
     )
   }
 
-  # No nbf: Argo CD checks it without leeway, so a server whose clock is behind would refuse a new token.
+  # Tokens have no nbf claim. Argo CD checks it strictly, so a server whose clock is behind would refuse a new
+  # token.
   unsigned = {
     for account, entry in local.entries : account => join(".", [
       for part in [

@@ -15,7 +15,7 @@ locals {
     if length(fact.segments) == 4 && startswith(path, "configs.secret.extra.") && fact.kind != "null"
   }
 
-  # The admin password has outputs of its own, by either spelling.
+  # The admin password's hash and time have outputs of their own. Each can be given under either of two keys.
   admin_paths = {
     for member, paths in {
       hash  = ["configs.secret.extra.\"admin.password\"", "configs.secret.argocdServerAdminPassword"]

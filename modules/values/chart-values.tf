@@ -21,7 +21,7 @@ locals {
     {
       configs = merge(
         local.kept["configs"],
-        # Nothing else of configs.secret is kept: a misspelt key there is still a secret.
+        # The rest of configs.secret is dropped, because even a misspelt key there holds a secret.
         { rbac = local.rbac, secret = { createSecret = false } },
         { for key in ["cm"] : key => merge(local.kept["configs.cm"], local.sso_settings) if length(local.sso_paths) > 0 },
         { for key in ["params"] : key => merge(local.strict_tls_params, local.kept["configs.params"]) if length(local.strict_tls_params) > 0 },

@@ -6,7 +6,7 @@ module "chart_keys" {
 
 module "rbac_policy" {
   source = "../rbac-policy"
-  # A sensitive value is refused by path, and must not be quoted in a message.
+  # The RBAC settings that may be quoted in messages. A sensitive one is refused elsewhere, by its path alone.
   rbac = {
     for key, value in local.rbac : key => value if !issensitive([value] == {})
   }

@@ -37,7 +37,8 @@ locals {
       }
     }
   ]
-  # The chart turns these on with certificateSecret.enabled, which it no longer sees.
+  # The chart sets these parameters when certificateSecret.enabled is on. This module takes that key out of the
+  # values, so it must set them itself.
   strict_tls_params = {
     for path, param in {
       "repoServer.certificateSecret" = "server.repo.server.strict.tls"
@@ -45,7 +46,7 @@ locals {
     } : param => true if can(local.certificates[path]) && !var.bootstrap
   }
 
-  # The official chart's name for it, argocd-redis, is taken by the bootstrap's own password.
+  # The official chart names this Secret argocd-redis, but the bootstrap uses that name for its own password.
   redis_secret_name = "${local.name_prefix}-external-redis"
   redis_fields      = [for field in ["username", "password"] : field if can(local.given["externalRedis.${field}"])]
   own_redis_secret  = can(local.given["externalRedis.existingSecret"])

@@ -7,7 +7,8 @@ locals {
     issensitive(var.helm_values) ? "sensitive" :
     can(length([concat(var.helm_values, [])])) ? "list" : "other"
   )
-  # In `terraform validate` every variable is unknown, which is no fault: so is this verdict there.
+  # A helm_values that is unknown as a whole is refused, but `terraform validate` treats every variable as
+  # unknown. Indexing by var.bootstrap makes this result unknown there too, so that validate skips the check.
   unknown_when_planning = ["unknown", "unknown"][var.bootstrap ? 0 : 1]
 
   items = [var.helm_values, []][local.list_kind == "list" ? 0 : 1]
@@ -88,7 +89,7 @@ locals {
       from_user = node.layer >= length(local.own_layers)
     }
   }
-  # Paths that hold something. An unknown value counts.
+  # The paths whose value is not empty. An unknown value counts as not empty.
   given = { for path, fact in local.facts : path => true if !fact.empty }
 
   # The maps that this module reads or edits. One that is absent reads as empty.

@@ -1,4 +1,5 @@
-# Each condition looks only at a list of messages, because Terraform prints what a failed one refers to.
+# Each precondition refers only to a list of messages, because Terraform prints every value that a failed one
+# uses.
 output "merged" {
   description = "The chart values, merged and free of secrets. Every refusal hangs on this output."
   value       = local.chart_values

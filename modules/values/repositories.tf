@@ -39,7 +39,8 @@ locals {
     for path, fields in local.pasted_fields : path => {
       for field, value in fields : field => (
         local.field_formats[field] == "verbatim" ? value :
-        # OpenSSH refuses a key with CRLF, indentation or no final newline. A literal \n comes from JSON.
+        # OpenSSH refuses a key with CRLF, indentation or no final newline. A key pasted from JSON has a literal
+        # \n.
         local.field_formats[field] == "pem" ? "${trimspace(replace(trimprefix(value, "\uFEFF"), "/[ \\t]*(\\r\\n|\\r|\\n|(\\\\r)?\\\\n)[ \\t]*/", "\n"))}\n" :
         local.field_formats[field] == "boolean" || field == "type" ? lower(trimspace(value)) :
         trimspace(value)

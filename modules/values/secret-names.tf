@@ -13,7 +13,7 @@ locals {
     [for path, entry in local.named_entries : local.plain_names[path] if entry.infix == "repo-creds"],
   )
 
-  # The digest keeps apart keys that differ only in what a name cannot hold.
+  # A key that gives no valid and unique name gets a digest, so that two such keys never share a Secret.
   entry_names = {
     for path, name in local.plain_names : path => (
       can(regex(local.valid_name_pattern, name)) && length(name) <= 253 &&

@@ -26,7 +26,7 @@ locals {
     }
   }
 
-  # The keys that leave the chart values, by section.
+  # The keys that are moved out of the chart values and into Secrets, by section.
   moved_keys = {
     "configs" = [
       "repositories", "repositoriesAnnotations", "credentialTemplates", "credentialTemplatesAnnotations", "clusterCredentials",

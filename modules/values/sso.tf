@@ -13,7 +13,7 @@ locals {
   dex_connectors = try(concat(local.dex.connectors, []), [])
   dex_clients    = try(concat(local.dex.staticClients, []), [])
 
-  # By the key that each would take in argocd-secret.
+  # The fields that may hold a secret, by the key that each would get in argocd-secret.
   sso_fields = merge(
     { "oidc.inline.clientSecret" = try(local.oidc.clientSecret, null) },
     { for index, client in local.dex_clients : "dex.staticClients.${index}.secret" => try(client.secret, null) },
@@ -54,7 +54,8 @@ locals {
     key => [yamlencode(local.sso_rewritten[key]), text][local.sso_has_secret[key] ? 0 : 1]
   }
 
-  # Older charts took these settings under server.config, where nothing moves their secrets.
+  # SSO settings with a secret outside configs.cm, such as under server.config, where older charts took them.
+  # Nothing moves a secret out of those.
   misplaced_sso_secrets = [
     for path in [for path, fact in local.facts : path if can(regex("\"(oidc|dex)\\.config\"$", path)) && !startswith(path, "configs.cm.")] : path
     if !can(length([[0][can(regex("(clientSecret|bindPW)\"?: *[\"']?[^$\\s\"']", local.nodes[path].value)) ? 1 : 0]]))

@@ -1,5 +1,6 @@
-# Helm deletes a key that is set to null, with all its defaults. These come back, because no working
-# install can do without them. They repeat values.yaml, which a template cannot read; a test compares the two.
+# Helm deletes a key that is set to null, along with all its defaults. The chart restores the defaults below,
+# because no install works without them. They repeat values.yaml, which a template cannot read, and a test
+# compares the two.
 everyComponent:
   image: {}
   emptyDir: {}
@@ -94,8 +95,9 @@ values:
       metrics: {}
   redisSecretInit: {}
   externalRedis: {port: 6379}
-# A heading with nothing under it, such as a bare "server:", is null too. It must not cost a pod its hardening
-# or its probes, nor change how objects are tracked. These come back only then, so each can still be removed by name.
+# A key with nothing under it, such as a bare "server:", is null too. That must not remove a pod's hardening or
+# probes, nor change how objects are tracked. These defaults are restored only when their whole section is null,
+# so a user can still remove each one by name.
 emptySections:
   controller: &hardened
     containerSecurityContext:

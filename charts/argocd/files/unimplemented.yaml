@@ -1,5 +1,5 @@
-# Official keys that this chart lacks. One that has a value stops the render; false and empty do not.
-# For a feature, only its switch is listed: the rest of its keys do nothing while it is off.
+# Official keys that this chart lacks. Giving one a value fails the render, unless the value is false or empty.
+# For a feature only its switch is listed, because its other keys do nothing while it is off.
 - configs/cm/dex.config
 - dex/enabled
 - redis-ha/exporter/enabled

@@ -1,4 +1,7 @@
-{{/* Pod annotations over what this component reads only at start, and nothing else: a change there replaces its pods. */}}
+{{/*
+Pod annotations with checksums of the settings that this component reads only at start. Changing one of those
+replaces its pods, and changing any other setting does not.
+*/}}
 {{- define "argocd.checksums" -}}
   {{- $read := dict "cmd-params" dict "cm" dict "secret" dict }}
   {{- if .values.configs.params.create }}

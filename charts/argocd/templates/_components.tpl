@@ -3,7 +3,7 @@ What sets each component apart. The workload, Service, RBAC and policy templates
   mounts       path to volume name; the sources are in _volumes.tpl
   cmEnv        keys of argocd-cm that reach it as variables
   cmAtStart    other keys of argocd-cm that it reads only at start
-  secretAtStart  a pattern for the same in argocd-secret
+  secretAtStart  a pattern for the keys of argocd-secret that it reads only at start
   clients      components that may connect to clientPort under a NetworkPolicy
   publicPort   a port that anyone may connect to under a NetworkPolicy
 */}}

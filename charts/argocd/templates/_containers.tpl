@@ -60,7 +60,7 @@ resources: {{ .v.exporter.resources | default nil | toJson }}
 securityContext: {{ .v.exporter.containerSecurityContext | default nil | toJson }}
 {{- end }}
 
-{{/* (list CONTEXT IMAGE) */}}
+{{/* (list CONTEXT IMAGE): a container's image and pull policy. */}}
 {{- define "argocd.image" -}}
 {{- $global := (first .).values.global.image }}
 {{- $image := last . }}

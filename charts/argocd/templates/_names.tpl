@@ -30,14 +30,14 @@
 {{- define "argo-cd.notifications.serviceAccountName" }}{{ include "argocd.account" (list . "notifications") }}{{ end }}
 {{- define "argo-cd.redis.serviceAccountName" }}{{ include "argocd.account" (list . "redis") }}{{ end }}
 
-{{/* (list ROOT COMPONENT_KEY) */}}
+{{/* (list ROOT COMPONENT_KEY): the name of the component's ServiceAccount. */}}
 {{- define "argocd.account" -}}
   {{- $stack := (first .).stack }}
   {{- $account := (get $stack.values (last .)).serviceAccount }}
   {{- coalesce $account.name (and $account.create (get $stack.names (last .))) "default" }}
 {{- end }}
 
-{{/* Both take a dict: context, the root, and optionally name and component. */}}
+{{/* The next two templates take a dict. Its key `context` is the root, and `name` and `component` are optional. */}}
 {{- define "argo-cd.selectorLabels" -}}
   {{- $labels := dict "app.kubernetes.io/instance" .context.Release.Name }}
   {{- with .name }}{{ $_ := set $labels "app.kubernetes.io/name" (print (include "argo-cd.name" $.context) "-" .) }}{{ end }}

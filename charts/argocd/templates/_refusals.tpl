@@ -43,7 +43,7 @@
   {{- end }}
 {{- end }}
 
-{{/* (list PATH SHAPE GIVEN): refuses anything but a map where SHAPE has one. An empty value there counts as null. */}}
+{{/* (list PATH SHAPE GIVEN): wherever SHAPE has a map, GIVEN must have a map too. An empty value counts as null. */}}
 {{- define "argocd.refuseMisshapenSections" -}}
   {{- $path := first . }}
   {{- $given := last . }}

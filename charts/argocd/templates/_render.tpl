@@ -1,5 +1,6 @@
 {{/*
-(list ROOT TEMPLATE): prints the objects of a template, finished. The template sees .root and the keys of .stack.
+(list ROOT TEMPLATE): renders a template and passes its objects through argocd.finish.
+The template sees .root and the keys of .stack.
 It writes user data as JSON on one line, and null for a field that should be left out.
 */}}
 {{- define "argocd.render" -}}
@@ -25,7 +26,7 @@ and .global, the global values that apply to it. */}}
   {{- end }}
 {{- end }}
 
-{{/* (list ROOT YAML): gives each object its namespace, the common labels and the tracking mark. */}}
+{{/* (list ROOT YAML): gives each object its namespace and the common labels, and applies argocd.track. */}}
 {{- define "argocd.finish" -}}
   {{- $root := first . }}
   {{- range splitList "\n---\n" (last .) }}
@@ -47,7 +48,10 @@ and .global, the global values that apply to it. */}}
   {{- end }}
 {{- end }}
 
-{{/* (list ROOT OBJECT): under bootstrapFor, marks the object as the Application's, which can then prune it. */}}
+{{/*
+(list ROOT OBJECT): when bootstrapFor is set, marks the object as tracked by that Application, so that Argo CD
+can prune it after the handover.
+*/}}
 {{- define "argocd.track" -}}
   {{- $root := first . }}
   {{- $object := last . }}
@@ -60,7 +64,7 @@ and .global, the global values that apply to it. */}}
   {{- end }}
 {{- end }}
 
-{{/* Helm trims each document. The closing comment keeps the last line end of a final block scalar. */}}
+{{/* Prints one YAML document. Helm trims each, so a closing comment protects the line end of a final block scalar. */}}
 {{- define "argocd.document" -}}
   {{- print "\n---\n" (toYaml .) "\n# end\n" }}
 {{- end }}

@@ -12,7 +12,7 @@ topologySpreadConstraints:
   {{- end }}
 {{- end }}
 
-{{/* (list PRESET SIBLING_LABELS) */}}
+{{/* (list PRESET SIBLING_LABELS): the affinity that a preset such as global.affinity stands for. */}}
 {{- define "argocd.affinityPreset" -}}
 {{- $preset := first . }}
 {{- $siblings := dict "matchLabels" (last .) | toJson }}

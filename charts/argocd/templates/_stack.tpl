@@ -59,10 +59,10 @@ Works out, once per render, what the templates share, and keeps it in the root c
 {{- end }}
 {{- end }}
 
-{{/* (list ROOT COMPONENT_KEYS): .Values without nulls, over files/fallbacks.yaml. */}}
+{{/* (list ROOT COMPONENT_KEYS): .Values without nulls, merged over the defaults in files/fallbacks.yaml. */}}
 {{- define "argocd.values" -}}
   {{- $given := toJson (first .).Values | fromJson }}
-  {{- /* A null may mean something in the user's own objects. */}}
+  {{- /* extraObjects keeps its nulls, which may mean something in the user's own objects. */}}
   {{- $extraObjects := $given.extraObjects }}
   {{- $given = omit $given "extraObjects" }}
   {{- include "argocd.dropNulls" $given }}

@@ -1,4 +1,7 @@
-{{- /* A bootstrap that lost its state would otherwise upgrade over the live install, with its own few values. */}}
+{{- /*
+Refuses to bootstrap over an Argo CD that manages itself. After a loss of state, the bootstrap would otherwise
+upgrade the live install with its own few values.
+*/}}
 {{- include "argocd.prepare" . }}
 {{- if .stack.values.bootstrapFor }}
   {{- $namespace := .Release.Namespace }}
@@ -9,7 +12,7 @@
       {{- end }}
     {{- end }}
   {{- end }}
-  {{- /* Cluster-wide objects have fixed names, so a second install would take the first one's. */}}
+  {{- /* Refuses a second install in the cluster. It would take the first one's cluster-wide objects, whose names are fixed. */}}
   {{- range (lookup "rbac.authorization.k8s.io/v1" "ClusterRoleBinding" "" .stack.names.controller).subjects }}
     {{- if and .namespace (ne .namespace $namespace) (lookup "v1" "ConfigMap" .namespace "argocd-cm") }}
       {{- fail (printf "This cluster already has an Argo CD, in namespace %s, and a second one would take over its cluster roles and CRDs. Remove that one first." .namespace) }}

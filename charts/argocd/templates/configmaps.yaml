@@ -11,7 +11,7 @@
 {{- $knownHosts := "" }}
 {{- range compact (list $configs.ssh.knownHosts $configs.ssh.extraHosts) }}{{ $knownHosts = print $knownHosts (trimSuffix "\n" .) "\n" }}{{ end }}
 
-{{- /* Name after "argocd-", its values, its component, its data. */}}
+{{- /* Each row is a ConfigMap: its name without "argocd-", its section of the values, its component and its data. */}}
 {{- range list
   (list "cm" $configs.cm .values.server.name .cm)
   (list "cmd-params-cm" $configs.params .values.server.name .params)

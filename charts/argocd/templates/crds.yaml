@@ -1,9 +1,9 @@
-{{- /* Templates, not a crds/ folder, so that an upgrade updates them. */}}
+{{- /* The CRDs are templates, because Helm never upgrades what is in a crds/ folder. */}}
 {{- include "argocd.prepare" . }}
 {{- $settings := .stack.values.crds }}
 {{- if $settings.install }}
 {{- $crds := .Files.Get "files/crds.yaml" | fromYaml }}
-{{- /* A tag that names no version, such as `latest`, may be any later line. */}}
+{{- /* A tag that names no version, such as `latest`, is treated as newer than every version that the chart knows. */}}
 {{- $line := regexFind "^v?[0-9]+\\.[0-9]+" (include "argo-cd.defaultTag" .) }}
 {{- $isListed := and $line (semverCompare (print "<=" $crds.completeThrough) $line) }}
 {{- $pruning := dict "crds" $crds "keepsUnknown" (not $isListed) "expanded" dict }}

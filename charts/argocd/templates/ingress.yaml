@@ -57,7 +57,7 @@ spec:
 {{- end }}
 {{- end }}
 
-{{- /* (list MAP_WITH_PATH SERVICE PORT) */}}
+{{- /* (list MAP_WITH_PATH SERVICE PORT): one path of an Ingress rule. */}}
 {{- define "argocd.ingressPath" -}}
 {path: {{ toJson (first .).path }}, pathType: {{ (first .).pathType }}, backend: {service: {name: {{ index . 1 }}, port: {number: {{ last . }}}}}}
 {{- end }}

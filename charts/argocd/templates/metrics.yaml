@@ -51,7 +51,7 @@ spec:
 {{- end }}
 {{- end }}
 
-{{- /* (list COMPONENT SETTINGS) */}}
+{{- /* (list COMPONENT SETTINGS): the metadata of a ServiceMonitor or a PrometheusRule. */}}
 {{- define "argocd.operatorMetadata" -}}
 {{- $settings := last . -}}
 name: {{ (first .).name }}

@@ -1,4 +1,4 @@
-{{- /* Only for the chart used alone: the modules write every Secret themselves, and render none of these. */}}
+{{- /* These Secrets are rendered only when the chart is used alone. The modules write every Secret themselves. */}}
 {{- include "argocd.render" (list . "argocd.secrets") }}
 
 {{- define "argocd.secrets" }}
@@ -47,7 +47,7 @@
 {{- end }}
 {{- end }}
 
-{{- /* (list NAME LABEL_MAPS ANNOTATIONS FIELDS) */}}
+{{- /* (list NAME LABEL_MAPS ANNOTATIONS FIELDS): one Secret. */}}
 {{- define "argocd.secret" }}
 ---
 apiVersion: v1

@@ -7,7 +7,7 @@
 {{- $kind := $c.kind | default "Deployment" }}
 {{- $labelsKey := print (lower $kind) "Labels" }}
 {{- $annotationsKey := print (lower $kind) "Annotations" }}
-{{- /* A label on a pod restarts it when it changes. */}}
+{{- /* Pods do not get the chart's version as a label, because each change of a label replaces them. */}}
 {{- $podLabels := omit .labels "helm.sh/chart" }}
 {{- if $c.foreign }}{{ $podLabels = omit $podLabels "app.kubernetes.io/version" }}{{ end }}
 apiVersion: apps/v1

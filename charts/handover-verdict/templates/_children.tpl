@@ -18,7 +18,10 @@ own status reports a fault. Argo CD 3 keeps their health in Redis, which a rende
         {{- include "verdict.children" (dict "root" $.root "application" $object "depth" (sub $.depth 1)) }}
       {{- end }}
     {{- end }}
-    {{- /* Older versions, and controller.resource.health.persist, keep it in the Application. */}}
+    {{- /*
+    Older versions of Argo CD keep each object's health in the Application, as does
+    controller.resource.health.persist.
+    */}}
     {{- if and .health (ne (.health.status | default "") "Healthy") }}
       {{- include "verdict.line" (list (print .kind " " .name) .health.status .health.message) }}
     {{- end }}
@@ -26,7 +29,7 @@ own status reports a fault. Argo CD 3 keeps their health in Redis, which a rende
 {{- end }}
 {{- end }}
 
-{{/* Takes a name and a status. Knows the three usual forms: conditions, a phase and a health. */}}
+{{/* Takes a name and an object's status. Prints a line for each fault in its conditions, its phase or its health. */}}
 {{- define "verdict.faults" }}
 {{- $name := first . }}
 {{- $status := last . }}

@@ -14,7 +14,7 @@
   {{- end }}
   {{- with dig "status" "operationState" dict . }}
     {{- if ne .phase "Succeeded" }}{{ include "verdict.line" (list (print "Sync " .phase) .message) }}{{ end }}
-    {{- /* The sync's own message joins these, and may have lost some in its middle. */}}
+    {{- /* The sync's message already lists the failed objects, but a long one is cut, so they get lines of their own. */}}
     {{- if gt (len (.message | default "")) 1200 }}
       {{- range dig "syncResult" "resources" list . }}
         {{- if eq (.status | default "") "SyncFailed" }}{{ include "verdict.line" (list (print .kind " " .name) .message) }}{{ end }}

@@ -15,7 +15,7 @@ a finished handover left them. A plan compares the cluster with this record, and
   {{- $found = concat $found (list (lookup "apps/v1" "Deployment" $namespace .) (lookup "v1" "Service" $namespace .)) }}
 {{- end }}
 
-{{- /* What their pods need in order to start. */}}
+{{- /* Adds the ServiceAccounts and ConfigMaps that those workloads' pods need in order to start. */}}
 {{- $accounts := list }}
 {{- $configMaps := list "argocd-cm" "argocd-cmd-params-cm" }}
 {{- range compact $found }}
@@ -28,7 +28,7 @@ a finished handover left them. A plan compares the cluster with this record, and
   {{- $found = append $found (lookup "v1" "ConfigMap" $namespace .) }}
 {{- end }}
 
-{{- /* An Argo CD in another namespace gives its cluster role the same name. */}}
+{{- /* The cluster role is recorded only if it is bound to this namespace: another Argo CD's has the same name. */}}
 {{- if .root.Values.clusterWide }}
   {{- $binding := lookup $rbac "ClusterRoleBinding" "" $controller }}
   {{- if contains (print "\"namespace\":" (toJson $namespace)) (toJson $binding.subjects) }}

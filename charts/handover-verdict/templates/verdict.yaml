@@ -1,4 +1,7 @@
-{{- /* Fails an unfinished handover. A failed render stores no release and taints nothing, and it runs only at apply. */}}
+{{- /*
+Fails the apply, with the reasons, if the handover did not finish. It fails while rendering, which happens only
+at apply, and which leaves no failed release and no tainted resource behind.
+*/}}
 {{- if .Values.revision }}
 {{- $report := lookup "v1" "ConfigMap" .Release.Namespace "argocd-handover" }}
 {{- $app := lookup "argoproj.io/v1alpha1" "Application" .Release.Namespace "argocd" }}

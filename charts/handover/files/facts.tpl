@@ -18,7 +18,7 @@ wanted.json has the labels and the spec that Terraform gave it.
 {{- $_ = set $facts "manual" (not (hasKey $wanted.spec.syncPolicy "automated")) }}
 {{- $_ = set $facts "prunes" (dig "automated" "prune" false $wanted.spec.syncPolicy) }}
 
-{{- /* The sync. Its finishedAt is also set between two tries, so only the phase says that it is over. */}}
+{{- /* Facts about the sync. finishedAt is also set between two tries, so only the phase says that it is over. */}}
 {{- $running := has $sync.phase (list "Running" "Terminating") }}
 {{- $source := dig "operation" "sync" "source" (dig "syncResult" "source" $app.spec.source $sync) $sync }}
 {{- $_ = set $facts "syncing" (or $running (not (empty $app.operation))) }}
@@ -50,18 +50,21 @@ wanted.json has the labels and the spec that Terraform gave it.
 {{- $rendered := 0 }}
 {{- $differing := 0 }}
 {{- range $status.resources }}
-  {{- /* A hook has no sync status, and neither has an object that only carries a copy of the tracking mark. */}}
+  {{- /* Counts the rendered objects. Hooks have no sync status, nor have objects that only copied a tracking annotation. */}}
   {{- if and .status (not .requiresPruning) }}
     {{- $rendered = add1 $rendered }}
     {{- if eq .status "OutOfSync" }}{{ $differing = add1 $differing }}{{ end }}
   {{- end }}
 {{- end }}
 {{- $_ = set $facts "rendersNothing" (and (not $rendered) (not (dig "automated" "allowEmpty" false $wanted.spec.syncPolicy))) }}
-{{- /* With pruning off, what is left to prune keeps the Application OutOfSync for good. */}}
+{{- /* With pruning off, objects that await pruning keep the Application OutOfSync forever, so they are ignored. */}}
 {{- $verdict := dig "sync" "status" "" $status }}
 {{- $_ = set $facts "synced" (or (eq $verdict "Synced") (and (eq $verdict "OutOfSync") (not $facts.prunes) (not $differing))) }}
 
-{{- /* A refresh rewrites status.summary only if the controller could store the resource tree in Redis. */}}
+{{- /*
+Tests Redis. The step request-proof writes a marker into status.summary, and a refresh removes it only if the
+controller could store the resource tree in Redis.
+*/}}
 {{- $_ = set $facts "redisMarkRemains" (has (include "redisMark" .) (dig "summary" "images" list $status)) }}
 
 {{- /* Faults in the chart or in the objects that it renders, which no retry cures. */}}

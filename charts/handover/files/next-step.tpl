@@ -4,9 +4,10 @@ Names the wait Job's next step, from the facts of facts.tpl. docs/handover.md sh
 The Job passes these values:
   specRestored          It has already put the wanted spec back once.
   syncStarted           It has started a sync of its own.
-  proofRequested        It has asked for the last, hard refresh.
-  overdue               It has asked for hard refreshes for so long that a passing fault would be over.
-  mustSync              Argo CD must sync even if it sees no difference.
+  proofRequested        It has asked for the final hard refresh, which proves that the new pods work.
+  overdue               It has repeated a hard refresh for so long that a temporary fault would be over.
+  mustSync              Argo CD must sync even if the Application shows Synced. Fields that Helm or a repair wrote
+                        pass to Argo CD only in a sync, and until then a removed setting stays in effect.
   earlierSyncStartedAt  The start of a sync that was running before this attempt.
 */}}
 {{- $is := include "facts" . | fromJson }}
@@ -36,12 +37,12 @@ The Job passes these values:
 {{- else if $is.errors }}
   {{- $next = list "hard-refresh" $is.errors }}
 {{- else if not $is.comparedThisSpec }}
-  {{- /* A comparison that met a restarting repo server is not tried again for minutes. */}}
+  {{- /* If the repo server was restarting during a comparison, Argo CD does not compare again for minutes. */}}
   {{- $next = list "refresh" "The status is older than the spec." }}
 {{- else if $is.comparedBeforeLastSync }}
   {{- $next = list "wait-then-refresh" "The status is older than the last sync." }}
 {{- else if $is.rendersNothing }}
-  {{- /* Argo CD has this guard only for auto-sync. A sync of ours would prune Argo CD itself. */}}
+  {{- /* Argo CD refuses an empty source only in auto-sync. A sync that we start would prune Argo CD itself. */}}
   {{- $next = list "fail" "The chart source renders no object, and app_autosync.allow_empty is off. Nothing was synced or pruned. Check chart_source and its values_key, and that no value switches off a wrapper chart's dependency." }}
 
 {{- else if and (not $job.syncStarted) (or (not $is.synced) (not $is.syncPhase) $job.mustSync) }}

@@ -10,15 +10,15 @@
 
 {{- else if eq .step "shorten-retry-pause" }}
   {{- /*
-  Pods that this sync replaced may have failed it, and the policy's first pause is 40 s.
-  Auto-sync gets more tries for the shorter pauses, so that it holds out as long as before.
+  The sync may have failed only because it replaced Argo CD's own pods, and the retry policy's first pause is 40
+  s. Auto-sync gets more tries with the shorter pauses, so that it keeps trying for as long as before.
   */}}
   {{- $retry := dict "backoff" (dict "duration" (include "shortRetryPause" .)) }}
   {{- if dig "operation" "initiatedBy" "automated" false $app.status.operationState }}{{ $_ := set $retry "limit" 8 }}{{ end }}
   {{- $patch = dict "status" (dict "operationState" (dict "operation" (dict "retry" $retry))) }}
 
 {{- else if eq .step "start-sync" }}
-  {{- /* The sync names its source, or a retry would apply a later spec, which nothing has checked. */}}
+  {{- /* The sync names its source. Otherwise a retry could apply a later spec that nothing has checked. */}}
   {{- $patch = dict "status" (dict "operationState" nil) "operation" (dict
     "initiatedBy" (dict "username" "terraform")
     "sync" (dict

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# What the wait Job does to Argo CD's own objects, so that Argo CD can sync. The report says which.
+# The wait Job's repairs to Argo CD's own objects, which let a broken Argo CD sync again. The handover chart
+# lists them in the ConfigMap argocd-handover (the "report"), which is mounted at /input.
 
 readonly core=/api/v1/namespaces/$NAMESPACE
 readonly report=$core/configmaps/argocd-handover
@@ -8,7 +9,8 @@ input() { cat "/input/$1" 2>/dev/null || true; }
 
 retry() { until "$@" >/dev/null; do sleep 1; done; }
 
-# A replaced pod answers for a moment longer, with its old settings. One on a lost node never goes.
+# Waits until no pod with this label is terminating, since such a pod still answers with its old settings. The
+# wait is limited, because a pod on a lost node never goes away.
 outlast_old_pods() {
   local pods
   for _ in {1..100}; do
@@ -18,8 +20,8 @@ outlast_old_pods() {
   done
 }
 
-# Patches as Helm's field manager, whose fields Argo CD takes over at its next sync.
-# The ConfigMaps come first, so that the new pods read the restored settings.
+# Restores the settings and pod templates that last worked. It patches as Helm's field manager, whose fields
+# Argo CD takes over at its next sync. The ConfigMaps come first, so that new pods read the restored settings.
 restore_last_working_state() {
   local path patch
   while read -r path patch; do
@@ -37,8 +39,8 @@ restart_pods() {
   if [[ -n $(input restart) ]]; then outlast_old_pods app.kubernetes.io/part-of%3Dargocd; fi
 }
 
-# Once for each attempt: after a restart of this container, a second round would undo the synced fix.
-# The mark is read through the API, since the mounted copy of the report can be a minute old.
+# Makes the repairs once per apply. If this container restarts, a second round would undo the fix that Argo CD
+# has synced since. The key `repaired` is read through the API, as the mounted copy can be a minute old.
 repair_once() {
   local live
   [[ -n $(input restore)$(input restart) ]] || return 0

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Drives the argocd Application until this spec is synced and healthy, or plainly never will be.
-# It exits 0 either way: the verdict is the report's outcome. The timer Job bounds its run.
+# Refreshes and syncs the Application argocd until it is synced and healthy, or clearly never will be. The
+# script exits with 0 either way. It writes its result to the ConfigMap argocd-handover (the "report"), where
+# the verdict chart reads it. The timer Job limits how long it runs.
 set -euo pipefail
 
 # shellcheck source-path=SCRIPTDIR source=kubernetes-api.sh
@@ -10,10 +11,10 @@ source /scripts/repairs.sh
 
 readonly application=/apis/argoproj.io/v1alpha1/namespaces/$NAMESPACE/applications/argocd
 readonly judge=/tmp/judge
-# How long a fault that may pass is tried again, where it more likely lasts.
+# How long to keep retrying a fault that is probably permanent but could be temporary.
 readonly patience_seconds=15
 
-# Helm is the image's only tool that reads JSON, so the decision is a template.
+# Builds a small chart, the "judge", that picks the next step. Helm is the image's only tool that reads JSON.
 prepare_judge() {
   mkdir -p "$judge/templates"
   printf 'apiVersion: v2\nname: judge\nversion: 1.0.0\n' >"$judge/Chart.yaml"
@@ -25,18 +26,20 @@ prepare_judge() {
 
 refresh() { retry api PATCH "$application" '{"metadata":{"annotations":{"argocd.argoproj.io/refresh":"normal"}}}'; }
 
-# Helm 3 takes a deleted hook as finished at once, and a pod's own end reaches it only seconds later.
-# Helm 4 would go on waiting for it. There the wait chart sets STOP_AT, and this Job ends by itself.
+# Records the outcome and ends the wait. Under Helm 3 it deletes the timer Job, which deletes this one: Helm
+# notices that at once, but a finished pod only seconds later. Helm 4 would go on waiting for a deleted hook, so
+# there the wait chart sets STOP_AT and this Job just exits.
 finish() {
   retry api PATCH "$report" "{\"data\":{\"outcome\":\"$1\"}}"
   [[ -z ${STOP_AT:-} ]] || return 0
   api DELETE "/apis/batch/v1/namespaces/$NAMESPACE/jobs/$TIMER?propagationPolicy=Background" >/dev/null || true
 }
 
-# Takes a JSON string. The verdict quotes it, since the Application may have moved on by then.
+# Records why the wait failed, given as a JSON string. The verdict chart quotes this, because the Application's
+# status may have changed by the time that it runs.
 report_reason() { retry api PATCH "$report" "{\"data\":{\"reason\":$1}}"; }
 
-# The controller's last words on Redis, without the characters that JSON would have to escape.
+# Prints the controller's last Redis error, without the characters that JSON would have to escape.
 redis_error() {
   api GET "$core/pods/argocd-application-controller-0/log?container=application-controller&tailLines=2000" |
     grep --only-matching --extended-regexp 'error setting app (resource tree|managed resources): [^"]*' |
@@ -57,7 +60,7 @@ drive() {
     replace_stuck_pods
     if ! live=$(api GET "$application") || [[ $live == "$judged" ]] ||
       { is_busy "$live" && ((SECONDS - judged_at < 3)); }; then
-      # When the repo server fails to answer, Argo CD keeps the old health for minutes, in silence.
+      # When the repo server does not answer, Argo CD keeps the old health for minutes and shows no error.
       if [[ $step == wait-then-refresh ]] && ((SECONDS - judged_at > 4)); then refresh; fi
       sleep 0.2
       continue

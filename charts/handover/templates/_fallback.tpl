@@ -1,12 +1,12 @@
 {{/*
-A broken Argo CD cannot sync its own fix. So each apply that finds it working notes the parts that
-a sync needs, and one that finds it stuck has the wait Job put them back first.
+A broken Argo CD cannot sync its own fix. So each apply that finds it working saves the settings, pod templates
+and ports that a sync needs. An apply that finds it stuck has the wait Job restore them first.
 */}}
 
-{{/* Takes a list of objects, and prints those parts of them: API path => field => content. */}}
+{{/* Takes a list of objects. Prints the parts of them that a sync needs, as JSON: API path => field => content. */}}
 {{- define "handover.core" -}}
 {{- $core := dict }}
-{{- /* Never accounts, logins or the server's settings: going back must not let anybody in again. */}}
+{{- /* Accounts, logins and the server's settings are never saved: a restore must not give back access that was removed. */}}
 {{- $settings := dict
   "argocd-cmd-params-cm" "^(controller|reposerver|repo|redis|otlp|application)\\."
   "argocd-cm" "^(resource|application|timeout|helm|kustomize|cluster)\\." }}
@@ -46,7 +46,10 @@ a sync needs, and one that finds it stuck has the wait Job put them back first.
 {{- end }}
 {{- end }}
 
-{{/* Prints JSON: sound, the parts as they last worked; restore, one "PATH JSON_PATCH" for each part to put back. */}}
+{{/*
+Prints JSON with two keys. `sound` holds the parts that a sync needs, as they last worked. `restore` has one
+line "PATH JSON_PATCH" for each object that the wait Job must patch back.
+*/}}
 {{- define "handover.fallback" -}}
 {{- $live := .Values.live }}
 {{- $last := $live.report }}
@@ -64,7 +67,7 @@ a sync needs, and one that finds it stuck has the wait Job put them back first.
   {{- if not (hasKey $live.objects $key) }}
     {{- $object = lookup ($isWorkload | ternary "apps/v1" "v1") (dir $key) $.Release.Namespace (base $key) }}
   {{- end }}
-  {{- /* An adopted install's pods may hold secrets in their variables, until a handover has finished. */}}
+  {{- /* An adopted install's pods may hold secrets in their variables, so they are saved only after a handover. */}}
   {{- if or (not $isWorkload) $handedOver (eq (dig "metadata" "labels" "helm.sh/chart" "" $object) "argocd-1.0.0") }}
     {{- $current = append $current $object }}
   {{- end }}
@@ -82,12 +85,15 @@ a sync needs, and one that finds it stuck has the wait Job put them back first.
 {{- range dig "status" "conditions" list $live.application }}
   {{- if and (hasSuffix "Error" .type) (ne .type "SyncError") }}{{ $stuck = true }}{{ end }}
 {{- end }}
-{{- /* Argo CD hides an unreachable repo server for three minutes. */}}
+{{- /* Argo CD shows no error for an unreachable repo server for three minutes, so an edit of its Service counts as stuck. */}}
 {{- $finished := and (eq (toString $last.outcome) "synced") $live.recorded }}
 {{- with $service := get $live.objects "Service/argocd-repo-server" }}
   {{- if and $finished (ne (include "handover.essence" $service) (include "handover.essence" (get $live.recorded "Service/argocd-repo-server"))) }}{{ $stuck = true }}{{ end }}
 {{- end }}
-{{- /* A chart in a repository may have moved on since the record, so there it serves only if a workload is down. */}}
+{{- /*
+Whether to restore from the last finished handover's record. A chart in a repository may have changed since
+then, so with such a chart the record is used only if a workload is down.
+*/}}
 {{- $recordHolds := and $finished (or (include "handover.chartWasServed" .) $down) }}
 
 {{- $sound := $last.sound | default "{}" | fromJson }}
@@ -101,11 +107,11 @@ a sync needs, and one that finds it stuck has the wait Job put them back first.
     {{- $patch := list }}
     {{- range $field, $content := $fields }}
       {{- $differs := not (deepEqual $content (get $found $field)) }}
-      {{- /* After a finished handover, a template's new annotation is only the mark of a restart. */}}
+      {{- /* Compared with the record, only the pod's spec counts: a new annotation just comes from a restart. */}}
       {{- if and $recordHolds (eq $field "/spec/template") }}{{ $differs = not (deepEqual $content.spec (get $found $field).spec) }}{{ end }}
       {{- if $differs }}{{ $patch = append $patch (dict "op" "add" "path" $field "value" $content) }}{{ end }}
     {{- end }}
-    {{- /* A key that is new since a finished handover is somebody else's. */}}
+    {{- /* New keys are removed only after a failed handover. After a finished one, somebody else has added them. */}}
     {{- range $field, $_ := $found }}
       {{- if and $failed (hasPrefix "/data/" $field) (not (hasKey $fields $field)) }}{{ $patch = append $patch (dict "op" "remove" "path" $field) }}{{ end }}
     {{- end }}

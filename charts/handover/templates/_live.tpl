@@ -3,8 +3,8 @@
 {{/*
 Sets .Values.live, once for all templates:
   application  The Application, or nothing.
-  report       The data of the last handover's report.
-  record       The data of the last finished handover's record.
+  report       The data of ConfigMap argocd-handover: the last wait Job's input and result.
+  record       The data of ConfigMap argocd-handover-record: copies of objects after the last finished handover.
   recorded     The objects in that record, by "Kind/name".
   objects      The same objects as they are now. One that is gone is empty.
 */}}
@@ -31,9 +31,10 @@ Sets .Values.live, once for all templates:
 {{- end }}
 
 {{/*
-The field manager whose fields Argo CD takes over, so that what only the bootstrap set is removed.
-Helm names it after the provider's binary, version included. Once argocd-cm has been taken over
-the name survives on the Application, and other objects may still need it. The report has it too.
+Prints the name of Helm's field manager. Argo CD takes over that manager's fields, which lets it remove what
+only the bootstrap set. The name is that of the provider's binary, version included, so it must be looked up: on
+argocd-cm, or once Argo CD has taken that over, in the Application's annotation, or else on ConfigMap
+argocd-handover.
 */}}
 {{- define "handover.helmFieldManager" -}}
 {{- $managers := list }}

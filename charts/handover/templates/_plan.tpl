@@ -1,5 +1,5 @@
 {{/*
-Sets .Values.plan, once for all templates: what this handover does about what it finds.
+Sets .Values.plan, once for all templates: what this handover will do, given the cluster's state.
   recreate  Objects that Helm creates anew before it changes anything else.
   sound     The parts that a sync needs, as they last worked.
   restore   The patches that the wait Job makes first.
@@ -18,14 +18,14 @@ Sets .Values.plan, once for all templates: what this handover does about what it
   {{- $_ = set $plan "restore" (print $fallback.restore (include "handover.projectPatch" .)) }}
   {{- $_ = set $plan "restart" (include "handover.restart" .) }}
 
-  {{- /* Only a sync takes over Helm's fields. A failed handover and a repair both leave such fields. */}}
+  {{- /* Fields that Helm wrote pass to Argo CD only in a sync. A failed handover and a repair both leave such fields. */}}
   {{- $helmOwnsFields := or (ne (toString $live.report.outcome) "synced") $plan.recreate $fallback.restore }}
   {{- /* Where Argo CD is told to ignore a field, it sees no difference when that field's value changes. */}}
   {{- $settings := toJson (lookup "v1" "ConfigMap" .Release.Namespace "argocd-cm").data }}
   {{- $_ = set $plan "syncsAll" (or (not (empty $helmOwnsFields)) (contains "ignoreDifferences" $settings)) }}
 
-  {{- /* With manual syncs the Job runs only to repair. Helm cannot undo an edit of a custom resource. */}}
-  {{- /* The first release noted no wanted spec, so its Application counts as edited. */}}
+  {{- /* With manual syncs the Job runs only to repair. That includes an edited Application, which Helm cannot restore. */}}
+  {{- /* The first release of this module did not store the wanted spec, so its Application counts as edited. */}}
   {{- $edited := not (empty $live.application) }}
   {{- if and $live.application $live.report.wanted }}
     {{- $last := fromJson $live.report.wanted }}

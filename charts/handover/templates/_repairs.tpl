@@ -22,7 +22,7 @@ chart records them after each finished handover, and these templates bring them 
   {{- $isHelms := hasSuffix "/argocd-chart-server" $key }}
   {{- $needed := false }}
   {{- if not $now }}
-    {{- /* Helm brings back its own, and what the chart has dropped since must stay away. */}}
+    {{- /* A missing object is created again, unless Helm will do that itself or the chart no longer renders it. */}}
     {{- $needed = and (not $isHelms) (or (has $key $rendered) (not (has "ConfigMap/argocd-cm" $rendered))) }}
   {{- else if eq $now.metadata.uid $recorded.metadata.uid }}
     {{- $edited := ne (include "handover.essence" $now) (include "handover.essence" $recorded) }}
@@ -30,7 +30,10 @@ chart records them after each finished handover, and these templates bring them 
   {{- end }}
   {{- if $needed }}
     {{- $object := set (omit $recorded "metadata") "metadata" (omit $recorded.metadata "uid") }}
-    {{- /* With manual syncs no sync follows, and the record may have logins that were withdrawn since. */}}
+    {{- /*
+    With manual syncs nothing corrects the restored argocd-cm, and the record may hold logins that were removed
+    since. So only the settings that a sync needs, and the pipeline's account, come back.
+    */}}
     {{- if and (eq $key "ConfigMap/argocd-cm") (not $.Values.application.automated) }}
       {{- $data := dict "admin.enabled" "false" "accounts.pipeline" "apiKey" }}
       {{- range $field, $value := include "handover.core" (list $recorded) | fromJson | values | first }}{{ $_ := set $data (base $field) $value }}{{ end }}
@@ -42,7 +45,7 @@ chart records them after each finished handover, and these templates bring them 
 {{- toJson $objects }}
 {{- end }}
 
-{{/* The fields of an object whose edit counts. modules/drift compares the same ones at plan time. */}}
+{{/* The fields that are compared to detect an edit. modules/drift compares the same ones at plan time. */}}
 {{- define "handover.essence" -}}
 {{- toJson (list .rules .subjects (pick (.spec | default dict) "replicas" "selector" "ports") (dig "spec" "template" "spec" nil .)) }}
 {{- end }}
@@ -77,7 +80,7 @@ and its clients all go at once: in a rollout, new members of a Redis group could
       (and (eq (get $labels "app.kubernetes.io/part-of") "argocd") (eq (get $labels "app.kubernetes.io/instance") "argocd"))
       (and (hasPrefix "redis-ha" (get $labels "app")) (eq (get $labels "release") "argocd")) }}
     {{- $readsPassword := regexMatch "\"secretKeyRef\":\\{[^}]*\"name\":\"argocd-redis\"" (toJson .spec) }}
-    {{- /* A pod's token ends with its ServiceAccount, and one that has crashed waits minutes for its next start. */}}
+    {{- /* A pod's token stops working when its ServiceAccount is recreated, and a crashed pod waits minutes to restart. */}}
     {{- $cannotRecover := or (has .spec.serviceAccountName $accounts) (contains "CrashLoopBackOff" (toJson .status)) }}
     {{- if and $isOurs .metadata.ownerReferences (or (and $newPassword $readsPassword) (and $recreated $cannotRecover)) }}
       {{- print .metadata.name "\n" }}

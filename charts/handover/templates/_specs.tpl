@@ -1,4 +1,4 @@
-{{/* What Terraform wants of the Application and its project. The report repeats it for the wait Job and for plans. */}}
+{{/* The specs of the Application and its project. report.yaml also stores them, for the wait Job and later plans. */}}
 
 {{- define "handover.applicationSpec" -}}
 {{- $application := .Values.application -}}

@@ -1,4 +1,7 @@
-{{- /* Renders nothing. The bootstrap owns both credentials, so a mismatch means miswired inputs. */}}
+{{- /*
+Renders nothing, but fails if the signing key or the pipeline's token is not the cluster's. The bootstrap writes
+both, so a mismatch means that the modules are wired wrongly.
+*/}}
 {{- with (lookup "v1" "Secret" .Release.Namespace "argocd-secret").data }}
   {{- if not (get . "server.secretkey" | b64dec | sha256sum | hasPrefix $.Values.wait.keyFingerprint) }}
     {{- fail "server_secretkey is not the key that this Argo CD signs with. Pass the bootstrap's output argocd_server_secretkey." }}

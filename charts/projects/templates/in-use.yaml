@@ -1,4 +1,7 @@
-{{- /* Renders nothing. Applications whose project is gone stop syncing, and cannot be deleted cleanly. */}}
+{{- /*
+Renders nothing, but refuses to remove a project that Applications still use. They would stop syncing, and could
+not be deleted cleanly.
+*/}}
 {{- if .Capabilities.APIVersions.Has "argoproj.io/v1alpha1/AppProject" }}
 {{- range (lookup "argoproj.io/v1alpha1" "AppProject" .Release.Namespace "").items }}
   {{- $project := .metadata.name }}

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Ends Argo CD without touching what it deployed.
+# Stops and removes Argo CD without touching what it deployed.
 set -euo pipefail
 
 # shellcheck source-path=SCRIPTDIR source=../../handover/files/kubernetes-api.sh
@@ -12,8 +12,9 @@ readonly controllers='app.kubernetes.io/name%20in%20(argocd-application-controll
 
 remove() { api DELETE "$1?labelSelector=$2" >/dev/null; }
 
-# Repeated, since a controller that still runs may heal itself. A pod on a lost node never goes.
-# A failed call ends the Job: a controller that still runs would delete workloads once the namespace goes.
+# Deletes the controllers until their pods are gone, since one that still runs may recreate itself. The tries
+# are limited, because a pod on a lost node never goes away. A failed call fails the Job: a controller that
+# still runs would delete workloads when the namespace is deleted.
 stop_controllers() {
   local pods
   for _ in {1..45}; do
@@ -25,7 +26,7 @@ stop_controllers() {
   done
 }
 
-# Helm is the image's only tool that reads JSON.
+# Removes the finalizers of all objects of one kind. Helm reads the list, as the image has no other JSON tool.
 release_finalizers() {
   local -r kind=/apis/argoproj.io/v1alpha1/$here/$1 reader=/tmp/reader
   local next='' page name
@@ -54,7 +55,7 @@ remove_leftovers() {
   done
 }
 
-# Their names and labels are the same for an Argo CD in another namespace.
+# Removes the cluster roles only if they are bound to this namespace: another Argo CD's have the same labels.
 remove_cluster_roles() {
   local binding
   binding=$(api GET "$rbac/clusterrolebindings/argocd-application-controller") || return $(($? != not_found))

@@ -1,4 +1,5 @@
-# HCL has no recursion, so each depth has a module call: contenders go down, merged nodes come up.
+# HCL has no recursion, so each depth of the values has a module call. Each call passes the layers' competing
+# values (the contenders) to the next depth, and builds its merged nodes from the ones that it gets back.
 
 module "depth_0" {
   source = "./level"

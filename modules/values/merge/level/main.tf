@@ -20,14 +20,16 @@ locals {
     ]
   }
 
-  # The last offer wins, together with the offers of its kind that come straight before it.
+  # An offer is one layer's value for a path. The last offer wins, and is merged with the offers of the same
+  # kind that come straight before it. This is the index of the first of those.
   first_winner = {
     for path, offers in local.offers : path => max(0, [
       for index, offer in offers : index + 1 if offer.kind != offers[length(offers) - 1].kind
     ]...)
   }
 
-  # A map or list over an unknown value may yet be merged with it, so the result is unknown too.
+  # The offers to merge. If a map or list follows an unknown value, the two may have to be merged at apply, so
+  # the unknown value stands for the result.
   winners = {
     for path, offers in local.offers : path => [
       [offers[max(0, local.first_winner[path] - 1)]],
@@ -38,7 +40,8 @@ locals {
     ]
   }
 
-  # A map's sensitive mark moves to its members, so that its keys can be read.
+  # The members of the winning maps, by key. If a map is sensitive, its members stay so but its keys are
+  # revealed.
   members = {
     for path, winners in local.winners : path => {
       for member in concat([], [

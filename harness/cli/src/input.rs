@@ -7,7 +7,7 @@ use miette::{IntoDiagnostic, Result, WrapErr, bail};
 
 use crate::usage::usage;
 
-/// No Kubernetes Secret is larger.
+/// The most bytes that are read. No Kubernetes Secret is larger.
 const LONGEST_INPUT: u64 = 1 << 20;
 
 pub fn read_bounded(source: impl Read) -> io::Result<Vec<u8>> {
@@ -77,7 +77,7 @@ pub fn token() -> Result<String> {
     }
 }
 
-/// Says what is about to change, and goes on only with `--yes` or the user's word.
+/// Says what is about to change, and fails unless `--yes` was given or the user agrees.
 pub fn confirm(change: &str, yes: bool) -> Result<()> {
     eprintln!("{change}");
     if yes {

@@ -1,19 +1,12 @@
-use std::fmt;
+use std::fmt::Display;
 
 /// A wrong call, which exits with 2 as clap's own errors do. Any other error exits with 1.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct Usage(String);
 
-pub fn usage(message: impl fmt::Display) -> miette::Report {
+impl miette::Diagnostic for Usage {}
+
+pub fn usage(message: impl Display) -> miette::Report {
     Usage(message.to_string()).into()
 }
-
-impl fmt::Display for Usage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Usage {}
-
-impl miette::Diagnostic for Usage {}

@@ -11,15 +11,11 @@ use crate::error::{At, Error, Result};
 pub(crate) fn apply(mut terraform: Command, logs: &Path) -> Result<()> {
     let command = "terraform apply".to_owned();
     let (log, errors) = (logs.join("apply.log"), logs.join("apply-errors.log"));
-    // Files, not pipes: after Ctrl-C a closed pipe would kill Terraform before it saves its state.
+    // The output goes to files. After Ctrl-C, a closed pipe would kill Terraform before it saves
+    // its state.
     let started = terraform
-        .args([
-            "apply",
-            "-auto-approve",
-            "-input=false",
-            "-no-color",
-            "-lock-timeout=5m",
-        ])
+        .args(["apply", "-auto-approve", "-input=false", "-no-color"])
+        .arg("-lock-timeout=5m")
         .stdin(Stdio::null())
         .stdout(File::create(&log).at(&log)?)
         .stderr(File::create(&errors).at(&errors)?)
@@ -56,36 +52,14 @@ pub(crate) fn apply(mut terraform: Command, logs: &Path) -> Result<()> {
 }
 
 fn progress(line: &str) -> Option<&str> {
+    let finished = |verb: &&str| line.contains(&format!(": {verb} complete"));
     let is_progress = line.starts_with("Apply complete")
-        || [
-            ": Creation complete",
-            ": Modifications complete",
-            ": Destruction complete",
-        ]
-        .iter()
-        .any(|words| line.contains(words));
+        || ["Creation", "Modifications", "Destruction"]
+            .iter()
+            .any(finished);
     is_progress.then(|| line.split(" [id=").next().unwrap_or(line).trim_end())
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Tools;
-
-    #[test]
-    fn a_failed_apply_gives_terraforms_reason() {
-        let directory = tempfile::tempdir().unwrap();
-        fs::write(directory.path().join("main.tf"), "variable \"colour\" {}\n").unwrap();
-        let mut terraform = Tools::install().unwrap().command("terraform");
-        terraform.current_dir(&directory);
-        let message = apply(terraform, directory.path()).unwrap_err().to_string();
-        assert!(message.contains("\"colour\" is not set"), "{message}");
-    }
-
-    #[test]
-    fn progress_leaves_out_the_plan_and_ids() {
-        let done = "helm_release.this: Creation complete after 9s";
-        assert_eq!(progress(&format!("{done} [id=argocd]\n")), Some(done));
-        assert_eq!(progress("  + name = \"argocd\"\n"), None);
-    }
-}
+#[path = "../tests/unit/apply.rs"]
+mod tests;

@@ -1,14 +1,13 @@
 //! A cluster's own copy of `examples/kind`, which holds Terraform's state.
 
-use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
 use serde_json::json;
 
-use crate::error::{At, Result};
+use crate::error::Result;
 use crate::process::Run;
-use crate::{Cluster, Nodes, Workspace, argocd_version};
+use crate::{Cluster, Nodes, Workspace, argocd_version, cache};
 
 const NAME: &str = "kind";
 const SERVER_NODE_PORT: u16 = 30080;
@@ -29,7 +28,7 @@ impl Example {
         }
     }
 
-    /// Brings the copy up to date and runs `terraform init`. For three nodes it is highly available.
+    /// Brings the copy up to date and runs `terraform init`. Three nodes turn high availability on.
     pub fn initialise(&self, nodes: Nodes) -> Result<()> {
         Workspace::refresh(self.workspace())?;
         let file = self.directory().join(Self::VARIABLES);
@@ -39,12 +38,10 @@ impl Example {
             "image_mirror": self.cluster.image_mirror(),
             "high_availability": nodes == Nodes::Three,
         });
-        fs::write(&file, format!("{variables:#}\n")).at(&file)?;
+        cache::write(&file, format!("{variables:#}\n"))?;
         // The lock file may name providers that a newer version no longer pins.
-        self.terraform()
-            .args(["init", "-upgrade", "-input=false", "-no-color"])
-            .run()
-            .map(drop)
+        let init = ["init", "-upgrade", "-input=false", "-no-color"];
+        self.terraform().args(init).run().map(drop)
     }
 
     pub fn directory(&self) -> PathBuf {
@@ -63,22 +60,18 @@ impl Example {
 
     /// Where its Argo CD answers plain HTTP, as `host:port`.
     pub fn address(&self) -> Result<String> {
-        Ok(format!(
-            "127.0.0.1:{}",
-            self.cluster.host_port(SERVER_NODE_PORT)?
-        ))
+        let port = self.cluster.host_port(SERVER_NODE_PORT)?;
+        Ok(format!("127.0.0.1:{port}"))
     }
 
-    /// Empty until an apply has made it.
+    /// The pipeline account's token, or an empty string until an apply has made one.
     pub(crate) fn pipeline_token(&self) -> Result<String> {
         if !self.state_file().exists() {
             return Ok(String::new());
         }
         let outputs = self.terraform().args(["output", "-json"]).run_json()?;
-        Ok(outputs["argocd_auth_token"]["value"]
-            .as_str()
-            .unwrap_or_default()
-            .to_owned())
+        let token = outputs["argocd_auth_token"]["value"].as_str();
+        Ok(token.unwrap_or_default().to_owned())
     }
 
     fn workspace(&self) -> PathBuf {

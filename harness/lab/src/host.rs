@@ -4,57 +4,48 @@ use std::fs;
 use std::process::Command;
 
 use crate::error::{Error, Result};
-use crate::process::{Run, find_program};
+use crate::process::{Run, require_program};
 use crate::tools::conda;
 
 const CAP_SYS_RESOURCE: u32 = 24;
 
-pub(crate) fn docker() -> Command {
-    Command::new("docker")
+/// Runs `docker`, and returns its standard output.
+pub(crate) fn docker(arguments: &[&str]) -> Result<String> {
+    Command::new("docker").args(arguments).run()
 }
 
 pub(crate) fn check() -> Result<()> {
     conda::check_platform()?;
-    if find_program("docker").is_none() {
-        return Err(Error::unusable(
-            "the lab needs Docker, and there is no `docker` on PATH",
-            "Install Docker Engine; on Debian and Ubuntu, `sudo apt-get install docker.io`",
-        ));
-    }
-    match docker().arg("version").run() {
-        Err(Error::Command { output, .. }) => Err(Error::unusable(
-            format!(
-                "Docker's daemon does not answer: {}",
-                output
-                    .lines()
-                    .next()
-                    .unwrap_or_default()
-                    .trim_end_matches(['.', '?'])
-            ),
-            "Start it (`sudo systemctl start docker`), and make sure that you are in the `docker` group",
-        )),
+    require_program(
+        "docker",
+        "the lab needs Docker, and there is no `docker` on PATH",
+        "Install Docker Engine; on Debian and Ubuntu, `sudo apt-get install docker.io`",
+    )?;
+    match docker(&["version"]) {
+        Err(Error::Command { output, .. }) => {
+            let reason = output.lines().next().unwrap_or_default();
+            let reason = reason.trim_end_matches(['.', '?']);
+            Err(Error::unusable(
+                format!("Docker's daemon does not answer: {reason}"),
+                "Start it (`sudo systemctl start docker`), and make sure that you are in the `docker` group",
+            ))
+        }
         other => other.map(drop),
     }
 }
 
 pub(crate) fn check_can_build_images() -> Result<()> {
-    let mut needs = vec![
-        (
-            "apt-get",
-            "Use a Debian machine, or one that reaches the image registries",
-        ),
-        ("perl", "Install it with `sudo apt-get install perl`"),
-    ];
+    let require = |program, remedy| {
+        let problem = format!("building the lab's images needs `{program}`, which is not on PATH");
+        require_program(program, &problem, remedy)
+    };
+    let use_debian = "Use a Debian machine, or one that reaches the image registries";
+    require("apt-get", use_debian)?;
+    require("perl", "Install it with `sudo apt-get install perl`")?;
     if status("Uid").is_none_or(|uid| uid != "0") {
-        needs.push(("newuidmap", "Install it with `sudo apt-get install uidmap`"));
+        require("newuidmap", "Install it with `sudo apt-get install uidmap`")?;
     }
-    match needs.iter().find(|need| find_program(need.0).is_none()) {
-        None => Ok(()),
-        Some((program, remedy)) => Err(Error::unusable(
-            format!("building the lab's images needs `{program}`, which is not on PATH"),
-            *remedy,
-        )),
-    }
+    Ok(())
 }
 
 /// Docker refuses `--privileged` on a host that lacks this one capability.
@@ -64,6 +55,7 @@ pub(crate) fn allows_privileged_containers() -> bool {
         .is_none_or(|bits| bits & (1 << CAP_SYS_RESOURCE) != 0)
 }
 
+/// The first value of a field of `/proc/self/status`.
 fn status(field: &str) -> Option<String> {
     let status = fs::read_to_string("/proc/self/status").ok()?;
     let rest = status

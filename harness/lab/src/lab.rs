@@ -4,13 +4,12 @@ use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 
 use crate::error::{At, Error, Result};
-use crate::process::Run;
 use crate::progress::step;
 use crate::{Cluster, Example, Images, Name, Nodes, apply, cache, host};
 
-/// Present from the start of an apply until one succeeds.
+/// A file in the lab's directory that exists from the start of an apply until one succeeds.
 pub(crate) const APPLYING: &str = "applying";
-/// Present once any apply has succeeded.
+/// A file in the lab's directory that exists once any apply has succeeded.
 pub(crate) const APPLIED: &str = "applied";
 
 #[derive(Debug)]
@@ -95,11 +94,8 @@ impl Lab {
     fn forget_pending_releases(&self) -> Result<()> {
         let pending =
             "--selector=owner=helm,status in (pending-install,pending-upgrade,pending-rollback)";
-        self.cluster
-            .kubectl()
-            .args(["delete", "secrets", "--namespace=argocd", pending])
-            .run()
-            .map(drop)
+        let delete = ["delete", "secrets", "--namespace=argocd", pending];
+        self.cluster.run_kubectl(&delete).map(drop)
     }
 }
 

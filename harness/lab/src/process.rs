@@ -1,4 +1,4 @@
-//! Runs programs, and turns a failure into an error that carries their own words.
+//! Runs programs, and turns a failure into an error that quotes their error output.
 
 use std::env;
 use std::ffi::OsString;
@@ -44,7 +44,7 @@ impl Run for Command {
 }
 
 /// The program's name and its first arguments: enough to tell which step it was.
-pub(crate) fn describe(command: &Command) -> String {
+fn describe(command: &Command) -> String {
     let program = Path::new(command.get_program()).file_name();
     let words = program.into_iter().chain(command.get_args().take(3));
     let words: Vec<_> = words.map(|word| word.to_string_lossy()).collect();
@@ -55,6 +55,11 @@ pub(crate) fn find_program(name: &str) -> Option<PathBuf> {
     env::split_paths(&env::var_os("PATH")?)
         .map(|directory| directory.join(name))
         .find(|path| path.is_file())
+}
+
+/// Fails with this problem and remedy unless the program is on `PATH`.
+pub(crate) fn require_program(name: &str, problem: &str, remedy: &str) -> Result<PathBuf> {
+    find_program(name).ok_or_else(|| Error::unusable(problem, remedy))
 }
 
 /// The user's `PATH` with one directory put first.
@@ -69,18 +74,5 @@ pub(crate) fn path_with(first: &Path) -> OsString {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_failure_shows_standard_error_but_not_standard_output() {
-        let script = "echo \"$RESULT\"; echo \"$REASON\" >&2; exit 3";
-        let mut command = Command::new("sh");
-        command
-            .args(["-c", script])
-            .envs([("RESULT", "a-token"), ("REASON", "disk full")]);
-        let message = command.run().unwrap_err().to_string();
-        assert!(message.contains("disk full") && message.contains("status: 3"));
-        assert!(!message.contains("a-token"));
-    }
-}
+#[path = "../tests/unit/process.rs"]
+mod tests;

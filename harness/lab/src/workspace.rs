@@ -9,7 +9,7 @@ use argocd_stack_files::FILES;
 use crate::cache;
 use crate::error::{At, Result};
 
-/// Lists what was copied, to tell a file that the product has dropped from one made here.
+/// Lists the copied files, so that a refresh removes those that the product has dropped, and no others.
 const COPIED: &str = ".copied.json";
 
 #[derive(Clone, Debug)]
@@ -40,14 +40,12 @@ impl Workspace {
         for dropped in earlier.difference(&names) {
             cache::remove(&root.join(dropped))?;
         }
-        cache::create_parent(&list)?;
-        fs::write(&list, serde_json::to_vec(&names).at(&list)?).at(&list)?;
+        cache::write(&list, serde_json::to_vec(&names).at(&list)?)?;
         for (name, content) in files {
             let copy = root.join(name);
-            cache::create_parent(&copy)?;
             // A read-only copy could not be written over.
             cache::remove(&copy)?;
-            fs::write(&copy, content).at(&copy)?;
+            cache::write(&copy, content)?;
         }
         Ok(Self {
             root: root.to_owned(),
@@ -56,22 +54,5 @@ impl Workspace {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_refresh_follows_the_product_and_keeps_state() {
-        let copy = tempfile::tempdir().unwrap();
-        let copy = copy.path();
-        let first: &[u8] = b"first";
-        Workspace::write(&[("main.tf", first), ("charts/a/old.yaml", first)], copy).unwrap();
-        fs::write(copy.join("terraform.tfstate"), "mine").unwrap();
-
-        Workspace::write(&[("main.tf", b"second")], copy).unwrap();
-
-        let read = |file| fs::read_to_string(copy.join(file)).unwrap();
-        assert_eq!(read("main.tf"), "second");
-        assert_eq!(read("terraform.tfstate"), "mine");
-        assert!(!copy.join("charts/a/old.yaml").exists());
-    }
-}
+#[path = "../tests/unit/workspace.rs"]
+mod tests;

@@ -9,7 +9,7 @@ use crate::InputError;
 pub struct SigningKey(SecretSlice<u8>);
 
 impl SigningKey {
-    /// Takes any bytes but none, since anyone could sign with an empty key.
+    /// Refuses only an empty key, since anyone could sign with that.
     pub fn new(bytes: impl Into<Vec<u8>>) -> Result<Self, InputError> {
         let bytes = bytes.into();
         if bytes.is_empty() {

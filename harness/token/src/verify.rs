@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use crate::claims::ISSUER;
 use crate::{Claims, SigningKey, format_time};
 
-/// Go's decoder ignores the spare bits of the last character.
+/// Decodes base64 as Argo CD does: Go's decoder ignores the spare bits of the last character.
 const BASE64_AS_IN_GO: GeneralPurpose =
     GeneralPurpose::new(&URL_SAFE, NO_PAD.with_decode_allow_trailing_bits(true));
 
@@ -57,8 +57,8 @@ pub enum Rejection {
     NotYetValid(i64),
 }
 
-/// Makes the checks of Argo CD that need only the key and the time. Whether the account exists
-/// and lists the token is the cluster's to say.
+/// Makes the checks of Argo CD that need only the key and the time. Only the cluster knows whether
+/// the account exists and lists the token.
 pub fn verify(token: &str, key: &SigningKey, now: i64) -> Result<Claims, Rejection> {
     let parts: Vec<&str> = token.split('.').collect();
     let [header, payload, signature] = parts[..] else {
@@ -119,7 +119,7 @@ fn check_claims(payload: &Object, now: i64) -> Result<Claims, Rejection> {
     Ok(claims)
 }
 
-/// Tries the ways in which a key gets changed on its way into a file.
+/// Says why the signature does not match, by undoing the usual ways in which a copied key changes.
 fn explain_mismatch(key: &[u8], signed_with: impl Fn(&[u8]) -> bool) -> Rejection {
     const LINE_ENDS: [(&[u8], &str); 3] = [(b"\r\n", "CRLF"), (b"\n", "LF"), (b"", "no line end")];
     let (bare, given) = LINE_ENDS

@@ -16,7 +16,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "argocd-stack", &mut script);
-    // For Bash, the library spells the name's hyphen in two ways, and no subcommand would match.
+    // clap_complete's Bash script spells the hyphen of our name in two ways. Unless they are made
+    // the same, no subcommand is completed.
     let script = String::from_utf8_lossy(&script).replace("argocd__subcmd__stack", "argocd__stack");
     output::print(script.trim_end())
 }

@@ -56,7 +56,7 @@ pub fn run(args: Args) -> Result<()> {
     let delivered = deliver(&args, &password);
     match (saved_in, &delivered) {
         (Some(path), Ok(())) => eprintln!("The admin password is in {}.", path.display()),
-        // Without its hash the password opens nothing, and its file would block the next run.
+        // The password is useless if its hash was not delivered, and its file would block the next run.
         (Some(path), Err(_)) => drop(std::fs::remove_file(path)),
         (None, _) => {}
     }

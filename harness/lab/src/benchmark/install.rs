@@ -3,15 +3,16 @@
 use std::fs;
 use std::process::Command;
 
+use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::kubernetes;
-use super::timeline::{Sample, Stopwatch};
+use super::timeline::Sample;
 use crate::error::{At, Error, Result};
 use crate::{Cluster, Example, Nodes, cache};
 
 pub(super) struct Install<'a> {
-    cluster: &'a Cluster,
+    pub cluster: &'a Cluster,
     example: Example,
 }
 
@@ -20,10 +21,6 @@ impl<'a> Install<'a> {
         let example = Example::on(cluster);
         example.initialise(Nodes::One)?;
         Ok(Self { cluster, example })
-    }
-
-    pub fn cluster(&self) -> &Cluster {
-        self.cluster
     }
 
     /// Gives the modules these inputs beside the example's.
@@ -42,10 +39,10 @@ impl<'a> Install<'a> {
 
     pub fn apply(&self, arguments: &[&str]) -> Result<Sample> {
         let mut terraform = self.terraform("apply");
-        let mut stopwatch = time(terraform.arg("-auto-approve").args(arguments))?;
-        kubernetes::mark_pods(self.cluster, &mut stopwatch)?;
-        kubernetes::mark_sync(self.cluster, &mut stopwatch)?;
-        Ok(stopwatch.sample())
+        let mut sample = time(terraform.arg("-auto-approve").args(arguments))?;
+        kubernetes::mark_pods(self.cluster, &mut sample)?;
+        kubernetes::mark_sync(self.cluster, &mut sample)?;
+        Ok(sample)
     }
 
     /// Fails if the plan has anything to do.
@@ -61,31 +58,28 @@ impl<'a> Install<'a> {
 }
 
 /// Runs an apply, noting the end of its plan and the start and end of each Helm release.
-fn time(apply: &mut Command) -> Result<Stopwatch> {
+fn time(apply: &mut Command) -> Result<Sample> {
     let command = "terraform apply".to_owned();
-    let mut stopwatch = Stopwatch::start();
+    let started = Timestamp::now();
     let output = apply.arg("-json").output().map_err(|source| Error::Start {
         command: command.clone(),
         source,
     })?;
-    stopwatch.stop();
+    let mut sample = Sample::since(started);
 
     let mut errors = String::from_utf8_lossy(&output.stderr).into_owned();
     let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
     for message in messages.flatten() {
         if let Some(event) = event(&message) {
-            stopwatch.mark(event, &message["@timestamp"]);
+            sample.mark(event, &message["@timestamp"]);
         }
         for part in ["summary", "detail"] {
-            errors.extend(
-                message["diagnostic"][part]
-                    .as_str()
-                    .map(|text| format!("{text}\n")),
-            );
+            let text = message["diagnostic"][part].as_str();
+            errors.extend(text.map(|text| format!("{text}\n")));
         }
     }
     if output.status.success() {
-        return Ok(stopwatch);
+        return Ok(sample);
     }
     Err(Error::Command {
         command,

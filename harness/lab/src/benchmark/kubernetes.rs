@@ -1,46 +1,37 @@
 //! What the benchmark reads from the cluster, and how it empties it.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
-use super::timeline::Stopwatch;
+use super::timeline::Sample;
 use crate::Cluster;
 use crate::error::Result;
 use crate::process::Run;
 
 pub(super) const NAMESPACE: &str = "argocd";
 
-pub(super) struct Pod {
-    pub component: String,
-    pub uid: String,
-}
-
-pub(super) fn pods(cluster: &Cluster) -> Result<Vec<Pod>> {
-    let pods = list(cluster, "pods")?.into_iter().map(|pod| Pod {
-        component: component(&pod).into(),
-        uid: pod["metadata"]["uid"].to_string(),
-    });
-    Ok(pods.collect())
+/// Each pod's component, by the pod's uid.
+pub(super) fn pods(cluster: &Cluster) -> Result<BTreeMap<String, String>> {
+    let entry = |pod: &Value| (pod["metadata"]["uid"].to_string(), component(pod).into());
+    Ok(list(cluster, "pods")?.iter().map(entry).collect())
 }
 
 /// Notes when each new pod was created, and when it became ready or, for a Job's, ended.
-pub(super) fn mark_pods(cluster: &Cluster, stopwatch: &mut Stopwatch) -> Result<()> {
+pub(super) fn mark_pods(cluster: &Cluster, sample: &mut Sample) -> Result<()> {
     let mut pods = list(cluster, "pods")?;
-    // Of a component's pods, the newest counts.
+    // A later event replaces one of the same name, so each component's newest pod counts.
     pods.sort_by_key(|pod| pod["metadata"]["creationTimestamp"].to_string());
     for pod in &pods {
         let (name, status) = (component(pod), &pod["status"]);
-        stopwatch.mark(
-            format!("pod {name} created"),
-            &pod["metadata"]["creationTimestamp"],
-        );
+        let created = &pod["metadata"]["creationTimestamp"];
+        sample.mark(format!("pod {name} created"), created);
         let ended = &status["containerStatuses"][0]["state"]["terminated"]["finishedAt"];
-        stopwatch.mark(format!("pod {name} ended"), ended);
+        sample.mark(format!("pod {name} ended"), ended);
         for condition in status["conditions"].as_array().into_iter().flatten() {
             if condition["type"] == "Ready" && condition["status"] == "True" {
-                stopwatch.mark(
-                    format!("pod {name} ready"),
-                    &condition["lastTransitionTime"],
-                );
+                let ready = &condition["lastTransitionTime"];
+                sample.mark(format!("pod {name} ready"), ready);
             }
         }
     }
@@ -48,22 +39,19 @@ pub(super) fn mark_pods(cluster: &Cluster, stopwatch: &mut Stopwatch) -> Result<
 }
 
 /// Notes Argo CD's last sync of itself, if it has an Application.
-pub(super) fn mark_sync(cluster: &Cluster, stopwatch: &mut Stopwatch) -> Result<()> {
+pub(super) fn mark_sync(cluster: &Cluster, sample: &mut Sample) -> Result<()> {
     for application in list(cluster, "applications.argoproj.io")? {
         let sync = &application["status"]["operationState"];
-        stopwatch.mark("Argo CD's last sync started", &sync["startedAt"]);
-        stopwatch.mark("Argo CD's last sync ended", &sync["finishedAt"]);
+        sample.mark("Argo CD's last sync started", &sync["startedAt"]);
+        sample.mark("Argo CD's last sync ended", &sync["finishedAt"]);
     }
     Ok(())
 }
 
 /// Removes whichever Argo CD is there, with its CRDs, and returns once all of it is gone.
 pub(super) fn empty(cluster: &Cluster) -> Result<()> {
-    let delete = |what: &[&str]| {
-        let mut kubectl = cluster.kubectl();
-        kubectl.args(["delete", "--ignore-not-found", "--timeout=5m"]);
-        kubectl.args(what).run().map(drop)
-    };
+    let command = ["delete", "--ignore-not-found", "--timeout=5m"];
+    let delete = |what: &[&str]| cluster.run_kubectl(&[&command, what].concat()).map(drop);
     // The controller goes first, or it would put the rest back.
     for kinds in ["statefulsets,deployments,jobs", "pods"] {
         delete(&[kinds, "--all", "--now", "--namespace", NAMESPACE])?;
@@ -72,14 +60,8 @@ pub(super) fn empty(cluster: &Cluster) -> Result<()> {
     let crds = crds.map(|name| format!("crd/{name}.argoproj.io"));
     delete(&crds.each_ref().map(String::as_str))?;
     let roles = "clusterroles,clusterrolebindings";
-    let names = cluster
-        .kubectl()
-        .args(["get", roles, "--output=name"])
-        .run()?;
-    let mut objects: Vec<_> = names
-        .lines()
-        .filter(|name| name.contains("/argocd-"))
-        .collect();
+    let names = cluster.run_kubectl(&["get", roles, "--output=name"])?;
+    let mut objects = Vec::from_iter(names.lines().filter(|name| name.contains("/argocd-")));
     let namespace = format!("namespace/{NAMESPACE}");
     objects.push(&namespace);
     delete(&objects)

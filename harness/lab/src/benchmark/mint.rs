@@ -1,4 +1,4 @@
-//! `token mint` with a key at hand, beside `argocd account generate-token`.
+//! Times an offline `token mint` against `argocd account generate-token`.
 
 use std::fs;
 use std::io::{self, Write};
@@ -21,15 +21,9 @@ pub(super) fn measure(
 ) -> Result<()> {
     let example = Example::on(cluster);
     let mut argocd = cluster.command("argocd");
-    argocd.args([
-        "account",
-        "generate-token",
-        "--account=pipeline",
-        "--plaintext",
-    ]);
-    argocd
-        .arg("--config")
-        .arg(cluster.directory().join("argocd-config"));
+    let config = cluster.directory().join("argocd-config");
+    argocd.args(["account", "generate-token", "--account=pipeline"]);
+    argocd.args(["--plaintext", "--config"]).arg(config);
     argocd.env("ARGOCD_AUTH_TOKEN", example.pipeline_token()?);
     argocd.env("ARGOCD_SERVER", example.address()?);
 
@@ -49,7 +43,8 @@ fn mint(binary: &Path) -> Command {
     mint
 }
 
-/// The command's peak resident size when it prints its result, which a full pipe holds up.
+/// The command's peak resident size. Its output pipe is full, so it blocks when it prints its
+/// result, and its size can be read then.
 /// `getrusage` would count this process's memory too, since the child starts as its copy.
 fn peak_memory(mut command: Command) -> Result<u64> {
     let program = Path::new(command.get_program()).to_owned();
@@ -73,24 +68,5 @@ fn peak_memory(mut command: Command) -> Result<u64> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn peak_of(script: &str) -> Result<u64> {
-        let mut shell = Command::new("sh");
-        shell.args(["-c", script]);
-        peak_memory(shell)
-    }
-
-    #[test]
-    fn the_peak_is_the_childs_own_and_outlasts_its_use() {
-        let small = peak_of("echo done").unwrap();
-        let large = peak_of("x=$(printf %8000000s); x=; echo done").unwrap();
-        assert!(small < 4_000_000 && large > 8_000_000, "{small} {large}");
-    }
-
-    #[test]
-    fn a_command_that_fails_has_no_peak() {
-        assert!(peak_of("exit 1").is_err());
-    }
-}
+#[path = "../../tests/unit/benchmark_mint.rs"]
+mod tests;

@@ -16,12 +16,11 @@ use self::install::Install;
 use self::peer::Peer;
 pub use self::report::{Comparison, Measure, Report, Series};
 pub use self::timeline::Milestone;
-use self::timeline::Sample;
 use crate::error::{Error, Result};
 use crate::progress::step;
 use crate::{Cluster, Images, Name, Nodes, Tools, host, lab};
 
-/// Repositories and projects in the larger plan. It has half as many accounts.
+/// How many repositories and projects the larger plan has. It has half as many accounts.
 const SCALE: usize = 100;
 
 #[derive(Clone, Debug)]
@@ -49,8 +48,8 @@ impl Benchmark {
         }
         let cluster = Cluster::ensure(name, self.images, Nodes::One)?;
         let install = Install::initialise(&cluster)?;
-        let mut report = Report::new(peer.title());
-        // In turns, so that a machine whose load changes treats both alike.
+        let mut report = Report::new(&peer.title);
+        // The peer and the stack take turns, so that a change in the machine's load affects both.
         for round in 1..=self.runs.get() {
             eprintln!("Round {round} of {}", self.runs);
             time_installs(&peer, &install, &mut report)?;
@@ -74,7 +73,7 @@ impl Benchmark {
                 install.apply(&[])
             })?;
             for _ in 0..self.runs.get() {
-                record(report, measure, || install.empty_plan())?;
+                report.record(measure, || install.empty_plan())?;
             }
         }
         Ok(())
@@ -82,42 +81,29 @@ impl Benchmark {
 }
 
 fn time_installs(peer: &Peer, install: &Install, report: &mut Report) -> Result<()> {
-    let cluster = install.cluster();
+    let cluster = install.cluster;
     install.remove()?;
-    record(report, Measure::PeerInstall, || peer.install(cluster))?;
+    report.record(Measure::PeerInstall, || peer.install(cluster))?;
 
     install.remove()?;
-    record(report, Measure::SelfManaged, || install.apply(&[]))?;
+    report.record(Measure::SelfManaged, || install.apply(&[]))?;
     let mut inputs = json!({ "exec_enabled": true });
     install.configure(json!({}), inputs.clone())?;
-    record(report, Measure::Setting, || install.apply(&[]))?;
+    report.record(Measure::Setting, || install.apply(&[]))?;
     inputs["oidc"] = oidc();
     install.configure(json!({}), inputs)?;
-    record(report, Measure::ServerSetting, || install.apply(&[]))?;
+    report.record(Measure::ServerSetting, || install.apply(&[]))?;
 
     install.remove()?;
     install.configure(json!({}), json!({ "oidc": oidc() }))?;
-    record(report, Measure::Bootstrap, || {
+    report.record(Measure::Bootstrap, || {
         install.apply(&["-target=module.bootstrap"])
     })?;
-    let before = kubernetes::pods(cluster)?;
-    record(report, Measure::Handover, || install.apply(&[]))?;
+    let mut replaced = kubernetes::pods(cluster)?;
+    report.record(Measure::Handover, || install.apply(&[]))?;
     let after = kubernetes::pods(cluster)?;
-    let replaced = before
-        .iter()
-        .filter(|pod| !after.iter().any(|now| now.uid == pod.uid));
-    report
-        .replaced_pods
-        .extend(replaced.map(|pod| pod.component.clone()));
-    Ok(())
-}
-
-fn record(
-    report: &mut Report,
-    measure: Measure,
-    work: impl FnOnce() -> Result<Sample>,
-) -> Result<()> {
-    report.add(measure, step(measure.title(), work)?);
+    replaced.retain(|uid, _| !after.contains_key(uid));
+    report.replaced_pods.extend(replaced.into_values());
     Ok(())
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::kubernetes::{self, NAMESPACE};
-use super::timeline::{Sample, Stopwatch};
+use super::timeline::Sample;
 use crate::error::{At, Error, Result};
 use crate::images::recipes::REDIS_TAG;
 use crate::process::Run;
@@ -14,7 +14,8 @@ use crate::{Cluster, Tools, argocd_version};
 
 pub(super) struct Peer {
     archive: PathBuf,
-    title: String,
+    /// The chart's name and version.
+    pub title: String,
 }
 
 impl Peer {
@@ -25,7 +26,7 @@ impl Peer {
                 "Give --peer a .tgz from `helm pull` or `helm package`",
             )
         };
-        // Absolute, or Helm would take a missing file for a repository's chart.
+        // The path is made absolute, or Helm would look for a missing file in a repository.
         let archive = fs::canonicalize(archive).map_err(|error| unusable(error.to_string()))?;
         let shown = (tools.command("helm").args(["show", "chart"]).arg(&archive))
             .run()
@@ -36,12 +37,8 @@ impl Peer {
         Ok(Self { archive, title })
     }
 
-    /// The chart's name and version.
-    pub fn title(&self) -> &str {
-        &self.title
-    }
-
-    /// With its defaults, but for the stack's images and without Dex, which the stack has not either.
+    /// Installs the chart with its defaults, except that, like the stack, it runs the lab's images
+    /// and no Dex.
     pub fn install(&self, cluster: &Cluster) -> Result<Sample> {
         let mut values = json!({
             "dex": { "enabled": false },
@@ -59,10 +56,8 @@ impl Peer {
         helm.args(["install", "argocd"]).arg(&self.archive);
         helm.args(["--namespace", NAMESPACE, "--create-namespace", "--wait"]);
         helm.arg("--values").arg(&file);
-        let mut stopwatch = Stopwatch::start();
-        helm.run()?;
-        stopwatch.stop();
-        kubernetes::mark_pods(cluster, &mut stopwatch)?;
-        Ok(stopwatch.sample())
+        let mut sample = Sample::of(&mut helm)?;
+        kubernetes::mark_pods(cluster, &mut sample)?;
+        Ok(sample)
     }
 }

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::timeline::{self, Milestone, Sample};
+use crate::error::Result;
+use crate::progress::step;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -44,7 +46,7 @@ impl Measure {
         }
     }
 
-    /// The measure that this one is held against, and the highest ratio that is good enough.
+    /// The measure that this one is compared with, and the highest ratio that is good enough.
     fn target(self) -> Option<(Self, f64)> {
         match self {
             Self::SelfManaged => Some((Self::PeerInstall, 1.0)),
@@ -83,7 +85,7 @@ pub struct Series {
 #[non_exhaustive]
 pub struct Comparison {
     pub baseline: Measure,
-    /// Of the two medians.
+    /// This measure's median divided by the baseline's.
     pub ratio: f64,
     pub target: f64,
 }
@@ -102,6 +104,15 @@ impl Report {
             mint_peak_memory_bytes: 0,
             samples: BTreeMap::new(),
         }
+    }
+
+    /// Announces the measure, takes one sample of it with `work`, and adds that.
+    pub(super) fn record(
+        &mut self,
+        measure: Measure,
+        work: impl FnOnce() -> Result<Sample>,
+    ) -> Result<()> {
+        step(measure.title(), work).map(|sample| self.add(measure, sample))
     }
 
     pub(super) fn add(&mut self, measure: Measure, sample: Sample) {
@@ -134,31 +145,5 @@ impl Report {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn medians_are_held_against_their_baseline() {
-        let mut report = Report::new("peer");
-        for (measure, runs) in [
-            (Measure::PeerInstall, [40.0, 90.0, 38.0]),
-            (Measure::SelfManaged, [30.0, 29.0, 70.0]),
-            (Measure::Bootstrap, [28.0, 1.0, 29.0]),
-        ] {
-            for seconds in runs {
-                report.add(
-                    measure,
-                    Sample {
-                        seconds,
-                        ..Sample::default()
-                    },
-                );
-            }
-        }
-        let series = report.series();
-        let verdicts: Vec<_> = (series.iter())
-            .map(|series| series.comparison.map(|c| (c.ratio, c.is_met())))
-            .collect();
-        assert_eq!(verdicts, [None, Some((0.75, true)), Some((0.7, false))]);
-    }
-}
+#[path = "../../tests/unit/benchmark_report.rs"]
+mod tests;

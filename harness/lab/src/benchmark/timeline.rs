@@ -12,13 +12,14 @@ use crate::process::Run;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Milestone {
     pub event: String,
-    /// Since the command started.
+    /// The time since the command started.
     pub seconds: f64,
 }
 
-/// One run of one command.
+/// One run of one command. Its times are on the wall clock, which the nodes share with this process.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sample {
+    pub started: Timestamp,
     pub seconds: f64,
     pub events: BTreeMap<String, f64>,
 }
@@ -26,57 +27,32 @@ pub(super) struct Sample {
 impl Sample {
     /// Runs a command that must succeed.
     pub fn of(command: &mut Command) -> Result<Self> {
-        let mut stopwatch = Stopwatch::start();
+        let started = Timestamp::now();
         command.run()?;
-        stopwatch.stop();
-        Ok(stopwatch.sample())
+        Ok(Self::since(started))
     }
-}
 
-/// On the wall clock, which the nodes share with this process.
-pub(super) struct Stopwatch {
-    started: Timestamp,
-    sample: Sample,
-}
-
-impl Stopwatch {
-    pub fn start() -> Self {
+    /// A run that has just ended.
+    pub fn since(started: Timestamp) -> Self {
         Self {
-            started: Timestamp::now(),
-            sample: Sample::default(),
+            started,
+            seconds: Timestamp::now().duration_since(started).as_secs_f64(),
+            events: BTreeMap::new(),
         }
-    }
-
-    pub fn stop(&mut self) {
-        self.sample.seconds = self.since_start(Timestamp::now());
     }
 
     /// Notes an event at an RFC 3339 time. One from before the start, or with no time, is left out.
     pub fn mark(&mut self, event: impl Into<String>, time: &Value) {
-        let Some(time) = time
-            .as_str()
-            .and_then(|text| text.parse::<Timestamp>().ok())
-        else {
+        let Ok(time) = time.as_str().unwrap_or_default().parse::<Timestamp>() else {
             return;
         };
         // Kubernetes cuts its times to the second, so the middle of that second is the best guess.
-        let cut = if time.subsec_nanosecond() == 0 {
-            0.5
-        } else {
-            0.0
-        };
-        let seconds = self.since_start(time) + cut;
-        if seconds > cut {
-            self.sample.events.insert(event.into(), seconds);
+        let was_cut = time.subsec_nanosecond() == 0;
+        let correction = if was_cut { 0.5 } else { 0.0 };
+        let seconds = time.duration_since(self.started).as_secs_f64();
+        if seconds > 0.0 {
+            self.events.insert(event.into(), seconds + correction);
         }
-    }
-
-    pub fn sample(self) -> Sample {
-        self.sample
-    }
-
-    fn since_start(&self, time: Timestamp) -> f64 {
-        time.duration_since(self.started).as_secs_f64()
     }
 }
 
@@ -106,46 +82,5 @@ pub(super) fn median_timeline(samples: &[Sample]) -> Vec<Milestone> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn sample(events: &[(&str, f64)]) -> Sample {
-        let events = events.iter().map(|(event, at)| (event.to_string(), *at));
-        Sample {
-            seconds: 0.0,
-            events: events.collect(),
-        }
-    }
-
-    #[test]
-    fn the_median_ignores_an_outlier_and_splits_an_even_count() {
-        assert_eq!(median(vec![9.0, 1.0, 500.0]), 9.0);
-        assert_eq!(median(vec![4.0, 1.0, 500.0, 2.0]), 3.0);
-    }
-
-    #[test]
-    fn a_timeline_is_in_order_and_leaves_out_rare_events() {
-        let samples = [
-            sample(&[("ready", 9.0), ("started", 1.0)]),
-            sample(&[("ready", 30.0), ("started", 2.0), ("rare", 5.0)]),
-            sample(&[("ready", 10.0), ("started", 3.0)]),
-        ];
-        let timeline = median_timeline(&samples);
-        let found: Vec<_> = timeline.iter().map(|m| (&*m.event, m.seconds)).collect();
-        assert_eq!(found, [("started", 2.0), ("ready", 10.0)]);
-    }
-
-    #[test]
-    fn only_events_since_the_start_are_noted() {
-        let mut stopwatch = Stopwatch {
-            started: "2030-01-01T00:00:10Z".parse().unwrap(),
-            sample: Sample::default(),
-        };
-        stopwatch.mark("earlier", &"2030-01-01T00:00:09Z".into());
-        stopwatch.mark("never", &Value::Null);
-        stopwatch.mark("cut", &"2030-01-01T00:00:12Z".into());
-        stopwatch.mark("exact", &"2030-01-01T01:00:13.25+01:00".into());
-        let expected = sample(&[("cut", 2.5), ("exact", 3.25)]);
-        assert_eq!(stopwatch.sample().events, expected.events);
-    }
-}
+#[path = "../../tests/unit/benchmark_timeline.rs"]
+mod tests;

@@ -37,30 +37,22 @@ pub(super) fn built(
         }),
         json!({ "kind": "KubeletConfiguration", "cgroupDriver": "cgroupfs", "cgroupRoot": "/" }),
     ];
-    let mut config = cluster(
-        json!({ "image": node_image, "extraMounts": mounts }),
-        workers,
-        patches,
-    );
+    let node = json!({ "image": node_image, "extraMounts": mounts });
+    let mut config = cluster(node, workers, patches);
     config["networking"]["disableDefaultCNI"] = true.into();
     config
 }
 
-fn cluster(node: Value, workers: usize, mut patches: Vec<Value>) -> Value {
+fn cluster(mut node: Value, workers: usize, mut patches: Vec<Value>) -> Value {
+    node["role"] = "worker".into();
     let mut nodes = vec![node; 1 + workers];
-    for (index, node) in nodes.iter_mut().enumerate() {
-        node["role"] = if index == 0 {
-            "control-plane"
-        } else {
-            "worker"
-        }
-        .into();
-    }
+    nodes[0]["role"] = "control-plane".into();
     // With no host port given, kind picks a free one.
     nodes[0]["extraPortMappings"] = PUBLISHED_PORTS
         .map(|port| json!({ "containerPort": port, "listenAddress": "127.0.0.1" }))
         .into();
-    // On a busy machine a lost election restarts its loser, and the data is not worth a disk's wait.
+    // Leader election is off, since on a busy machine a component that loses its lease restarts.
+    // etcd does not wait for the disk, since a lab's data is disposable.
     patches.push(json!({
         "kind": "ClusterConfiguration",
         "controllerManager": { "extraArgs": { "leader-elect": "false" } },
@@ -81,22 +73,5 @@ fn cluster(node: Value, workers: usize, mut patches: Vec<Value>) -> Value {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_the_control_plane_publishes_ports_and_only_on_loopback() {
-        for config in [official(2), built(2, "node", Path::new("/images"), &[])] {
-            let published = json!([
-                { "containerPort": 30080, "listenAddress": "127.0.0.1" },
-                { "containerPort": 30443, "listenAddress": "127.0.0.1" },
-            ]);
-            let nodes = config["nodes"].as_array().unwrap();
-            let found: Vec<_> = nodes
-                .iter()
-                .map(|node| &node["extraPortMappings"])
-                .collect();
-            assert_eq!(found, [&published, &Value::Null, &Value::Null]);
-        }
-    }
-}
+#[path = "../../tests/unit/cluster_config.rs"]
+mod tests;

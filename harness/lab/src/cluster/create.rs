@@ -2,7 +2,7 @@
 
 use std::fs::{self, DirBuilder, File, Permissions};
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
-use std::path::Path;
+use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -12,15 +12,15 @@ use crate::host::{self, docker};
 use crate::images::{self, Images, Recipe, recipes};
 use crate::process::{Run, find_program};
 use crate::progress::step;
-use crate::{argocd_version, parallel};
+use crate::{argocd_version, cache, parallel};
+
+const DOCKER_WRAPPER: &str = include_str!("../../assets/docker-unprivileged.sh");
 
 impl Cluster {
     pub(super) fn create(&self, nodes: Nodes, lock: &File) -> Result<()> {
         // The directory will hold credentials: the kubeconfig, and Terraform's state.
-        DirBuilder::new()
-            .mode(0o700)
-            .create(&self.directory)
-            .at(&self.directory)?;
+        let created = DirBuilder::new().mode(0o700).create(&self.directory);
+        created.at(&self.directory)?;
         let config = match self.images {
             Images::Built => self.prepare_images(nodes)?,
             _ => config::official(nodes.workers()),
@@ -53,12 +53,8 @@ impl Cluster {
         let node = step("Loading the node image", || {
             images::load_into_docker(&recipes::node(), cache)
         })?;
-        Ok(config::built(
-            nodes.workers(),
-            &node,
-            &cache.join("images"),
-            &archives[..2],
-        ))
+        let (images, at_boot) = (cache.join("images"), &archives[..2]);
+        Ok(config::built(nodes.workers(), &node, &images, at_boot))
     }
 
     fn start_nodes(&self, config: &Value, lock: &File) -> Result<()> {
@@ -70,42 +66,32 @@ impl Cluster {
         kind.env("KIND_EXPERIMENTAL_PROVIDER", "docker");
         if !host::allows_privileged_containers() {
             let wrappers = self.directory.join("bin");
-            write_docker_wrapper(&wrappers)?;
-            kind.env(
-                "ARGOCD_STACK_DOCKER",
-                find_program("docker").unwrap_or_default(),
-            );
+            let wrapper = wrappers.join("docker");
+            cache::write(&wrapper, DOCKER_WRAPPER)?;
+            fs::set_permissions(&wrapper, Permissions::from_mode(0o755)).at(&wrapper)?;
+            let real_docker = find_program("docker").unwrap_or_default();
+            kind.env("ARGOCD_STACK_DOCKER", real_docker);
             kind.env("PATH", self.tools.path_after(&wrappers));
         }
-        // Should kind outlive a killed run, it keeps the lock, and the next run waits for it.
-        kind.stdin(lock.try_clone().at(&self.directory)?)
-            .run()
-            .map(drop)
+        // kind holds the lock as its input, so if it outlives a killed run, the next run waits.
+        kind.stdin(lock.try_clone().at(&self.directory)?);
+        kind.run().map(drop)
     }
 
+    /// Gives each built node its pod network, and a route to the pods of each other node.
     pub(super) fn connect_pods(&self) -> Result<()> {
-        self.kubectl()
-            .args([
-                "wait",
-                "nodes",
-                "--all",
-                "--for=jsonpath={.spec.podCIDR}",
-                "--timeout=2m",
-            ])
-            .run()?;
-        let template = "{range .items[*]}{.metadata.name} {.spec.podCIDR} \
+        let has_range = "--for=jsonpath={.spec.podCIDR}";
+        self.run_kubectl(&["wait", "nodes", "--all", has_range, "--timeout=2m"])?;
+        let output = "--output=jsonpath={range .items[*]}{.metadata.name} {.spec.podCIDR} \
             {.status.addresses[?(@.type=='InternalIP')].address}{'\\n'}{end}";
-        let listing = self
-            .kubectl()
-            .args(["get", "nodes", &format!("--output=jsonpath={template}")])
-            .run()?;
+        let listing = self.run_kubectl(&["get", "nodes", output])?;
         let nodes: Vec<[&str; 3]> = listing
             .lines()
             .filter_map(|line| line.splitn(3, ' ').collect::<Vec<_>>().try_into().ok())
             .collect();
         for [name, own_range, _] in &nodes {
             let others = nodes.iter().filter(|[other, ..]| other != name);
-            docker()
+            Command::new("docker")
                 .args(["exec", name, "connect-pods", config::POD_RANGE, own_range])
                 .args(others.map(|[_, range, address]| format!("{range}={address}")))
                 .run()?;
@@ -155,29 +141,13 @@ impl Cluster {
             r#"[ -e "/run/$1" ] || {{ ctr --namespace k8s.io images import "{}/$1" && touch "/run/$1"; }}"#,
             config::ARCHIVES
         );
-        let import = |node: &String| {
-            let call = ["exec", node, "sh", "-c", &script, "import"];
-            docker().args(call).arg(recipe.file_name()).run().map(drop)
-        };
-        let nodes = super::containers(super::NODE_LABEL, &self.id)?;
-        parallel::map(&nodes, import).map(drop)
+        let archive = recipe.file_name();
+        let import =
+            |node: &String| docker(&["exec", node, "sh", "-c", &script, "import", &archive]);
+        parallel::map(&self.node_containers()?, import).map(drop)
     }
 
     fn in_kube_system(&self, arguments: &[&str]) -> Result<String> {
-        self.kubectl()
-            .args(arguments)
-            .arg("--namespace=kube-system")
-            .run()
+        self.run_kubectl(&[arguments, &["--namespace=kube-system"]].concat())
     }
-}
-
-fn write_docker_wrapper(directory: &Path) -> Result<()> {
-    let wrapper = directory.join("docker");
-    fs::create_dir(directory).at(directory)?;
-    fs::write(
-        &wrapper,
-        include_str!("../../assets/docker-unprivileged.sh"),
-    )
-    .at(&wrapper)?;
-    fs::set_permissions(&wrapper, Permissions::from_mode(0o755)).at(&wrapper)
 }

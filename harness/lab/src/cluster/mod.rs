@@ -20,9 +20,10 @@ pub use nodes::Nodes;
 
 const NODE_LABEL: &str = "io.x-k8s.kind.cluster";
 const COMPANION_LABEL: &str = "argocd-stack.cluster";
-/// Written last, so a cluster without this file is half made. It names the source of images.
+/// The file that says where a cluster's images come from. It is written last, so a cluster without
+/// it is half made.
 const FINISHED: &str = "images";
-/// A busy cluster is slow to answer, and must not be taken for a broken one.
+/// How long a cluster may take to answer. A busy one must not be mistaken for a broken one.
 const PATIENCE: Duration = Duration::from_secs(90);
 
 #[derive(Clone, Debug)]
@@ -35,23 +36,21 @@ pub struct Cluster {
 
 impl Cluster {
     /// The Docker network of the nodes.
+    #[doc(hidden)]
     pub const NETWORK: &str = "kind";
 
     /// Reuses the lab's cluster if it is healthy. Otherwise removes what is left of it,
     /// [`Cluster::directory`] included, and starts a new one. More nodes than asked for will do.
     pub fn ensure(name: &Name, images: Images, nodes: Nodes) -> Result<Self> {
         host::check()?;
-        let directory = name.directory()?;
         let lock = lock(name)?;
         if let Some(cluster) = Self::find(name)?
             && cluster.is_healthy()?
         {
-            if images != Images::Auto && images != cluster.images {
+            let running = cluster.images;
+            if images != Images::Auto && images != running {
                 return Err(Error::unusable(
-                    format!(
-                        "the lab \"{name}\" is running with {} images",
-                        cluster.images
-                    ),
+                    format!("the lab \"{name}\" is running with {running} images"),
                     format!("To use {images} ones, first run `lab down --name {name}`"),
                 ));
             }
@@ -66,24 +65,17 @@ impl Cluster {
             }
             return Ok(cluster);
         }
-        let images = images.settle()?;
-        let cluster = Self {
-            id: name.in_docker()?,
-            directory,
-            images,
-            tools: Tools::install()?,
-        };
+        let cluster = Self::new(name, images.settle()?)?;
         remove(name)?;
         cluster.create(nodes, &lock)?;
         let finished = cluster.directory.join(FINISHED);
-        fs::write(&finished, images.to_string()).at(&finished)?;
+        cache::write(&finished, cluster.images.to_string())?;
         Ok(cluster)
     }
 
     /// Removes the lab's cluster, its companions and its directory. Returns whether it had any.
     pub fn delete(name: &Name) -> Result<bool> {
-        let directory = name.directory()?;
-        if !directory.exists() && host::check().is_err() {
+        if !name.directory()?.exists() && host::check().is_err() {
             return Ok(false);
         }
         host::check()?;
@@ -92,17 +84,18 @@ impl Cluster {
     }
 
     pub(crate) fn find(name: &Name) -> Result<Option<Self>> {
-        let directory = name.directory()?;
-        let recorded = fs::read_to_string(directory.join(FINISHED)).unwrap_or_default();
-        let Ok(images) = recorded.parse() else {
-            return Ok(None);
-        };
-        Ok(Some(Self {
+        let recorded = fs::read_to_string(name.directory()?.join(FINISHED)).unwrap_or_default();
+        let images = recorded.parse().ok();
+        images.map(|images| Self::new(name, images)).transpose()
+    }
+
+    fn new(name: &Name, images: Images) -> Result<Self> {
+        Ok(Self {
             id: name.in_docker()?,
-            directory,
+            directory: name.directory()?,
             images,
             tools: Tools::install()?,
-        }))
+        })
     }
 
     pub fn tools(&self) -> &Tools {
@@ -130,6 +123,10 @@ impl Cluster {
         self.command("kubectl")
     }
 
+    pub(crate) fn run_kubectl(&self, arguments: &[&str]) -> Result<String> {
+        self.kubectl().args(arguments).run()
+    }
+
     /// The module's `image_mirror` for this cluster: `None` with official images.
     pub fn image_mirror(&self) -> Option<&'static str> {
         (self.images == Images::Built).then_some(images::MIRROR)
@@ -137,8 +134,7 @@ impl Cluster {
 
     /// The port of 127.0.0.1 that leads to node port 30080 or 30443.
     pub fn host_port(&self, node_port: u16) -> Result<u16> {
-        let node = format!("{}-control-plane", self.id);
-        let listing = docker().args(["port", &node]).run()?;
+        let listing = docker(&["port", &format!("{}-control-plane", self.id)])?;
         let start = format!("{node_port}/tcp -> 127.0.0.1:");
         let port = listing
             .lines()
@@ -152,11 +148,13 @@ impl Cluster {
     }
 
     /// A label that has [`Cluster::delete`] remove a container along with the cluster.
+    #[doc(hidden)]
     pub fn companion_label(&self) -> (&'static str, &str) {
         (COMPANION_LABEL, &self.id)
     }
 
     /// The name of a Gitea image that Docker can run, built first if need be.
+    #[doc(hidden)]
     pub fn gitea_image(&self) -> Result<String> {
         match self.images {
             Images::Built => images::load_into_docker(&recipes::gitea(), self.tools.cache()),
@@ -165,6 +163,7 @@ impl Cluster {
     }
 
     /// The name of a Traefik image that the nodes can run, built first if need be.
+    #[doc(hidden)]
     pub fn traefik_image(&self) -> Result<String> {
         if self.images != Images::Built {
             return Ok(images::OFFICIAL_TRAEFIK.to_owned());
@@ -175,6 +174,7 @@ impl Cluster {
     }
 
     /// Lets the nodes run Argo CD `v2.12.3` or `v3.3.6`, under the usual image name.
+    #[doc(hidden)]
     pub fn load_earlier_argocd(&self, version: &str) -> Result<()> {
         let recipe = recipes::argocd(version)?;
         match self.images {
@@ -183,14 +183,16 @@ impl Cluster {
         }
     }
 
-    /// A built node that has restarted has lost its routes, so it does not count.
+    fn node_containers(&self) -> Result<Vec<String>> {
+        containers(NODE_LABEL, &self.id)
+    }
+
+    /// Whether every node runs. A built node that has restarted has lost its routes, and does not count.
     pub(crate) fn is_running(&self) -> Result<bool> {
-        let nodes = containers(NODE_LABEL, &self.id)?;
+        let nodes = self.node_containers()?;
         let check = |node: &String| match self.images {
-            Images::Built => docker()
-                .args(["exec", node, "test", "-e", "/run/pods-connected"])
-                .run(),
-            _ => docker().args(["exec", node, "true"]).run(),
+            Images::Built => docker(&["exec", node, "test", "-e", "/run/pods-connected"]),
+            _ => docker(&["exec", node, "true"]),
         };
         Ok(!nodes.is_empty() && nodes.iter().all(|node| check(node).is_ok()))
     }
@@ -199,7 +201,7 @@ impl Cluster {
         let started = Instant::now();
         while started.elapsed() < PATIENCE && self.kubeconfig().exists() && self.is_running()? {
             let ready = ["get", "--raw=/readyz", "--request-timeout=20s"];
-            if self.kubectl().args(ready).run().is_ok() {
+            if self.run_kubectl(&ready).is_ok() {
                 return Ok(true);
             }
             std::thread::sleep(Duration::from_secs(2));
@@ -221,27 +223,23 @@ fn lock(name: &Name) -> Result<File> {
 
 fn containers(label: &str, id: &str) -> Result<Vec<String>> {
     let filter = format!("--filter=label={label}={id}");
-    let listing = docker().args(["ps", "--all", "--quiet", &filter]).run()?;
+    let listing = docker(&["ps", "--all", "--quiet", &filter])?;
     Ok(listing.lines().map(str::to_owned).collect())
 }
 
 fn remove(name: &Name) -> Result<bool> {
     let (id, directory) = (name.in_docker()?, name.directory()?);
-    let all = [
-        containers(COMPANION_LABEL, &id)?,
-        containers(NODE_LABEL, &id)?,
-    ]
-    .concat();
+    let mut all = containers(COMPANION_LABEL, &id)?;
+    all.extend(containers(NODE_LABEL, &id)?);
     if all.is_empty() && !directory.exists() {
         return Ok(false);
     }
     step(&format!("Removing the lab \"{name}\""), || {
         cache::remove(&directory.join(FINISHED))?;
         if !all.is_empty() {
-            docker()
-                .args(["rm", "--force", "--volumes"])
-                .args(&all)
-                .run()?;
+            let mut arguments = vec!["rm", "--force", "--volumes"];
+            arguments.extend(all.iter().map(String::as_str));
+            docker(&arguments)?;
         }
         cache::remove(&directory)
     })?;

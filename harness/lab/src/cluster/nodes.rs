@@ -4,13 +4,12 @@ use super::Cluster;
 use crate::error::{Error, Result};
 use crate::host::docker;
 use crate::images::Images;
-use crate::process::Run;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Nodes {
     One,
-    /// What high availability needs. The control plane takes pods too.
+    /// What high availability needs. The control plane runs workloads too.
     Three,
 }
 
@@ -25,31 +24,22 @@ impl Nodes {
 
 impl Cluster {
     pub fn nodes(&self) -> Result<Nodes> {
-        Ok(
-            match super::containers(super::NODE_LABEL, &self.id)?.len() {
-                0..=2 => Nodes::One,
-                _ => Nodes::Three,
-            },
-        )
+        let has_three = self.node_containers()?.len() >= 3;
+        Ok(if has_three { Nodes::Three } else { Nodes::One })
     }
 
-    /// Cuts a worker's power.
+    /// Kills a worker, as a power cut would.
+    #[doc(hidden)]
     pub fn stop_worker(&self, node: &str) -> Result<()> {
-        docker().args(["kill", self.worker(node)?]).run().map(drop)
+        docker(&["kill", self.worker(node)?]).map(drop)
     }
 
     /// Starts a stopped worker, and waits until it is ready.
+    #[doc(hidden)]
     pub fn start_worker(&self, node: &str) -> Result<()> {
-        docker().args(["start", self.worker(node)?]).run()?;
-        self.kubectl()
-            .args([
-                "wait",
-                "node",
-                node,
-                "--for=condition=Ready",
-                "--timeout=3m",
-            ])
-            .run()?;
+        docker(&["start", self.worker(node)?])?;
+        let ready = "--for=condition=Ready";
+        self.run_kubectl(&["wait", "node", node, ready, "--timeout=3m"])?;
         match self.images {
             Images::Built => self.connect_pods(),
             _ => Ok(()),

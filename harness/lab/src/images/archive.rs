@@ -2,11 +2,12 @@
 //! Going through `docker build` and `docker save` would copy every byte three more times.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use rattler_digest::compute_file_digest;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
+use sha2::Sha256;
 use tar::{Builder, EntryType, Header};
 
 use super::MIRROR;
@@ -55,10 +56,13 @@ impl Recipe {
 
     /// Puts one of a package's programs in /usr/local/bin.
     pub(super) fn program(&mut self, package: Package, name: &'static str) {
-        self.entries.push((
-            format!("usr/local/bin/{name}"),
-            Entry::Program(package, name),
-        ));
+        let path = format!("usr/local/bin/{name}");
+        self.entries.push((path, Entry::Program(package, name)));
+    }
+
+    /// Puts a script in /usr/local/bin.
+    pub(super) fn script(&mut self, name: &str, text: &str) {
+        self.text(&format!("usr/local/bin/{name}"), text);
     }
 
     /// The file is executable if it starts with `#!`.
@@ -123,11 +127,10 @@ impl Recipe {
                 Entry::Link(target) => {
                     tar.append_link(&mut header(EntryType::Symlink, 0o777, 0), path, target)
                 }
-                Entry::Directory { owner } => tar.append_data(
-                    &mut header(EntryType::Directory, 0o755, *owner),
-                    path,
-                    io::empty(),
-                ),
+                Entry::Directory { owner } => {
+                    let mut header = header(EntryType::Directory, 0o755, *owner);
+                    tar.append_data(&mut header, path, io::empty())
+                }
             }
             .at(layer)?;
         }
@@ -139,7 +142,7 @@ impl Recipe {
         tar.sparse(false);
         let (mut files, mut digests) = (Vec::new(), Vec::new());
         for layer in layers {
-            let digest = sha256(layer)?;
+            let digest = hex::encode(compute_file_digest::<Sha256>(layer)?);
             let file = format!("{digest}.tar");
             tar.append_path_with_name(layer, &file)?;
             files.push(file);
@@ -153,18 +156,9 @@ impl Recipe {
         });
         let manifest =
             json!([{ "Config": "config.json", "RepoTags": self.names(), "Layers": files }]);
-        append(
-            &mut tar,
-            "config.json",
-            0o644,
-            config.to_string().as_bytes(),
-        )?;
-        append(
-            &mut tar,
-            "manifest.json",
-            0o644,
-            manifest.to_string().as_bytes(),
-        )?;
+        for (name, content) in [("config.json", config), ("manifest.json", manifest)] {
+            append(&mut tar, name, 0o644, content.to_string().as_bytes())?;
+        }
         tar.finish()
     }
 }
@@ -185,50 +179,6 @@ fn append(tar: &mut Builder<impl Write>, path: &str, mode: u32, content: &[u8]) 
     tar.append_data(&mut header, path, content)
 }
 
-fn sha256(file: &Path) -> io::Result<String> {
-    let mut reader = BufReader::with_capacity(1 << 20, File::open(file)?);
-    let mut hasher = Sha256::new();
-    while let chunk @ [_, ..] = reader.fill_buf()? {
-        hasher.update(chunk);
-        let length = chunk.len();
-        reader.consume(length);
-    }
-    Ok(hex::encode(hasher.finalize()))
-}
-
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn with_script(script: &str) -> Recipe {
-        let mut recipe = Recipe::new("sample", &[], json!({}));
-        recipe.text("start", script);
-        recipe
-    }
-
-    #[test]
-    fn the_name_follows_the_content() {
-        assert_eq!(with_script("a").names(), with_script("a").names());
-        assert_ne!(with_script("a").names(), with_script("b").names());
-    }
-
-    #[test]
-    fn only_scripts_are_executable_and_directories_keep_their_owner() {
-        let scratch = tempfile::tempdir().unwrap();
-        let layer = scratch.path().join("layer.tar");
-        let mut recipe = with_script("#!/bin/sh\n");
-        recipe.text("settings", "a = 1\n");
-        recipe.directory("home", 999);
-        recipe.write_top_layer(&layer, scratch.path()).unwrap();
-
-        let mut tar = tar::Archive::new(File::open(layer).unwrap());
-        let headers = tar
-            .entries()
-            .unwrap()
-            .map(|entry| entry.unwrap().header().clone());
-        let found: Vec<_> = headers
-            .map(|header| (header.mode().unwrap(), header.uid().unwrap()))
-            .collect();
-        assert_eq!(found, [(0o755, 0), (0o644, 0), (0o755, 999)]);
-    }
-}
+#[path = "../../tests/unit/images_archive.rs"]
+mod tests;

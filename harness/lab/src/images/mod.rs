@@ -4,17 +4,14 @@ mod archive;
 pub(crate) mod recipes;
 mod rootfs;
 
-use std::fmt;
 use std::path::Path;
-use std::str::FromStr;
 
 pub(crate) use archive::Recipe;
 
 use crate::error::{Error, Result};
 use crate::host::{self, docker};
-use crate::process::Run;
 
-/// No resolver knows this name, so nothing can be pulled from it by mistake.
+/// The registry name of built images. It never resolves, so nothing is pulled from it by mistake.
 pub(crate) const MIRROR: &str = "lab.invalid";
 
 pub(crate) const OFFICIAL_NODE: &str =
@@ -23,7 +20,8 @@ pub(crate) const OFFICIAL_GITEA: &str = "gitea/gitea:1.25.5-rootless";
 pub(crate) const OFFICIAL_TRAEFIK: &str = "traefik:v3.7.1";
 
 /// Where a cluster's images come from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase", parse_err_ty = Error, parse_err_fn = no_such_source)]
 pub enum Images {
     /// The official ones if they can be pulled and run, else built ones.
     #[default]
@@ -34,6 +32,7 @@ pub enum Images {
 
 impl Images {
     /// The choice in `ARGOCD_STACK_IMAGES`, or `Auto`.
+    #[doc(hidden)]
     pub fn from_env() -> Result<Self> {
         match std::env::var("ARGOCD_STACK_IMAGES") {
             Ok(choice) if !choice.is_empty() => choice.parse(),
@@ -59,7 +58,7 @@ fn check_official() -> Result<()> {
     }
     let argocd = format!("quay.io/argoproj/argocd:{}", crate::argocd_version());
     for image in [OFFICIAL_NODE, &argocd] {
-        if let Err(error) = docker().args(["manifest", "inspect", image]).run() {
+        if let Err(error) = docker(&["manifest", "inspect", image]) {
             return Err(Error::unusable(error.to_string(), remedy));
         }
     }
@@ -69,37 +68,13 @@ fn check_official() -> Result<()> {
 /// Makes sure that Docker has the image, and returns its name there.
 pub(crate) fn load_into_docker(recipe: &Recipe, cache: &Path) -> Result<String> {
     let name = recipe.names().remove(0);
-    if docker().args(["image", "inspect", &name]).run().is_err() {
-        docker()
-            .args(["load", "--input"])
-            .arg(recipe.build(cache)?)
-            .run()?;
+    if docker(&["image", "inspect", &name]).is_err() {
+        docker(&["load", "--input", &recipe.build(cache)?.to_string_lossy()])?;
     }
     Ok(name)
 }
 
-impl FromStr for Images {
-    type Err = Error;
-
-    fn from_str(choice: &str) -> Result<Self> {
-        [Self::Auto, Self::Official, Self::Built]
-            .into_iter()
-            .find(|images| images.to_string() == choice)
-            .ok_or_else(|| {
-                Error::unusable(
-                    format!("{choice:?} is no source of images"),
-                    "Use auto, official or built",
-                )
-            })
-    }
-}
-
-impl fmt::Display for Images {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Auto => "auto",
-            Self::Official => "official",
-            Self::Built => "built",
-        })
-    }
+fn no_such_source(choice: &str) -> Error {
+    let problem = format!("{choice:?} is no source of images");
+    Error::unusable(problem, "Use auto, official or built")
 }

@@ -16,7 +16,7 @@ const HAPROXY_TAG: &str = "3.0.27-alpine";
 const EARLIER_REDIS_TAG: &str = "8.2.3-alpine";
 const EARLIER_HAPROXY_TAG: &str = "3.0.8-alpine";
 
-const BUSYBOX: Rootfs = Rootfs::Unpacked { packages: "libc6" };
+const BUSYBOX: Rootfs = Rootfs::Unpacked("libc6");
 
 /// The packages of the official Argo CD image. With more, such as curl, a test could pass here
 /// and fail for users.
@@ -25,7 +25,8 @@ const GIT_HOST: Rootfs = Rootfs::Installed {
     packages: "ca-certificates,connect-proxy,git,gpg,gpg-agent,openssh-client,tini,tzdata",
 };
 
-/// From a node, these would act on the host, or only waste time.
+const UNITS: &str = "etc/systemd/system";
+/// The systemd units that a node must not run. They would act on the host, or only waste time.
 const MASKED_UNITS: [&str; 15] = [
     "console-getty.service",
     "getty.target",
@@ -62,30 +63,25 @@ pub(crate) fn node() -> Recipe {
     image.program(pins::KUBERNETES_NODE, "kubeadm");
     image.program(pins::KUBERNETES_NODE, "kubelet");
     image.program(pins::KUBERNETES_CLIENT, "kubectl");
-    image.text("usr/local/bin/boot", asset!("node/boot.sh"));
-    image.text("usr/local/bin/connect-pods", asset!("node/connect-pods.sh"));
+    image.script("boot", asset!("node/boot.sh"));
+    image.script("connect-pods", asset!("node/connect-pods.sh"));
     image.text("etc/containerd/config.toml", asset!("node/containerd.toml"));
     image.text("kind/version", KUBERNETES_VERSION);
     image.text(
         "kind/manifests/default-storage.yaml",
         asset!("node/storage.yaml"),
     );
-    for (unit, text) in [
-        ("containerd.service", asset!("node/containerd.service")),
-        (
-            "import-images.service",
-            asset!("node/import-images.service"),
-        ),
-        ("kubelet.service", asset!("node/kubelet.service")),
-    ] {
-        image.text(&format!("etc/systemd/system/{unit}"), text);
-        image.link(
-            &format!("etc/systemd/system/multi-user.target.wants/{unit}"),
-            &format!("../{unit}"),
-        );
-    }
+    let mut enable = |name: &str, text: &str| {
+        let unit = format!("{name}.service");
+        image.text(&format!("{UNITS}/{unit}"), text);
+        let wanted = format!("{UNITS}/multi-user.target.wants/{unit}");
+        image.link(&wanted, &format!("../{unit}"));
+    };
+    enable("containerd", asset!("node/containerd.service"));
+    enable("import-images", asset!("node/import-images.service"));
+    enable("kubelet", asset!("node/kubelet.service"));
     for unit in MASKED_UNITS {
-        image.link(&format!("etc/systemd/system/{unit}"), "/dev/null");
+        image.link(&format!("{UNITS}/{unit}"), "/dev/null");
     }
     image
 }
@@ -97,16 +93,12 @@ pub(crate) fn pause() -> Recipe {
     image
 }
 
-/// One image under every name that kubeadm asks for. Only CoreDNS's pod names no command.
+/// One image under every name that kubeadm asks for. Its entry point is CoreDNS, because
+/// only that pod names no command.
 pub(crate) fn control_plane() -> Recipe {
-    let base = Rootfs::Unpacked {
-        packages: "etcd-server,iptables",
-    };
-    let mut image = Recipe::new(
-        "control-plane",
-        &[base],
-        json!({ "Entrypoint": ["coredns"] }),
-    );
+    let base = Rootfs::Unpacked("etcd-server,iptables");
+    let config = json!({ "Entrypoint": ["coredns"] });
+    let mut image = Recipe::new("control-plane", &[base], config);
     for (package, name) in [
         (pins::KUBERNETES_SERVER, "kube-apiserver"),
         (pins::KUBERNETES_SERVER, "kube-controller-manager"),
@@ -153,14 +145,8 @@ pub(crate) fn argocd(version: &str) -> Result<Recipe> {
     ] {
         image.link(&format!("usr/local/bin/argocd-{component}"), "argocd");
     }
-    image.text(
-        "usr/local/bin/entrypoint.sh",
-        asset!("argocd/entrypoint.sh"),
-    );
-    image.text(
-        "usr/local/bin/gpg-wrapper.sh",
-        asset!("argocd/gpg-wrapper.sh"),
-    );
+    image.script("entrypoint.sh", asset!("argocd/entrypoint.sh"));
+    image.script("gpg-wrapper.sh", asset!("argocd/gpg-wrapper.sh"));
     image.directory("app/config/tls", 0);
     image.directory("app/config/gpg/source", 0);
     image.directory("app/config/gpg/keys", 999);
@@ -169,7 +155,7 @@ pub(crate) fn argocd(version: &str) -> Result<Recipe> {
     Ok(image)
 }
 
-/// Under the official image's name, with a newer helmfile and without Git or Helm's plugins.
+/// Has the official image's name, but a newer helmfile, and neither Git nor Helm's plugins.
 pub(crate) fn helmfile() -> Recipe {
     let config = json!({ "Env": ["HOME=/helm", "HELM_DATA_HOME=/helm/.local/share/helm"] });
     let mut image = Recipe::new("helmfile", &[BUSYBOX], config);
@@ -182,27 +168,20 @@ pub(crate) fn helmfile() -> Recipe {
 }
 
 pub(crate) fn redis() -> Recipe {
-    let base = Rootfs::Unpacked {
-        packages: "redis-server",
-    };
+    let base = Rootfs::Unpacked("redis-server");
     let config =
         json!({ "Entrypoint": ["docker-entrypoint.sh"], "User": "999", "WorkingDir": "/data" });
     let mut image = Recipe::new("redis", &[base], config);
     image.tag(&format!("library/redis:{REDIS_TAG}"));
     image.tag(&format!("library/redis:{EARLIER_REDIS_TAG}"));
     add_user(&mut image, "redis", 999, "data");
-    image.text(
-        "usr/local/bin/docker-entrypoint.sh",
-        asset!("redis/entrypoint.sh"),
-    );
+    image.script("docker-entrypoint.sh", asset!("redis/entrypoint.sh"));
     image.link("usr/local/bin/redis-sentinel", "/usr/bin/redis-server");
     image
 }
 
 pub(crate) fn haproxy() -> Recipe {
-    let base = Rootfs::Unpacked {
-        packages: "haproxy",
-    };
+    let base = Rootfs::Unpacked("haproxy");
     let mut image = Recipe::new("haproxy", &[base], json!({ "User": "99" }));
     image.tag(&format!("library/haproxy:{HAPROXY_TAG}"));
     image.tag(&format!("library/haproxy:{EARLIER_HAPROXY_TAG}"));
@@ -224,7 +203,7 @@ pub(crate) fn traefik() -> Recipe {
     image
 }
 
-/// ssh refuses to run as a user who has no name.
+/// Gives a user id a name and a home. ssh refuses to run as a user who has no name.
 fn add_user(image: &mut Recipe, name: &str, id: u64, home: &str) {
     image.text(
         "etc/passwd",

@@ -21,7 +21,7 @@ pub(super) enum Rootfs {
         packages: &'static str,
     },
     /// BusyBox and these packages of trixie, merely unpacked: small, and made in seconds.
-    Unpacked { packages: &'static str },
+    Unpacked(&'static str),
 }
 
 impl Rootfs {
@@ -33,7 +33,7 @@ impl Rootfs {
                 format!("--customize-hook={DROP_MANUALS}"),
                 (*suite).into(),
             ],
-            Self::Unpacked { packages } => vec![
+            Self::Unpacked(packages) => vec![
                 "--variant=extract".into(),
                 format!("--include=base-files,busybox,{packages}"),
                 format!("--extract-hook={DROP_MANUALS}"),
@@ -47,13 +47,14 @@ impl Rootfs {
         let name = format!("{}.tar", cache::fingerprint(self.arguments().join("\n")));
         cache::ensure(cache.join("rootfs").join(name), |tar| {
             let builder = apt::unpack(cache, &["mmdebstrap", "debian-archive-keyring"])?;
-            // Without root, apt runs as a user who cannot read the cache.
+            // The keyring is copied, since without root apt runs as a user who cannot read the cache.
             let scratch = tempfile::tempdir().at(&std::env::temp_dir())?;
             let keyring = scratch.path().join("debian.gpg");
             let source = builder.join("usr/share/keyrings/debian-archive-keyring.gpg");
             fs::copy(&source, &keyring).at(&source)?;
             fs::set_permissions(&scratch, Permissions::from_mode(0o755)).at(scratch.path())?;
-            // Written to standard output, so that a builder left by a killed run cannot touch it.
+            // mmdebstrap gets an open file and no path, so that one left over from a killed run
+            // cannot write to the next run's file.
             let output = fs::File::create(tar).at(tar)?;
             Command::new("perl")
                 .arg(builder.join("usr/bin/mmdebstrap"))
@@ -74,8 +75,6 @@ fn host_date_checks() -> Result<Vec<String>> {
     let settings = Command::new("apt-config")
         .args(["dump", "Acquire::Check-Date", "Acquire::Check-Valid-Until"])
         .run()?;
-    Ok(settings
-        .lines()
-        .map(|line| format!("--aptopt={line}"))
-        .collect())
+    let options = settings.lines().map(|line| format!("--aptopt={line}"));
+    Ok(options.collect())
 }

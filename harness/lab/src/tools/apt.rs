@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::error::{At, Error, Result};
-use crate::process::{Run, find_program};
+use crate::error::{At, Result};
+use crate::process::{Run, require_program};
 use crate::{cache, progress};
 
 /// Returns a directory with the files of `packages`, which apt has checked against its signatures.
@@ -13,12 +13,8 @@ pub(crate) fn unpack(cache: &Path, packages: &[&str]) -> Result<PathBuf> {
     let entry = cache.join("packages").join(packages.join("+"));
     cache::ensure(entry, |directory| {
         let names = packages.join(" and ");
-        if find_program("apt-get").is_none() {
-            return Err(Error::unusable(
-                format!("the lab gets {names} through apt, which this machine lacks"),
-                "Use a Debian or Ubuntu machine",
-            ));
-        }
+        let problem = format!("the lab gets {names} through apt, which this machine lacks");
+        require_program("apt-get", &problem, "Use a Debian or Ubuntu machine")?;
         progress::step(&format!("Installing {names}"), || {
             download(packages, directory)
         })
@@ -26,7 +22,7 @@ pub(crate) fn unpack(cache: &Path, packages: &[&str]) -> Result<PathBuf> {
 }
 
 fn download(packages: &[&str], directory: &Path) -> Result<()> {
-    // Lists of its own, since the host's may be stale and only root may refresh them.
+    // apt gets its own package lists, since the host's may be stale and only root may refresh them.
     let scratch = tempfile::tempdir().at(&std::env::temp_dir())?;
     let lists = scratch.path().join("lists");
     fs::create_dir_all(lists.join("partial")).at(&lists)?;

@@ -16,7 +16,8 @@ use walkdir::WalkDir;
 use crate::error::{At, Error, Result};
 use crate::{cache, process};
 
-/// Through these, a user's shell would point the tools at their own clusters and settings.
+/// Prefixes of the variables that are removed, because they would point the tools at the user's own
+/// clusters and settings.
 const USER_SETTINGS: [&str; 6] = ["ARGOCD_", "HELM_", "KIND_", "KUBE", "TF_", "TOFU_"];
 
 #[derive(Clone, Debug)]
@@ -31,16 +32,10 @@ impl Tools {
     pub fn install() -> Result<Self> {
         let cache = cache::root()?;
         let always = pins::always()?;
-        let pinned = format!(
-            "{cache:?}{:?}",
-            (
-                always,
-                pins::ON_DEMAND,
-                pins::PROVIDERS,
-                pip::KUBERNETES_VALIDATE
-            )
-        );
-        let directory = cache.join("tools").join(cache::fingerprint(pinned));
+        let python = pip::KUBERNETES_VALIDATE;
+        let pinned = (always, pins::ON_DEMAND, pins::PROVIDERS, python);
+        let key = cache::fingerprint(format!("{cache:?}{pinned:?}"));
+        let directory = cache.join("tools").join(key);
         let tools = Self { cache, directory };
         for (name, ..) in always {
             tools.require(name)?;
@@ -123,7 +118,8 @@ impl Tools {
         Ok(package.install(&self.cache)?.join(path))
     }
 
-    /// OpenTofu looks under its own registry's name, and does not follow a symbolic link there.
+    /// Hard-links the providers under both registries' names. OpenTofu looks only under its own, and
+    /// does not follow a symbolic link there.
     fn fill_mirror(&self, mirror: &Path) -> Result<()> {
         for provider in pins::PROVIDERS {
             let plugins = provider.install(&self.cache)?.join("plugins");
@@ -149,47 +145,5 @@ fn is_user_setting(name: &str) -> bool {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::process::Run;
-
-    #[test]
-    fn cluster_and_terraform_settings_are_dropped_but_the_labs_own_are_kept() {
-        for name in [
-            "KUBECONFIG",
-            "KUBE_HOST",
-            "TF_VAR_x",
-            "HELM_NAMESPACE",
-            "ARGOCD_SERVER",
-        ] {
-            assert!(is_user_setting(name), "{name}");
-        }
-        for name in ["HOME", "SSL_CERT_FILE", "ARGOCD_STACK_CACHE"] {
-            assert!(!is_user_setting(name), "{name}");
-        }
-    }
-
-    #[tokio::test]
-    async fn both_engines_find_all_providers_in_the_mirror() {
-        let tools = Tools::install().unwrap();
-        let providers = ["helm", "kubernetes", "random", "time"];
-        let configuration = providers.map(|name| format!("provider \"{name}\" {{}}\n"));
-        for engine in ["terraform", "tofu"] {
-            let directory = tempfile::tempdir().unwrap();
-            fs::write(directory.path().join("main.tf"), configuration.concat()).unwrap();
-            let mut init = tools.command(engine);
-            let output = init.current_dir(&directory).arg("init").run().unwrap();
-            assert_eq!(
-                output.matches("Installed hashicorp/").count(),
-                4,
-                "{output}"
-            );
-        }
-    }
-
-    #[test]
-    fn an_unknown_tool_is_named() {
-        let error = Tools::install().unwrap().require("jq").unwrap_err();
-        assert!(error.to_string().contains("no tool named \"jq\""));
-    }
-}
+#[path = "../../tests/unit/tools.rs"]
+mod tests;

@@ -7,7 +7,7 @@ pub(crate) const AGE: Package = Package {
     file: "age-1.3.1-hfc2019e_1.conda",
     sha256: "08a4c0253f8a5059fb501092eaf370378d881a885134876d7324774fa5cfbbec",
 };
-/// [`argocd_version`] picks one. From the others, adoption and upgrades are tried.
+/// The lab runs [`argocd_version`]. The tests of adoption and upgrades start from the others.
 const ARGOCD: &[Package] = &[
     Package {
         file: "argocd-cli-2.12.3-ha770c72_0.conda",
@@ -171,13 +171,5 @@ pub(crate) fn argocd(version: &str) -> Result<Package> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_version_picks_its_own_package_or_says_what_to_add() {
-        assert!(argocd("v3.3.6").unwrap().file.contains("-3.3.6-"));
-        let message = argocd("v3.3").unwrap_err().to_string();
-        assert!(message.contains("Argo CD v3.3. Add its"), "{message}");
-    }
-}
+#[path = "../../tests/unit/tools_pins.rs"]
+mod tests;

@@ -65,7 +65,7 @@ impl Addresses {
         for (_, block) in blocks(directory, "moved", engine)? {
             let whole =
                 |address: &str| format!("{prefix}{}", resource_count.replace(address, "$1"));
-            // A key stays in `from`: to move one instance does not keep the others.
+            // `from` keeps its instance key, because moving one instance does not keep the others.
             let to = key.replace_all(&block["to"], "[each]");
             self.moves.push((whole(&block["from"]), whole(&to)));
         }

@@ -147,8 +147,8 @@ fn only_argo_cd_reaches_the_repo_server_and_redis() -> Result<()> {
     Ok(())
 }
 
-/// Without the official chart's archive, the bundled chart lends its pods, which have the same labels
-/// and ports. Its own policies are then left out, so that the module's must do all the work.
+/// Without the official chart's archive, the bundled chart's pods stand in, since they have the
+/// same labels and ports. Its own policies are left out, so that only the module's are tested.
 #[test]
 fn the_official_chart_is_confined_as_well() -> Result<()> {
     let sandbox = Sandbox::new(TERRAFORM)?;

@@ -22,7 +22,8 @@ fn mirror_pull_secrets_and_scheduling_reach_every_pod() -> Result<()> {
     let first = &plan.resource("module.bootstrap.helm_release.bootstrap")?["values"];
     let handover = &plan.resource("module.argocd.helm_release.handover")?["values"];
 
-    // Argo CD's workloads, with one Redis and with its group; then the chart server, and the Job that lends the wait its pod.
+    // The pods are Argo CD's workloads, with a single and with a replicated Redis, the chart
+    // server, and the timer Job, whose pod the wait Job copies.
     for (chart, values, count) in [
         ("charts/argocd", first, 6),
         ("charts/argocd", &json!([plan.output("argocd")]), 7),

@@ -157,7 +157,8 @@ impl Outcome {
         assert_eq!(self.count("Warning:"), messages.len(), "{}", self.text);
     }
 
-    /// Holds each message as often as it is listed, however the lines are wrapped.
+    /// Checks that the output has each message as often as it is listed, however its lines are
+    /// wrapped.
     #[track_caller]
     pub fn says(&self, messages: &[&str]) {
         for message in messages {

@@ -1,4 +1,4 @@
-//! "No changes" is true: a plan sees what changed behind Terraform, and one apply puts it right.
+//! A plan must see what was changed outside Terraform, and one apply must put it right.
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};

@@ -12,7 +12,7 @@ use crate::support::inputs::Inputs;
 use crate::support::kubernetes::Kubernetes;
 use crate::support::stack::{Stack, text};
 
-/// For Terraform's own plan and bookkeeping.
+/// The time allowed for Terraform's own plan and bookkeeping.
 const SLACK_SECONDS: u64 = 45;
 
 /// The worst case: the wait Job cannot start, and the controller replaces itself with a broken pod.

@@ -66,18 +66,15 @@ pub struct Which {
 
 pub async fn run(command: Command) -> Result<()> {
     match command {
-        Command::Up { lab, ha, source } => up(
-            &lab.name,
-            source.images,
-            if ha { Nodes::Three } else { Nodes::One },
-        ),
+        Command::Up { lab, ha, source } => up(&lab.name, source.images, ha),
         Command::Env { lab, json } => env(&lab.name, json),
         Command::Down { lab } => down(&lab.name),
         Command::Bench { args, source } => bench::run(args, source.images),
     }
 }
 
-fn up(name: &Name, images: Images, nodes: Nodes) -> Result<()> {
+fn up(name: &Name, images: Images, ha: bool) -> Result<()> {
+    let nodes = if ha { Nodes::Three } else { Nodes::One };
     let lab = Lab::up(name, images, nodes).into_diagnostic()?;
     let address = lab.address().into_diagnostic()?;
     let note = match lab.cluster().image_mirror() {

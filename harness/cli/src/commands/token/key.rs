@@ -19,8 +19,8 @@ pub struct KeyArgs {
 }
 
 impl KeyArgs {
-    /// The key at hand, if any. An empty variable is an error rather than no key: a pipeline
-    /// that lost its secret must not fall back on whichever cluster it can reach.
+    /// The key in `--key-file` or the variable, if either is given. An empty variable is an error:
+    /// a pipeline that lost its secret must not fall back on whichever cluster it can reach.
     pub fn read(&self, cluster: &ClusterArgs) -> Result<Option<SigningKey>> {
         let (origin, bytes) = match (&self.key_file, std::env::var_os(VARIABLE)) {
             (Some(path), _) => {

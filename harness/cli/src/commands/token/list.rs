@@ -65,7 +65,7 @@ fn to_table(tokens: &[(String, Entry)]) -> String {
         let note = if is_expired(entry) { " (expired)" } else { "" };
         [
             account.clone(),
-            // An account chooses the ids of the tokens that it makes through the API.
+            // Escaped, because an account can choose any id for a token that it makes through the API.
             entry.id.escape_debug().to_string(),
             format_time(entry.iat),
             describe_expiry(entry.exp) + note,

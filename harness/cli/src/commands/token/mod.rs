@@ -38,7 +38,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 impl ClusterArgs {
-    /// For the commands that a key would have spared the cluster.
+    /// Connects for a command that could also work offline. A failure says how to give it a key.
     async fn connect_for_key(&self) -> Result<Cluster> {
         self.connect().await.map_err(|error| {
             error.wrap_err(format!(

@@ -5,7 +5,7 @@ use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, 
 
 pub struct Authority(CertifiedIssuer<'static, KeyPair>);
 
-/// Both in PEM.
+/// A certificate and its key, both in PEM.
 pub struct ServerCertificate {
     pub certificate: String,
     pub key: String,

@@ -17,10 +17,10 @@ use super::traefik::Traefik;
 
 const MAX_REDIRECTS: usize = 20;
 
-/// It trusts the CAs of the moment it was made: make a new one after a swap.
+/// A browser trusts the CAs that existed when it was made, so make a new one after replacing a CA.
 pub struct Browser {
     client: Client,
-    /// It visits no others.
+    /// The only origins that the browser may visit.
     origins: Vec<String>,
 }
 

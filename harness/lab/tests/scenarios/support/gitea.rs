@@ -62,7 +62,7 @@ impl Gitea {
         Ok(gitea)
     }
 
-    /// The OIDC issuer too. It has no final slash.
+    /// Gitea's URL, which is also the OIDC issuer. It has no final slash.
     pub fn url(&self) -> String {
         format!("https://{}:3000", self.address)
     }

@@ -28,8 +28,7 @@ pub struct OAuthApp {
 }
 
 impl Gitea {
-    /// With the scope `groups`, the claim of that name lists the user's organisations.
-    /// Those that do not exist yet are created.
+    /// Creates a user in these organisations, and any of them that does not exist yet.
     pub async fn create_user(&self, name: &str, organisations: &[&str]) -> Result<User> {
         let password = format!("{:032x}", rand::random::<u128>());
         let user = json!({

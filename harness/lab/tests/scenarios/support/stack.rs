@@ -74,7 +74,8 @@ impl Stack {
         Ok(())
     }
 
-    /// What was put back under Helm's name would otherwise outlive its removal from the values.
+    /// Checks that Argo CD has taken over the fields that a repair wrote as Helm's field manager.
+    /// Such a field would otherwise stay after its removal from the values.
     pub fn assert_helm_owns_nothing(&self, object: &str) -> Result<()> {
         let managers = "--output=jsonpath={.metadata.managedFields[*].manager}";
         let managers = self.kube.run(&["get", object, managers])?;

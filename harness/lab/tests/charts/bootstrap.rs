@@ -1,19 +1,14 @@
-//! `bootstrapFor`: the tracking marks, and the guard against overwriting a live install.
-
-use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
-use std::{fs, thread};
+//! `bootstrapFor`: the annotations by which Argo CD tracks objects, and the guard against overwriting a live install.
 
 use anyhow::Result;
-use argocd_stack_lab::Tools;
-use serde_json::{Value, json};
+use serde_json::json;
 
+use crate::api_server;
 use crate::render::*;
 
 const TRACKING: &str = "argocd.argoproj.io/tracking-id";
-const CONFIG_MAP: &str = "/api/v1/namespaces/gitops/configmaps/argocd-cm";
-const STATEFUL_SET: &str =
-    "/apis/apps/v1/namespaces/gitops/statefulsets/argocd-application-controller";
+const CONFIG_MAP: [&str; 3] = ["v1", "ConfigMap", "argocd-cm"];
+const STATEFUL_SET: [&str; 3] = ["apps/v1", "StatefulSet", CONTROLLER];
 
 #[test]
 fn only_a_first_server_with_no_ingress_leaves_sooner() -> Result<()> {
@@ -99,8 +94,8 @@ fn every_object_but_the_crds_is_marked_for_the_application() -> Result<()> {
 
 #[test]
 fn the_bootstrap_refuses_an_install_that_manages_itself() -> Result<()> {
-    for path in [CONFIG_MAP, STATEFUL_SET] {
-        let message = render_over("bootstrapFor: argocd", path, "argocd-controller")
+    for object in [CONFIG_MAP, STATEFUL_SET] {
+        let message = render_over("bootstrapFor: argocd", object, "argocd-controller")
             .expect_err("a refusal")
             .to_string();
         assert!(
@@ -123,64 +118,9 @@ fn the_guard_lets_a_retry_and_the_chart_alone_through() -> Result<()> {
     Ok(())
 }
 
-/// Renders against a stand-in API server that holds one object, with fields owned by `manager`.
-fn render_over(values: &str, path: &'static str, manager: &'static str) -> Result<Manifests> {
-    let listener = TcpListener::bind("127.0.0.1:0")?;
-    let kubeconfig = tempfile::NamedTempFile::new()?;
-    let config = json!({
-        "current-context": "test",
-        "contexts": [{"name": "test", "context": {"cluster": "test"}}],
-        "clusters": [{"name": "test", "cluster": {"server": format!("http://{}", listener.local_addr()?)}}],
-    });
-    fs::write(&kubeconfig, config.to_string())?;
-    thread::spawn(move || {
-        listener
-            .incoming()
-            .flatten()
-            .try_for_each(|stream| answer(&stream, path, manager))
-    });
-
-    let cache = tempfile::tempdir()?;
-    let mut helm = Tools::install()?.command("helm");
-    helm.env("KUBECONFIG", kubeconfig.path())
-        .env("KUBECACHEDIR", cache.path());
-    template(&mut helm, values, &["--dry-run=server"])
-}
-
-fn answer(mut stream: &TcpStream, held: &str, manager: &str) -> Result<()> {
-    let head: Vec<_> = BufReader::new(stream)
-        .lines()
-        .map_while(Result::ok)
-        .take_while(|line| !line.is_empty())
-        .collect();
-    let resources = |version: &str, name: &str, kind: &str| json!({"kind": "APIResourceList", "groupVersion": version, "resources": [{"name": name, "kind": kind, "namespaced": true}]});
-    let body = match head.first().and_then(|line| line.split([' ', '?']).nth(1)) {
-        Some("/api/v1") => resources("v1", "configmaps", "ConfigMap"),
-        Some("/apis/apps/v1") => resources("apps/v1", "statefulsets", "StatefulSet"),
-        Some("/apis/rbac.authorization.k8s.io/v1") => resources(
-            "rbac.authorization.k8s.io/v1",
-            "clusterrolebindings",
-            "ClusterRoleBinding",
-        ),
-        Some(path) if path == held => {
-            json!({"apiVersion": "v1", "kind": "Object", "metadata": {"managedFields": [{"manager": "kubectl"}, {"manager": manager}]}})
-        }
-        _ => Value::Null,
-    };
-    let status = if body.is_null() {
-        "404 Not Found"
-    } else {
-        "200 OK"
-    };
-    let body = if body.is_null() {
-        String::new()
-    } else {
-        body.to_string()
-    };
-    let length = body.len();
-    write!(
-        stream,
-        "HTTP/1.1 {status}\r\nContent-Type: application/json\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n{body}"
-    )?;
-    Ok(())
+/// Renders against a cluster that holds one object, with fields owned by `manager`.
+fn render_over(values: &str, [api, kind, name]: [&str; 3], manager: &str) -> Result<Manifests> {
+    let managers = json!([{"manager": "kubectl"}, {"manager": manager}]);
+    let object = json!({"apiVersion": api, "kind": kind, "metadata": {"name": name, "managedFields": managers}});
+    api_server::render_over("helm", "argocd", values, &[object])
 }

@@ -1,4 +1,4 @@
-//! A change replaces the pods that read it at start, and no others.
+//! A changed setting replaces the pods that read it at start, and no others.
 
 use anyhow::Result;
 

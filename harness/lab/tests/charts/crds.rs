@@ -12,7 +12,7 @@ fn version<'a>(chart: &'a Manifests, plural: &str) -> &'a Value {
     &chart.get(KIND, &format!("{plural}.argoproj.io"))["spec"]["versions"][0]
 }
 
-/// The schema of a dotted path, through lists.
+/// The schema at a dotted path. A list on the way stands for its items.
 fn field<'a>(version: &'a Value, path: &str) -> &'a Value {
     path.split('.')
         .fold(&version["schema"]["openAPIV3Schema"], |schema, name| {
@@ -56,7 +56,8 @@ fn a_spec_keeps_unknown_fields_only_where_any_value_is_allowed() -> Result<()> {
         assert!(field(version(&chart, "applicationsets"), path).is_object());
         assert_eq!(open("applicationsets", path), [""; 0], "{path}");
     }
-    // Before version 2.33, kubernetes_manifest replaces an object that changes below an open path.
+    // Before the provider's version 2.33, kubernetes_manifest replaces an object when a field
+    // changes below a path that keeps unknown fields.
     for plural in ["applications", "applicationsets", "appprojects"] {
         let root = &version(&chart, plural)["schema"]["openAPIV3Schema"];
         assert_eq!(root.get(KEEPS_UNKNOWN), None);

@@ -1,4 +1,4 @@
-//! The ways in to the server.
+//! The Services and Ingresses that lead to the server.
 
 use anyhow::Result;
 use serde_json::{Value, json};

@@ -1,5 +1,6 @@
 //! The bundled chart and the monitoring module, rendered by the real Helm. No cluster is needed.
 
+mod api_server;
 mod bootstrap;
 mod checksums;
 mod components;

@@ -1,4 +1,5 @@
-//! What must equal the official chart's, or a switch between the two fails or leaves objects behind.
+//! The names and selectors that must equal the official chart's. Otherwise a switch between the two
+//! charts fails or leaves objects behind.
 
 use anyhow::Result;
 use serde_json::json;

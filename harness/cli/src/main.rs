@@ -5,6 +5,7 @@ mod input;
 mod output;
 mod usage;
 
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -27,6 +28,9 @@ use crate::usage::Usage;
 Exit codes: 0 success, 1 a failed check or run, 2 a wrong call."
 )]
 struct Cli {
+    /// Show each request and each Terraform call, without bodies or flags
+    #[arg(long, short, global = true)]
+    verbose: bool,
     #[command(subcommand)]
     command: Command,
 }
@@ -49,7 +53,14 @@ enum Command {
     Completions(completions::Args),
 }
 
-fn run(command: Command) -> Result<()> {
+fn run(Cli { verbose, command }: Cli) -> Result<()> {
+    if verbose {
+        // Only this project's own lines are shown, since a library's may quote a Secret.
+        env_logger::Builder::new()
+            .filter_module("argocd_stack", log::LevelFilter::Debug)
+            .format(|line, record| writeln!(line, "> {}", record.args()))
+            .init();
+    }
     // Unwrapped, a message stays one line that a pipeline's log can be searched for.
     miette::set_hook(Box::new(|_| {
         Box::new(MietteHandlerOpts::new().wrap_lines(false).build())
@@ -90,7 +101,7 @@ fn parse() -> Cli {
 }
 
 fn main() -> ExitCode {
-    let Err(error) = run(parse().command) else {
+    let Err(error) = run(parse()) else {
         return ExitCode::SUCCESS;
     };
     eprint!("{error:?}");

@@ -1,0 +1,102 @@
+use std::collections::BTreeMap;
+
+use argocd_stack_contract::object::Data;
+use argocd_stack_contract::tokens::TokenList;
+use argocd_stack_token::Claims;
+use k8s_openapi::api::core::v1::{ConfigMap, Secret};
+use k8s_openapi::jiff::Timestamp;
+
+use crate::error::{Error, Result};
+
+/// A local account, as Argo CD reads it from `argocd-cm` and `argocd-secret`.
+#[derive(Default)]
+struct Account<'a> {
+    disabled: bool,
+    capabilities: Vec<&'a str>,
+    password_changed_at: Option<i64>,
+}
+
+/// Makes Argo CD's checks of the account that `claims` name, apart from its token list.
+pub fn check(settings: &ConfigMap, secret: &Secret, claims: &Claims) -> Result<()> {
+    let accounts = read_accounts(settings, secret)?;
+    let name = claims.account().to_owned();
+    let Some(account) = accounts.get(claims.account()) else {
+        let known = accounts.keys().map(|&name| name.into()).collect();
+        return Err(Error::UnknownAccount { name, known });
+    };
+    if account.disabled {
+        return Err(Error::AccountDisabled(name));
+    }
+    let capability = if claims.is_session() {
+        "login"
+    } else {
+        "apiKey"
+    };
+    if !account.capabilities.contains(&capability) {
+        return Err(Error::MissingCapability {
+            account: name,
+            capability,
+        });
+    }
+    match account.password_changed_at {
+        Some(changed_at) if claims.iat < changed_at => Err(Error::IssuedBeforePasswordChange {
+            account: name,
+            changed_at,
+        }),
+        _ => Ok(()),
+    }
+}
+
+fn read_accounts<'a>(
+    settings: &'a ConfigMap,
+    secret: &Secret,
+) -> Result<BTreeMap<&'a str, Account<'a>>> {
+    let admin = Account {
+        disabled: false,
+        capabilities: vec!["login"],
+        password_changed_at: secret.text("admin.passwordMtime").and_then(parse_time),
+    };
+    let mut accounts = BTreeMap::from([("admin", admin)]);
+    for (key, value) in settings.texts() {
+        match key.split('.').collect::<Vec<_>>()[..] {
+            ["accounts", name] => {
+                let account = accounts.entry(name).or_default();
+                account.capabilities.extend(value.split(',').map(str::trim));
+            }
+            ["accounts", name, "enabled"] => {
+                let broken = || Error::BrokenSetting(format!("{key} in argocd-cm"));
+                accounts.entry(name).or_default().disabled =
+                    !parse_bool(value).ok_or_else(broken)?;
+            }
+            // `accounts.admin.enabled` outranks this one.
+            ["admin", "enabled"] if settings.text("accounts.admin.enabled").is_none() => {
+                accounts.entry("admin").or_default().disabled = parse_bool(value) == Some(false);
+            }
+            _ => {}
+        }
+    }
+    for (name, account) in accounts.iter_mut().filter(|(name, _)| **name != "admin") {
+        let key = format!("accounts.{name}.passwordMtime");
+        if let Some(time) = secret.text(&key) {
+            let broken = || Error::BrokenSetting(format!("{key} in argocd-secret"));
+            account.password_changed_at = Some(parse_time(time).ok_or_else(broken)?);
+        }
+    }
+    if TokenList::read(secret, "admin").is_err() {
+        return Err(Error::BrokenSetting("admin.tokens in argocd-secret".into()));
+    }
+    Ok(accounts)
+}
+
+/// The spellings of Go's `strconv.ParseBool`.
+fn parse_bool(text: &str) -> Option<bool> {
+    match text {
+        "1" | "t" | "T" | "true" | "True" | "TRUE" => Some(true),
+        "0" | "f" | "F" | "false" | "False" | "FALSE" => Some(false),
+        _ => None,
+    }
+}
+
+fn parse_time(text: &str) -> Option<i64> {
+    Some(text.parse::<Timestamp>().ok()?.as_second())
+}

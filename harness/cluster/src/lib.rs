@@ -1,0 +1,20 @@
+//! Clients for Kubernetes and Argo CD. A [`Cluster`] only reads, and only a [`Target`] can write.
+
+mod account;
+mod argocd;
+mod cluster;
+mod error;
+pub mod helm;
+mod kubeconfig;
+mod registry;
+mod target;
+mod tls;
+
+pub use argocd::{ArgoCd, Reply};
+pub use cluster::{Cluster, Kind};
+pub use error::{Error, Result};
+pub use kube::api::LogParams;
+pub use kubeconfig::ClusterOptions;
+pub use registry::{Listing, Minted, Registry};
+pub use target::{Mismatch, Target};
+pub use tls::install_tls_provider;

@@ -1,0 +1,177 @@
+//! The token lists in `argocd-secret`, which Argo CD, Terraform and other pipelines write too.
+
+use std::time::{Duration, Instant};
+
+use argocd_stack_contract::names::{SECRET, SETTINGS, SIGNING_KEY};
+use argocd_stack_contract::object::Data;
+use argocd_stack_contract::tokens::TokenList;
+use argocd_stack_token::{AccountName, Claims, Entry, Lifetime, SigningKey, now, verify};
+use k8s_openapi::ByteString;
+use k8s_openapi::api::core::v1::{ConfigMap, Secret};
+use serde_json::json;
+
+use crate::account;
+use crate::cluster::Cluster;
+use crate::error::{Error, Result};
+use crate::target::Target;
+
+const RETRY_FOR: Duration = Duration::from_secs(60);
+const LONGEST_PAUSE_MS: u64 = 1000;
+
+/// Mints, lists, checks and revokes the API tokens of one Argo CD.
+#[derive(Clone)]
+pub struct Registry {
+    target: Target,
+}
+
+/// A token that Argo CD now accepts.
+pub struct Minted {
+    pub token: String,
+    pub entry: Entry,
+}
+
+/// What `argocd-secret` lists.
+#[derive(Debug, Default)]
+pub struct Listing {
+    /// Each token with its account's name.
+    pub tokens: Vec<(String, Entry)>,
+    /// One error for each list that could not be read.
+    pub broken: Vec<Error>,
+}
+
+impl Registry {
+    pub fn new(cluster: &Cluster) -> Self {
+        Self {
+            target: Target::without_directory(cluster),
+        }
+    }
+
+    /// Fails as `mint` would for this account, but writes nothing.
+    pub async fn check_mint(&self, account: &AccountName) -> Result<()> {
+        let (secret, settings) = (self.secret().await?, self.settings().await?);
+        prepare_mint(&settings, &secret, &Claims::new(account, now(), None)).map(drop)
+    }
+
+    /// Signs a token with the cluster's key and adds it to the account's list.
+    pub async fn mint(&self, account: &AccountName, lifetime: Option<Lifetime>) -> Result<Minted> {
+        let settings = self.settings().await?;
+        // Signed at each attempt, so that the key is the one in force when the write lands.
+        self.update(|secret| {
+            let claims = Claims::new(account, now(), lifetime);
+            let (key, mut list) = prepare_mint(&settings, secret, &claims)?;
+            list.add(claims.entry());
+            Ok((
+                list,
+                Minted {
+                    token: claims.sign(&key),
+                    entry: claims.entry(),
+                },
+            ))
+        })
+        .await
+    }
+
+    /// The tokens of one account, or of all.
+    pub async fn list(&self, account: Option<&AccountName>) -> Result<Listing> {
+        let secret = self.secret().await?;
+        let mut listing = Listing::default();
+        let wanted = |owner: &&str| account.is_none_or(|name| name.as_str() == *owner);
+        for owner in TokenList::owners(&secret).filter(wanted) {
+            match token_list(&secret, owner) {
+                Ok(list) => listing
+                    .tokens
+                    .extend(list.entries().map(|entry| (owner.into(), entry.clone()))),
+                Err(error) => listing.broken.push(error),
+            }
+        }
+        Ok(listing)
+    }
+
+    /// The one account that lists `id`. Ids given through Argo CD's API need not be unique.
+    pub async fn owner(&self, id: &str, account: Option<&AccountName>) -> Result<String> {
+        let Listing { tokens, mut broken } = self.list(account).await?;
+        let matching = tokens.into_iter().filter(|(_, entry)| entry.id == id);
+        let mut accounts: Vec<String> = matching.map(|(account, _)| account).collect();
+        accounts.dedup();
+        match accounts.len() {
+            0 => Err(broken.pop().unwrap_or(Error::UnknownToken(id.into()))),
+            1 => Ok(accounts.remove(0)),
+            _ => Err(Error::AmbiguousToken {
+                id: id.into(),
+                accounts,
+            }),
+        }
+    }
+
+    /// Takes `id` off the account's list. It is no failure if another writer did so first.
+    pub async fn revoke(&self, account: &str, id: &str) -> Result<()> {
+        self.update(|secret| {
+            let mut list = token_list(secret, account)?;
+            list.remove(id);
+            Ok((list, ()))
+        })
+        .await
+    }
+
+    /// Makes Argo CD's checks of a token, except for logouts, which only its Redis records.
+    pub async fn verify(&self, token: &str) -> Result<Claims> {
+        let secret = self.secret().await?;
+        let claims = verify(token, &signing_key(&secret)?, now())?;
+        if claims.is_project_token() {
+            return Err(Error::ProjectToken(claims.sub));
+        }
+        account::check(&self.settings().await?, &secret, &claims)?;
+        if !claims.is_session() && !token_list(&secret, claims.account())?.contains(&claims.jti) {
+            return Err(Error::NotListed {
+                account: claims.account().into(),
+                id: claims.jti,
+            });
+        }
+        Ok(claims)
+    }
+
+    /// Writes one list, provided that nobody wrote the Secret since it was read; else starts over.
+    async fn update<T>(&self, edit: impl Fn(&Secret) -> Result<(TokenList, T)>) -> Result<T> {
+        let deadline = Instant::now() + RETRY_FOR;
+        let mut pause_ms = 20;
+        while Instant::now() < deadline {
+            let secret = self.secret().await?;
+            let (list, outcome) = edit(&secret)?;
+            let patch = json!({ "data": { &list.key: ByteString(list.to_json().into()) } });
+            if self.target.patch(&secret, patch).await? {
+                return Ok(outcome);
+            }
+            // A random pause keeps writers that collided from colliding again.
+            let pause = Duration::from_millis(rand::random_range(0..=pause_ms));
+            tokio::time::sleep(pause).await;
+            pause_ms = LONGEST_PAUSE_MS.min(pause_ms * 2);
+        }
+        Err(Error::Contended)
+    }
+
+    async fn secret(&self) -> Result<Secret> {
+        self.target.cluster().require(SECRET).await
+    }
+
+    async fn settings(&self) -> Result<ConfigMap> {
+        self.target.cluster().require(SETTINGS).await
+    }
+}
+
+fn prepare_mint(
+    settings: &ConfigMap,
+    secret: &Secret,
+    claims: &Claims,
+) -> Result<(SigningKey, TokenList)> {
+    account::check(settings, secret, claims)?;
+    Ok((signing_key(secret)?, token_list(secret, claims.account())?))
+}
+
+fn signing_key(secret: &Secret) -> Result<SigningKey> {
+    let bytes = secret.bytes(SIGNING_KEY).unwrap_or_default();
+    SigningKey::new(bytes).map_err(|_| Error::NoSigningKey)
+}
+
+fn token_list(secret: &Secret, account: &str) -> Result<TokenList> {
+    TokenList::read(secret, account).map_err(Error::BrokenList)
+}

@@ -1,0 +1,139 @@
+//! Writing to the Kubernetes API, once the cluster is known to be the right one.
+
+use argocd_stack_contract::application::Application;
+use argocd_stack_contract::identity::{Identity, Proof, fingerprint};
+use argocd_stack_contract::names::{APPLICATION, SECRET, SIGNING_KEY};
+use argocd_stack_contract::object::{Data, Object};
+use k8s_openapi::api::core::v1::{Namespace, Secret};
+use kube::api::{DeleteParams, Patch, PatchParams, PostParams, Preconditions};
+use serde::de::IgnoredAny;
+use serde_json::Value;
+
+use crate::cluster::{Cluster, Kind, title};
+use crate::error::{Error, Result};
+use crate::helm;
+
+const FIELD_MANAGER: &str = "argocd-stack";
+
+/// A cluster that may be changed: it matches a Terraform directory, or there is no directory.
+///
+/// ```
+/// # use k8s_openapi::api::core::v1::Secret;
+/// async fn delete(verified: argocd_stack_cluster::Target, secret: Secret) {
+///     let _ = verified.delete(&secret).await;
+/// }
+/// ```
+///
+/// The same call does not compile for a [`Cluster`]:
+///
+/// ```compile_fail,E0599
+/// # use k8s_openapi::api::core::v1::Secret;
+/// async fn delete(unverified: argocd_stack_cluster::Cluster, secret: Secret) {
+///     let _ = unverified.delete(&secret).await;
+/// }
+/// ```
+#[derive(Clone)]
+pub struct Target(Cluster);
+
+/// Why a cluster is not known to be a directory's.
+#[derive(Debug, thiserror::Error)]
+pub enum Mismatch {
+    /// It holds what differs, such as "the uid of its namespace".
+    #[error("the cluster is not the directory's: {0} differs")]
+    Foreign(String),
+    #[error("the directory records nothing that the cluster could be compared with")]
+    NothingToCompare,
+    #[error(transparent)]
+    Unreadable(#[from] Error),
+}
+
+impl Target {
+    /// Compares the cluster with a directory. The surest fact that both hold decides.
+    pub async fn verify(cluster: &Cluster, identity: &Identity) -> Result<Self, Mismatch> {
+        let mut undecided = Mismatch::NothingToCompare;
+        for (proof, recorded) in identity {
+            match read(cluster, proof).await {
+                Ok(Some((_, live))) if recorded.contains(&live) => {
+                    return Ok(Self(cluster.clone()));
+                }
+                Ok(Some((what, _))) => return Err(Mismatch::Foreign(what)),
+                Ok(None) => {}
+                // A Role cannot always read its own namespace, and the next fact may serve.
+                Err(error @ Error::Forbidden { .. }) => undecided = error.into(),
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Err(undecided)
+    }
+
+    /// For a command that was given no Terraform directory, so that the kubeconfig alone chooses.
+    pub fn without_directory(cluster: &Cluster) -> Self {
+        Self(cluster.clone())
+    }
+
+    pub fn cluster(&self) -> &Cluster {
+        &self.0
+    }
+
+    /// Sends a merge patch. Returns false if the object has gone or changed since it was read.
+    pub async fn patch<K: Kind>(&self, object: &K, mut patch: Value) -> Result<bool> {
+        patch["metadata"]["resourceVersion"] = object.meta().resource_version.clone().into();
+        let params = PatchParams {
+            field_manager: Some(FIELD_MANAGER.into()),
+            ..Default::default()
+        };
+        let request = (self.0.at::<K>()).patch(object.name(), &params, &Patch::Merge(patch));
+        let answer = self.0.send("patch", title::<K>(object.name()), request);
+        Ok(answer.await?.is_some_and(|_: IgnoredAny| true))
+    }
+
+    /// Creates an object from its manifest. Returns false if it exists already, or its kind does not.
+    pub async fn create<K: Kind>(&self, manifest: &Value) -> Result<bool> {
+        let params = PostParams {
+            field_manager: Some(FIELD_MANAGER.into()),
+            ..Default::default()
+        };
+        let request = (self.0.at::<K>()).create(&params, manifest.to_string().into());
+        let answer = self.0.send("create", K::URL_PATH_SEGMENT, request);
+        Ok(answer.await?.is_some_and(|_: IgnoredAny| true))
+    }
+
+    /// Deletes an object. Returns false if it has gone or changed since it was read.
+    pub async fn delete<K: Kind>(&self, object: &K) -> Result<bool> {
+        let params = DeleteParams::background().preconditions(Preconditions {
+            uid: object.meta().uid.clone(),
+            resource_version: object.meta().resource_version.clone(),
+        });
+        let request = self.0.at::<K>().delete(object.name(), &params);
+        let answer = self.0.send("delete", title::<K>(object.name()), request);
+        Ok(answer.await?.is_some_and(|_: IgnoredAny| true))
+    }
+}
+
+/// Reads one fact from the cluster, and returns what to call it and its value.
+async fn read(cluster: &Cluster, proof: &Proof) -> Result<Option<(String, String)>> {
+    fn uid<K: Kind>(object: K) -> (String, String) {
+        let what = format!("the uid of {} {}", K::KIND, object.name());
+        (what, object.uid().into())
+    }
+    Ok(match proof {
+        Proof::NamespaceUid => cluster
+            .get::<Namespace>(cluster.namespace())
+            .await?
+            .map(uid),
+        Proof::SecretUid => cluster.get::<Secret>(SECRET).await?.map(uid),
+        Proof::ApplicationUid => cluster.get::<Application>(APPLICATION).await?.map(uid),
+        Proof::InstalledAt(name) => {
+            let records = cluster.list(&helm::selector(name)).await?;
+            let time = (helm::releases(&records).get(name.as_str()))
+                .and_then(|release| release.last().record()?.info.first_deployed);
+            let what = format!("the time when Helm release {name} was installed");
+            time.map(|time| (what, time.0.as_second().to_string()))
+        }
+        Proof::KeyFingerprint => {
+            let secret = cluster.get::<Secret>(SECRET).await?;
+            let key = secret.and_then(|secret| secret.bytes(SIGNING_KEY).map(fingerprint));
+            key.map(|key| ("the signing key".into(), key))
+        }
+    })
+}

@@ -1,0 +1,10 @@
+//! The names, types and rules that the modules and the CLI agree on. It does no I/O.
+
+pub mod application;
+pub mod identity;
+pub mod names;
+pub mod object;
+pub mod resources;
+pub mod secrets;
+pub mod text;
+pub mod tokens;

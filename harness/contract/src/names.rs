@@ -1,0 +1,44 @@
+//! The names that the modules and Argo CD give their objects, and the keys that they read.
+
+/// The Application by which Argo CD manages itself, and its AppProject.
+pub const APPLICATION: &str = "argocd";
+pub const DEFAULT_NAMESPACE: &str = "argocd";
+
+/// The Helm release that installs Argo CD.
+pub const INSTALL: &str = "argocd";
+/// The Helm release that holds the Application, and the ConfigMap with its outcome.
+pub const HANDOVER: &str = "argocd-handover";
+pub const WAIT: &str = "argocd-handover-wait";
+pub const VERDICT: &str = "argocd-handover-verdict";
+pub const TEARDOWN: &str = "argocd-teardown";
+/// Every Helm release that the modules make.
+pub const RELEASES: [&str; 7] = [
+    INSTALL,
+    "argocd-adopted",
+    "argocd-projects",
+    TEARDOWN,
+    HANDOVER,
+    WAIT,
+    VERDICT,
+];
+
+pub const SECRET: &str = "argocd-secret";
+/// The key of [`SECRET`] with which Argo CD signs tokens.
+pub const SIGNING_KEY: &str = "server.secretkey";
+pub const SETTINGS: &str = "argocd-cm";
+pub const PARAMETERS: &str = "argocd-cmd-params-cm";
+pub const RBAC: &str = "argocd-rbac-cm";
+/// The Deployment and the Service that serve the bundled chart or an archive.
+pub const CHART_SERVER: &str = "argocd-chart-server";
+
+/// The official chart's name. A wrapper chart has Argo CD's values under this key.
+pub const OFFICIAL_CHART: &str = "argo-cd";
+
+pub const COMPONENT_LABEL: &str = "app.kubernetes.io/component";
+pub const INSTANCE_LABEL: &str = "app.kubernetes.io/instance";
+pub const MANAGED_BY_LABEL: &str = "app.kubernetes.io/managed-by";
+pub const PART_OF_LABEL: &str = "app.kubernetes.io/part-of";
+/// The label by which the charts have Argo CD track an Application's objects.
+pub const TRACKING_LABEL: &str = "argocd.argoproj.io/instance";
+pub const TRACKING_ANNOTATION: &str = "argocd.argoproj.io/tracking-id";
+pub const RELEASE_ANNOTATION: &str = "meta.helm.sh/release-name";

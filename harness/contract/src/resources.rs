@@ -1,0 +1,14 @@
+//! What the types and names of Terraform's resources mean.
+
+/// The names of the `random_password` resources that generate the signing key.
+pub const KEY_GENERATORS: [&str; 2] = ["argocd_server_secretkey", "rotated_server_secretkey"];
+
+/// Whether a resource of this type stands for nothing, so that replacing it loses nothing.
+pub fn is_bookkeeping(kind: &str) -> bool {
+    matches!(kind, "null_resource" | "terraform_data") || kind.starts_with("time_")
+}
+
+/// Whether a resource of this type generates a value, such as a key, that a replacement changes.
+pub fn is_generator(kind: &str) -> bool {
+    kind.starts_with("random_") || kind == "jwt_hashed_token"
+}

@@ -1,0 +1,69 @@
+//! What a check is, and what it finds.
+
+use crate::repair::{Action, Repair};
+use crate::report::Severity;
+use crate::seen::{Seen, Sight};
+
+pub struct Check {
+    pub id: &'static str,
+    pub expects: &'static str,
+    pub severity: Severity,
+    pub needs: Needs,
+    pub probe: fn(&Seen) -> Faults,
+    pub remedy: &'static str,
+}
+
+pub enum Needs {
+    Nothing,
+    Install,
+    Directory,
+}
+
+pub type Faults = Sight<Vec<Fault>>;
+
+/// One thing that a check found. What it leaves out comes from the check.
+pub struct Fault {
+    pub evidence: String,
+    pub severity: Option<Severity>,
+    pub remedy: Option<String>,
+    pub repair: Option<Repair>,
+    pub temporary: bool,
+}
+
+impl Fault {
+    pub fn new(evidence: impl Into<String>) -> Self {
+        Self {
+            evidence: evidence.into(),
+            severity: None,
+            remedy: None,
+            repair: None,
+            temporary: false,
+        }
+    }
+
+    pub fn severity(mut self, severity: Severity) -> Self {
+        self.severity = Some(severity);
+        self
+    }
+
+    pub fn remedy(mut self, remedy: impl Into<String>) -> Self {
+        self.remedy = Some(remedy.into());
+        self
+    }
+
+    pub fn repair(mut self, description: impl Into<String>, action: Action) -> Self {
+        self.repair = Some(Repair::new(description.into(), action));
+        self
+    }
+
+    pub fn temporary(mut self, temporary: bool) -> Self {
+        self.temporary = temporary;
+        self
+    }
+}
+
+pub const RECOVER: &str = "Run `argocd-stack recover`.";
+
+pub fn faults(evidence: impl IntoIterator<Item = String>) -> Faults {
+    Ok(evidence.into_iter().map(Fault::new).collect())
+}

@@ -1,0 +1,75 @@
+//! Runs checks over what was seen, and words the report.
+
+use super::json::Json;
+use super::redact::Redactor;
+use super::seen::{Gap, Seen};
+use super::{Finding, Report, Severity, Skipped};
+use crate::check::{Check, Fault, Needs};
+
+/// Its faults are whatever kept the other checks from running.
+const ACCESS: Check = Check {
+    id: "access",
+    expects: "the cluster and the state can be read",
+    severity: Severity::Error,
+    needs: Needs::Nothing,
+    probe: |_| Ok(Vec::new()),
+    remedy: "Restore the access, and run this again for the checks that were skipped.",
+};
+
+pub(super) fn run(checks: &[&[Check]], seen: &Seen) -> Report {
+    let redactor = Redactor::new(seen);
+    let mut report = Report {
+        context: seen.context.clone(),
+        namespace: seen.context.as_ref().map(|_| seen.namespace.clone()),
+        directory: seen.directory.as_ref().map(|dir| dir.path.clone()),
+        failing_application: (seen.application.iter().flatten())
+            .find(|application| !application.condition("ComparisonError").is_null())
+            .map(|application| application.name().into()),
+        ..Report::default()
+    };
+    let mut denials: Vec<String> = Vec::new();
+    for check in checks.iter().copied().flatten() {
+        let outcome = match check.needs {
+            Needs::Directory if seen.directory.is_none() => continue,
+            Needs::Install if matches!(seen.config_map("argocd-cm"), Ok(None)) => {
+                Err(Gap::unknown("there is no ConfigMap argocd-cm"))
+            }
+            _ => (check.probe)(seen),
+        };
+        match outcome {
+            Ok(faults) if faults.is_empty() => report.passed.push(check.id),
+            Ok(faults) => (report.findings)
+                .extend((faults.into_iter()).map(|fault| finding(check, fault, &redactor))),
+            Err(gap) => {
+                let reason = redactor.clean(&gap.reason);
+                if gap.denied && !denials.contains(&reason) {
+                    denials.push(reason.clone());
+                }
+                let check = check.id;
+                report.skipped.push(Skipped { check, reason });
+            }
+        }
+    }
+    if denials.is_empty() {
+        report.passed.insert(0, ACCESS.id);
+    }
+    let denials = (denials.into_iter()).map(|text| finding(&ACCESS, Fault::new(text), &redactor));
+    report.findings.splice(0..0, denials);
+    if seen.apply_is_running() {
+        // What looks broken may be half done, and a repair would race with the apply.
+        (report.findings.iter_mut()).for_each(|finding| finding.repair = None);
+    }
+    report
+}
+
+fn finding(check: &Check, fault: Fault, redactor: &Redactor) -> Finding {
+    Finding {
+        check: check.id,
+        severity: fault.severity.unwrap_or(check.severity),
+        expects: check.expects,
+        evidence: redactor.clean(&fault.evidence),
+        remedy: fault.remedy.unwrap_or_else(|| check.remedy.into()),
+        repair: fault.repair,
+        temporary: fault.temporary,
+    }
+}

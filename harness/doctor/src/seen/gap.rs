@@ -1,0 +1,52 @@
+use argocd_stack_cluster::Error;
+
+/// Why something could not be seen.
+#[derive(Clone, Debug)]
+pub struct Gap {
+    pub reason: String,
+    /// Access is the cause, which is a finding of its own.
+    pub denied: bool,
+}
+
+/// Something that was read, or why it could not be.
+pub type Sight<T> = Result<T, Gap>;
+
+impl Gap {
+    pub fn denied(reason: impl Into<String>) -> Self {
+        let reason = reason.into();
+        Self {
+            reason,
+            denied: true,
+        }
+    }
+
+    pub fn unknown(reason: impl Into<String>) -> Self {
+        let reason = reason.into();
+        Self {
+            reason,
+            denied: false,
+        }
+    }
+}
+
+impl Default for Gap {
+    fn default() -> Self {
+        Self::unknown("it was not looked at")
+    }
+}
+
+impl From<&Gap> for Gap {
+    fn from(gap: &Gap) -> Self {
+        gap.clone()
+    }
+}
+
+impl From<Error> for Gap {
+    fn from(error: Error) -> Self {
+        let causes = std::iter::successors(std::error::Error::source(&error), |e| e.source());
+        match (&error, causes.last()) {
+            (Error::Forbidden { .. }, _) | (_, None) => Self::denied(error.to_string()),
+            (_, Some(cause)) => Self::denied(format!("{error}: {cause}")),
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! The objects in Argo CD's namespace, read side by side so that a dead cluster costs one deadline.
+#![allow(dead_code, reason = "TEMPORARY")]
+
+use std::collections::BTreeMap;
+
+use argocd_stack_cluster::helm::{self, Release};
+use argocd_stack_cluster::{Cluster, Kind};
+use argocd_stack_contract::application::Application;
+use argocd_stack_contract::names::*;
+use argocd_stack_contract::object::{Data, Object, named};
+use k8s_openapi::api::apps::v1::{Deployment, StatefulSet};
+use k8s_openapi::api::core::v1::{ConfigMap, Event, Namespace, Pod, Secret, Service};
+use k8s_openapi::api::networking::v1::Ingress;
+
+use super::gap::{Gap, Sight};
+use super::workload::Workload;
+
+pub struct Objects {
+    pub namespace: Sight<Option<Namespace>>,
+    pub config_maps: Sight<Vec<ConfigMap>>,
+    pub secrets: Sight<Vec<Secret>>,
+    /// Every Deployment and StatefulSet in the namespace, Argo CD's or not.
+    pub workloads: Sight<Vec<Workload>>,
+    pub pods: Sight<Vec<Pod>>,
+    pub ingresses: Sight<Vec<Ingress>>,
+    pub events: Sight<Vec<Event>>,
+    /// The Application by which Argo CD manages itself.
+    pub application: Sight<Option<Application>>,
+    pub chart_service: Sight<Option<Service>>,
+}
+
+impl Objects {
+    pub fn unread(gap: &Gap) -> Self {
+        Self {
+            namespace: Err(gap.clone()),
+            config_maps: Err(gap.clone()),
+            secrets: Err(gap.clone()),
+            workloads: Err(gap.clone()),
+            pods: Err(gap.clone()),
+            ingresses: Err(gap.clone()),
+            events: Err(gap.clone()),
+            application: Err(gap.clone()),
+            chart_service: Err(gap.clone()),
+        }
+    }
+
+    pub async fn read(cluster: &Sight<Cluster>) -> Self {
+        let name = cluster.as_ref().map_or("", Cluster::namespace);
+        let workloads = async {
+            let (deployments, sets): (Vec<Deployment>, Vec<StatefulSet>) =
+                tokio::try_join!(list(cluster), list(cluster))?;
+            let deployments = deployments.into_iter().map(Workload::from);
+            Ok(deployments
+                .chain(sets.into_iter().map(Workload::from))
+                .collect())
+        };
+        let (
+            namespace,
+            config_maps,
+            secrets,
+            workloads,
+            pods,
+            ingresses,
+            events,
+            application,
+            chart_service,
+        ) = tokio::join!(
+            get(cluster, name),
+            list(cluster),
+            list(cluster),
+            workloads,
+            list(cluster),
+            list(cluster),
+            list(cluster),
+            get(cluster, APPLICATION),
+            get(cluster, CHART_SERVER),
+        );
+        let mut objects = Self {
+            namespace,
+            config_maps,
+            secrets,
+            workloads,
+            pods,
+            ingresses,
+            events,
+            application,
+            chart_service,
+        };
+        if let (Ok(None), Ok(Some(settings))) = (&objects.application, objects.config_map(SETTINGS))
+            && let Some(name) = tracking_application(settings)
+        {
+            objects.application = get(cluster, name).await;
+        }
+        objects
+    }
+
+    pub fn config_map(&self, name: &str) -> Sight<Option<&ConfigMap>> {
+        Ok(named(self.config_maps.as_ref()?, name))
+    }
+
+    /// A ConfigMap's value, which is empty if the key or the ConfigMap is absent.
+    pub fn setting(&self, config_map: &str, key: &str) -> Sight<&str> {
+        let value = self.config_map(config_map)?.and_then(|map| map.text(key));
+        Ok(value.unwrap_or_default())
+    }
+
+    pub fn secret(&self, name: &str) -> Sight<Option<&Secret>> {
+        Ok(named(self.secrets.as_ref()?, name))
+    }
+
+    pub fn secret_value(&self, name: &str, key: &str) -> Sight<Option<&str>> {
+        Ok(self.secret(name)?.and_then(|secret| secret.text(key)))
+    }
+
+    pub fn releases(&self) -> Sight<BTreeMap<&str, Release<'_>>> {
+        Ok(helm::releases(self.secrets.as_ref()?))
+    }
+
+    /// Argo CD's workloads. They are told by their labels, whichever chart or release made them.
+    pub fn own_workloads(&self) -> Sight<Vec<&Workload>> {
+        let is_own = |workload: &&Workload| {
+            workload.label(PART_OF_LABEL) == "argocd"
+                || workload.label(INSTANCE_LABEL) == HANDOVER
+                || workload.label("app").starts_with("redis-ha")
+        };
+        Ok(self.workloads.as_ref()?.iter().filter(is_own).collect())
+    }
+
+    /// The workload of a component such as `server`.
+    pub fn component(&self, component: &str) -> Sight<Option<&Workload>> {
+        let mut workloads = self.own_workloads()?.into_iter();
+        Ok(workloads.find(|workload| workload.label(COMPONENT_LABEL) == component))
+    }
+
+    /// A workload's pods, without those that have ended or are being deleted.
+    pub fn pods_of(&self, workload: &Workload) -> Sight<Vec<&Pod>> {
+        let is_live = |pod: &&Pod| {
+            let phase = pod.status.as_ref().and_then(|it| it.phase.as_deref());
+            !pod.is_terminating() && !matches!(phase, Some("Succeeded" | "Failed"))
+        };
+        let pods = self.pods.as_ref()?.iter().filter(is_live);
+        Ok(pods.filter(|pod| workload.selects(pod)).collect())
+    }
+}
+
+pub async fn get<K: Kind>(cluster: &Sight<Cluster>, name: &str) -> Sight<Option<K>> {
+    Ok(cluster.as_ref()?.get(name).await?)
+}
+
+pub async fn list<K: Kind>(cluster: &Sight<Cluster>) -> Sight<Vec<K>> {
+    Ok(cluster.as_ref()?.list("").await?)
+}
+
+/// The name of the Application that tracks this object, under any tracking method.
+fn tracking_application(object: &impl Object) -> Option<&str> {
+    let id = object.annotation(TRACKING_ANNOTATION);
+    let names = [
+        id.split(':').next().unwrap_or_default(),
+        object.label(TRACKING_LABEL),
+        object.label(INSTANCE_LABEL),
+    ];
+    names.into_iter().find(|name| !name.is_empty())
+}

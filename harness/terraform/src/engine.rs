@@ -1,0 +1,79 @@
+//! The programs that can run a configuration, and how a call to one fails.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    Terraform,
+    OpenTofu,
+    Terragrunt,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum TerraformError {
+    #[error("{0:?} is no engine: use terraform, tofu or terragrunt")]
+    UnknownEngine(String),
+    #[error("{0} is not a directory")]
+    NoDirectory(PathBuf),
+    #[error("cannot run {engine}: install it, or put it on PATH")]
+    Start {
+        engine: Engine,
+        source: std::io::Error,
+    },
+    #[error("`{call}` failed in {directory}:\n{message}")]
+    Failed {
+        call: String,
+        directory: PathBuf,
+        message: String,
+    },
+}
+
+impl Engine {
+    pub fn program(self) -> &'static str {
+        match self {
+            Self::Terraform => "terraform",
+            Self::OpenTofu => "tofu",
+            Self::Terragrunt => "terragrunt",
+        }
+    }
+
+    /// The engine whose files are in the directory, or else the one that is installed.
+    pub fn detect(directory: &Path) -> Self {
+        let lock = std::fs::read_to_string(directory.join(".terraform.lock.hcl"));
+        if directory.join("terragrunt.hcl").exists() {
+            Self::Terragrunt
+        } else if lock.is_ok_and(|lock| lock.contains("registry.opentofu.org"))
+            || (!Self::Terraform.is_installed() && Self::OpenTofu.is_installed())
+        {
+            Self::OpenTofu
+        } else {
+            Self::Terraform
+        }
+    }
+
+    fn is_installed(self) -> bool {
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        std::env::split_paths(&path).any(|folder| folder.join(self.program()).is_file())
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.program())
+    }
+}
+
+impl FromStr for Engine {
+    type Err = TerraformError;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        [Self::Terraform, Self::OpenTofu, Self::Terragrunt]
+            .into_iter()
+            .find(|engine| engine.program() == name)
+            .ok_or_else(|| TerraformError::UnknownEngine(name.into()))
+    }
+}

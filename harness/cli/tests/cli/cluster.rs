@@ -1,55 +1,22 @@
-//! Against a small stand-in for the Kubernetes API. The lab's scenarios use a real one.
+//! Against the stand-in for the Kubernetes API. The lab's scenarios use a real one.
 
-use std::{fs, thread};
+use std::thread;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::{Value, json};
+use serde_json::json;
 use tempfile::TempDir;
-use tiny_http::{Method, Response, Server};
 
 use crate::run;
+use crate::stand_in::{Folder, argocd_secret, config_map};
 
 const MINT: &str = "token mint --account ci --yes --json";
 
 /// A folder whose kubeconfig leads to an `argocd-secret` with `list` as the tokens of `ci`.
 fn cluster(list: &str) -> TempDir {
-    let server = Server::http("127.0.0.1:0").unwrap();
-    let dir = tempfile::tempdir().unwrap();
-    let kubeconfig = json!({
-        "current-context": "test",
-        "contexts": [{"name": "test", "context": {"cluster": "test"}}],
-        "clusters": [{"name": "test", "cluster": {"server": format!("http://{}", server.server_addr())}}],
-    });
-    fs::write(dir.path().join("kubeconfig"), kubeconfig.to_string()).unwrap();
-    let settings = json!({"metadata": {}, "data": {
+    let accounts = json!({
         "accounts.ci": "login, apiKey", "accounts.off": "apiKey", "accounts.off.enabled": "false",
-    }});
-    let mut secret = json!({"metadata": {"resourceVersion": "0"}, "data": {
-        "server.secretkey": "a2V5", "accounts.ci.tokens": BASE64_STANDARD.encode(list),
-    }});
-    thread::spawn(move || {
-        for (version, mut request) in server.incoming_requests().enumerate() {
-            let mut answer = None;
-            if request.url().contains("argocd-cm") {
-                answer = Some((200, settings.clone()));
-            } else if *request.method() == Method::Patch {
-                let patch: Value = serde_json::from_reader(request.as_reader()).unwrap();
-                let expected = &patch["metadata"]["resourceVersion"];
-                if expected.is_null() || *expected == secret["metadata"]["resourceVersion"] {
-                    let changes = patch["data"].as_object().unwrap().clone();
-                    secret["data"].as_object_mut().unwrap().extend(changes);
-                    secret["metadata"]["resourceVersion"] = version.to_string().into();
-                } else {
-                    answer = Some((409, json!({"status": "Failure", "code": 409})));
-                }
-            }
-            let (code, body) = answer.unwrap_or((200, secret.clone()));
-            request
-                .respond(Response::from_string(body.to_string()).with_status_code(code))
-                .unwrap();
-        }
     });
-    dir
+    let secret = argocd_secret(&[("accounts.ci.tokens", list.into())]);
+    Folder::serving(vec![config_map("argocd-cm", accounts), secret]).0
 }
 
 #[test]

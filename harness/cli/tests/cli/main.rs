@@ -1,6 +1,8 @@
 mod cluster;
 mod help;
 mod offline;
+#[path = "../stand_in/mod.rs"]
+mod stand_in;
 
 use std::path::Path;
 

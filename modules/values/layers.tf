@@ -1,4 +1,4 @@
-# Unwraps helm_values and merges it over the defaults. merge/level/main.tf explains the idioms that
+# Unwraps helm_values and merges it over the defaults. docs/architecture.md explains the idioms that
 # keep this module's results known at plan time.
 
 locals {

@@ -1,8 +1,6 @@
-# Merges one depth of the values. Three idioms keep an unknown or sensitive leaf from spreading to
-# its parents, as it would through try(), lookup() or a conditional:
-#   can(length([EXPR]))   false if EXPR fails, else true; never unknown, never sensitive
-#   [A, B][COND ? 0 : 1]  chooses without giving A and B one type
-#   [VALUE] == {}         always known, and carries every mark inside VALUE
+# Merges one depth of the values. It avoids try(), lookup() and conditionals, through which an unknown or
+# sensitive leaf would spread to its parents. docs/architecture.md explains the idioms that it uses instead.
+# One more is used here: `[VALUE] == {}` is always known, and is sensitive if anything inside VALUE is.
 
 locals {
   offers = {

@@ -75,6 +75,12 @@ impl Target {
         &self.0
     }
 
+    /// The whole object as JSON, with the fields that its type lacks, so that it can be saved.
+    pub async fn manifest<K: Kind>(&self, object: &K) -> Result<Option<Value>> {
+        let request = self.0.at::<K>().get(object.name(), &Default::default());
+        self.0.send("get", title::<K>(object.name()), request).await
+    }
+
     /// Sends a merge patch. Returns false if the object has gone or changed since it was read.
     pub async fn patch<K: Kind>(&self, object: &K, mut patch: Value) -> Result<bool> {
         patch["metadata"]["resourceVersion"] = object.meta().resource_version.clone().into();

@@ -1,6 +1,6 @@
 //! What a check is, and what it finds.
 
-use crate::repair::{Action, Repair};
+use crate::action::{Action, Repair};
 use crate::report::Severity;
 use crate::seen::{Seen, Sight};
 

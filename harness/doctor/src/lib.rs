@@ -1,5 +1,6 @@
 //! Read-only checks of an install. `seen` gathers the evidence, and `checks` judges it.
 
+mod action;
 pub(crate) mod api;
 mod check;
 mod checks;

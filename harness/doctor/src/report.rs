@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::repair::Repair;
+use crate::action::Repair;
 
 /// What the checks found. It holds no secret.
 #[derive(Clone, Debug, Default, Serialize)]

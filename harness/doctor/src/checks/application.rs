@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
+use crate::action::Action;
 use crate::check::{Check, Fault, Faults, Needs, faults};
 use crate::json::{Json, named};
-use crate::repair::Action;
 use crate::report::Severity;
 use crate::seen::application::{CHART_SERVER, would_prune_everything};
 use crate::seen::release::HANDOVER;

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use crate::action::Action;
 use crate::check::{Check, Fault, Faults, Needs};
 use crate::json::{Json, parse_yaml};
-use crate::repair::Action;
 use crate::report::Severity;
 use crate::seen::Seen;
 

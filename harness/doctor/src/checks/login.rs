@@ -1,9 +1,9 @@
 //! Causes of a login loop that show in how the server's pods behave.
 
 use super::rbac;
+use crate::action::Action;
 use crate::check::{Check, Fault, Faults, Needs, RECOVER, faults};
 use crate::json::Json;
-use crate::repair::Action;
 use crate::report::Severity;
 use crate::seen::login::Server;
 use crate::seen::{Gap, Seen, Sight};

@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value};
 
+use crate::action::Action;
 use crate::check::{Fault, Faults};
 use crate::json::{Json, parse_yaml};
-use crate::repair::Action;
 use crate::seen::Seen;
 use crate::seen::workloads::{container_statuses, crash};
 

@@ -1,8 +1,8 @@
 //! Redis holds sessions' tokens and rendered manifests, Secrets among them.
 
+use crate::action::Action;
 use crate::check::{Check, Fault, Faults, Needs, RECOVER};
 use crate::json::Json;
-use crate::repair::Action;
 use crate::report::Severity;
 use crate::seen::{Gap, Seen};
 

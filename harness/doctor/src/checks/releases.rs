@@ -1,8 +1,8 @@
 //! What an apply that failed or was killed leaves in Helm's records.
 
+use crate::action::Action;
 use crate::check::{Check, Fault, Faults, Needs, RECOVER, faults};
 use crate::json::Json;
-use crate::repair::Action;
 use crate::report::Severity;
 use crate::seen::Seen;
 use crate::seen::release::{HANDOVER, Release};

@@ -1,10 +1,10 @@
 //! Terraform's state, held against the cluster.
 
 use super::soundness::{self, Verdict};
+use crate::action::Action;
 use crate::api::Kind;
 use crate::check::{Check, Fault, Faults, Needs, RECOVER, faults};
 use crate::json::Json;
-use crate::repair::Action;
 use crate::report::Severity;
 use crate::seen::state::{State, Target};
 use crate::seen::{Directory, Gap, Seen, Sight};

@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::state::{is_foreign, opened};
+use crate::action::Action;
 use crate::api::Kind;
 use crate::check::{Check, Fault, Faults, Needs};
 use crate::json::Json;
-use crate::repair::Action;
 use crate::report::Severity;
 use crate::seen::release::HANDOVER;
 use crate::seen::state::{Resource, Target};

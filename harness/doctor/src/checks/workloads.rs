@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
+use crate::action::Action;
 use crate::check::{Check, Fault, Faults, Needs, RECOVER, faults};
 use crate::json::Json;
-use crate::repair::Action;
 use crate::report::Severity;
 use crate::seen::workloads::{container_statuses, crash, is_ready, shortfall, title};
 use crate::seen::{Seen, Sight};

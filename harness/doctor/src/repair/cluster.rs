@@ -17,28 +17,6 @@ type Outcome = Result<(), RepairError>;
 const POLL: Duration = Duration::from_millis(500);
 
 impl Repairer<'_> {
-    /// Deletes Helm's record of one revision. The release's objects stay.
-    pub(super) async fn clear_revision(
-        &self,
-        secret: &str,
-        version: &str,
-        timer: Option<&str>,
-    ) -> Outcome {
-        let api = self.api()?;
-        let unchanged = Preconditions {
-            resource_version: Some(version.into()),
-            uid: None,
-        };
-        if api.delete(Kind::Secret, secret, unchanged).await?.is_none() {
-            return Err(RepairError::Changed(format!("Secret {secret}")));
-        }
-        if let Some(timer) = timer {
-            api.delete(Kind::Job, timer, Preconditions::default())
-                .await?;
-        }
-        Ok(())
-    }
-
     pub(super) async fn replace_pod(&self, name: &str, uid: &str) -> Outcome {
         let api = self.api()?;
         let same = Preconditions {

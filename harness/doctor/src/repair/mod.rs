@@ -1,55 +1,22 @@
 //! Repairs for what the doctor finds. Each does nothing if its fault has gone meanwhile.
 
 mod cluster;
+mod copies;
+mod releases;
 mod state;
 
-use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::Duration;
 
-use serde::{Serialize, Serializer};
-use serde_json::{Map, Value};
+use argocd_stack_cluster::{Mismatch, Target};
+use argocd_stack_terraform::{Terraform, TerraformError, identity};
+use tokio::sync::OnceCell;
 
+use crate::action::Action;
+pub use crate::action::Repair;
 use crate::api::Api;
-use crate::json::Json;
 use crate::{Doctor, Report};
-use argocd_stack_terraform::Terraform;
-use argocd_stack_terraform::TerraformError;
-
-/// One change to the cluster or the state. It displays as what it will do.
-#[derive(Clone)]
-pub struct Repair {
-    description: String,
-    action: Action,
-}
-
-/// Some of these hold secrets, so none can be printed.
-#[derive(Clone, PartialEq)]
-pub(crate) enum Action {
-    ClearRevision {
-        secret: String,
-        version: String,
-        timer: Option<String>,
-    },
-    ReplacePod {
-        name: String,
-        uid: String,
-    },
-    SetParameters {
-        corrections: Map<String, Value>,
-        then: Vec<Action>,
-    },
-    Restart(String),
-    Sync(String),
-    Restore(Vec<Value>),
-    ForgetSyncs {
-        application: String,
-        syncs: Vec<i64>,
-    },
-    RemoveLockFile,
-    Untaint(String),
-    Record(Vec<Value>),
-}
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -58,7 +25,7 @@ pub enum RepairError {
     Cluster(#[from] argocd_stack_cluster::Error),
     #[error(transparent)]
     Terraform(#[from] TerraformError),
-    #[error("cannot write {path}, so the state was left as it is")]
+    #[error("cannot write {path}, so nothing was changed")]
     File {
         path: PathBuf,
         source: std::io::Error,
@@ -73,13 +40,18 @@ pub enum RepairError {
     WouldPruneEverything(String),
     #[error("the repair was not found by this doctor, which has no {0}")]
     Lacks(&'static str),
+    #[error("nothing was repaired: {0}")]
+    Unverified(String),
 }
 
 /// Applies the repairs that one doctor found.
 pub struct Repairer<'a> {
     doctor: &'a Doctor,
     patience: Duration,
+    target: OnceCell<Target>,
     saved_state: Option<PathBuf>,
+    /// For each object that was saved, where it is and how to put it back.
+    copies: Mutex<Vec<String>>,
 }
 
 impl<'a> Repairer<'a> {
@@ -88,7 +60,9 @@ impl<'a> Repairer<'a> {
         Self {
             doctor,
             patience,
+            target: OnceCell::new(),
             saved_state: None,
+            copies: Mutex::default(),
         }
     }
 
@@ -98,6 +72,7 @@ impl<'a> Repairer<'a> {
     }
 
     pub async fn apply(&mut self, repair: &Repair) -> Result<(), RepairError> {
+        self.verify().await?;
         self.act(&repair.action).await
     }
 
@@ -105,7 +80,10 @@ impl<'a> Repairer<'a> {
     /// keep that error for minutes. Returns whether there was one.
     pub async fn refresh(&self, report: &Report) -> Result<bool, RepairError> {
         match &report.failing_application {
-            Some(name) => self.compare(name).await.map(|()| true),
+            Some(name) => {
+                self.verify().await?;
+                self.compare(name).await.map(|()| true)
+            }
             None => Ok(false),
         }
     }
@@ -137,58 +115,32 @@ impl<'a> Repairer<'a> {
         }
     }
 
+    /// The only way to write to the cluster. `apply` and `refresh` verify it before they act.
+    fn target(&self) -> Result<&Target, RepairError> {
+        self.target.get().ok_or(RepairError::Lacks("cluster"))
+    }
+
+    async fn verify(&self) -> Result<&Target, RepairError> {
+        let verify = async || {
+            let cluster = self.doctor.cluster.as_ref();
+            let cluster = cluster.map_err(|_| RepairError::Lacks("cluster"))?;
+            let Some(terraform) = &self.doctor.terraform else {
+                return Ok(Target::without_directory(cluster));
+            };
+            let identity = identity::of_state(&terraform.pull().await?, cluster.namespace());
+            match Target::verify(cluster, &identity).await {
+                Err(Mismatch::NothingToCompare) => Ok(Target::without_directory(cluster)),
+                other => other.map_err(|why| RepairError::Unverified(why.to_string())),
+            }
+        };
+        self.target.get_or_try_init(verify).await
+    }
+
     fn api(&self) -> Result<Api, RepairError> {
         (self.doctor.cluster.clone().map(Api)).map_err(|_| RepairError::Lacks("cluster"))
     }
 
     fn terraform(&self) -> Result<&'a Terraform, RepairError> {
         (self.doctor.terraform.as_ref()).ok_or(RepairError::Lacks("directory"))
-    }
-}
-
-impl Action {
-    pub(crate) fn replace_pod(pod: &Value) -> Self {
-        Self::ReplacePod {
-            name: pod.name().into(),
-            uid: pod["metadata"]["uid"].text().into(),
-        }
-    }
-}
-
-impl Repair {
-    pub(crate) fn new(description: String, action: Action) -> Self {
-        Self {
-            description,
-            action,
-        }
-    }
-
-    /// Whether the state is saved before this repair, and changed by it.
-    pub fn changes_state(&self) -> bool {
-        matches!(self.action, Action::Untaint(_) | Action::Record(_))
-    }
-}
-
-impl PartialEq for Repair {
-    fn eq(&self, other: &Self) -> bool {
-        self.action == other.action
-    }
-}
-
-impl fmt::Display for Repair {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.description)
-    }
-}
-
-impl fmt::Debug for Repair {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{:?}", self.description)
-    }
-}
-
-impl Serialize for Repair {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }

@@ -1,0 +1,90 @@
+//! What a repair would do, as data. The checks propose it, and `repair` carries it out.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+use serde_json::{Map, Value};
+
+use crate::json::Json;
+
+/// One change to the cluster or the state. It displays as what it will do.
+#[derive(Clone)]
+pub struct Repair {
+    description: String,
+    pub(crate) action: Action,
+}
+
+/// Some of these hold secrets, so none can be printed.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Action {
+    ClearRevision {
+        secret: String,
+        version: String,
+        timer: Option<String>,
+    },
+    ReplacePod {
+        name: String,
+        uid: String,
+    },
+    SetParameters {
+        corrections: Map<String, Value>,
+        then: Vec<Action>,
+    },
+    Restart(String),
+    Sync(String),
+    Restore(Vec<Value>),
+    ForgetSyncs {
+        application: String,
+        syncs: Vec<i64>,
+    },
+    RemoveLockFile,
+    Untaint(String),
+    Record(Vec<Value>),
+}
+
+impl Action {
+    pub(crate) fn replace_pod(pod: &Value) -> Self {
+        Self::ReplacePod {
+            name: pod.name().into(),
+            uid: pod["metadata"]["uid"].text().into(),
+        }
+    }
+}
+
+impl Repair {
+    pub(crate) fn new(description: String, action: Action) -> Self {
+        Self {
+            description,
+            action,
+        }
+    }
+
+    /// Whether the state is saved before this repair, and changed by it.
+    pub fn changes_state(&self) -> bool {
+        matches!(self.action, Action::Untaint(_) | Action::Record(_))
+    }
+}
+
+impl PartialEq for Repair {
+    fn eq(&self, other: &Self) -> bool {
+        self.action == other.action
+    }
+}
+
+impl fmt::Display for Repair {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.description)
+    }
+}
+
+impl fmt::Debug for Repair {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:?}", self.description)
+    }
+}
+
+impl Serialize for Repair {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

@@ -1,0 +1,89 @@
+//! Private copies of whatever a repair deletes or overwrites.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use argocd_stack_cluster::Kind;
+use argocd_stack_contract::object::Object;
+use argocd_stack_token::now;
+use serde_json::Value;
+
+use super::{RepairError, Repairer};
+
+/// What the API server adds to an object, and refuses or misreads in one that is sent to it.
+const ASSIGNED: [&str; 8] = [
+    "/metadata/resourceVersion",
+    "/metadata/uid",
+    "/metadata/creationTimestamp",
+    "/metadata/deletionTimestamp",
+    "/metadata/managedFields",
+    // These hold a Job's own uid.
+    "/spec/selector/matchLabels/batch.kubernetes.io~1controller-uid",
+    "/spec/template/metadata/labels/controller-uid",
+    "/spec/template/metadata/labels/batch.kubernetes.io~1controller-uid",
+];
+
+impl Repairer<'_> {
+    /// Saves an object and then deletes it. Returns false if it has gone or changed since it was read.
+    pub(super) async fn delete<K: Kind>(&self, object: &K) -> Result<bool, RepairError> {
+        let delete = self.target()?.delete(object);
+        self.save_before(object, "create", delete).await
+    }
+
+    /// Saves an object and then sends a merge patch that drops some of its data. Returns false if
+    /// it has gone or changed since it was read.
+    #[allow(dead_code, reason = "TEMPORARY")]
+    pub(super) async fn overwrite<K: Kind>(
+        &self,
+        object: &K,
+        patch: Value,
+    ) -> Result<bool, RepairError> {
+        let patch = self.target()?.patch(object, patch);
+        self.save_before(object, "replace", patch).await
+    }
+
+    /// Makes a write once the object is saved. `verb` is the command of kubectl that undoes it.
+    async fn save_before<K: Kind>(
+        &self,
+        object: &K,
+        verb: &str,
+        write: impl Future<Output = argocd_stack_cluster::Result<bool>>,
+    ) -> Result<bool, RepairError> {
+        let target = self.target()?;
+        let Some(mut manifest) = target.manifest(object).await? else {
+            return Ok(false);
+        };
+        for (parent, key) in ASSIGNED.iter().filter_map(|path| path.rsplit_once('/')) {
+            let fields = manifest.pointer_mut(parent).and_then(Value::as_object_mut);
+            fields.map(|fields| fields.remove(&key.replace("~1", "/")));
+        }
+        let (kind, name) = (K::KIND, object.name());
+        let path = self.save(&format!("{kind}-{name}"), format!("{manifest:#}\n"))?;
+        let written = write.await;
+        if matches!(written, Ok(false)) {
+            let _ = std::fs::remove_file(&path);
+        } else {
+            let context = target.cluster().context();
+            let undo = format!("kubectl --context {context:?} {verb} -f {path:?}");
+            let mut copies = self.copies.lock().expect("no holder of this lock panics");
+            copies.push(format!("Saved {kind} {name}. To put it back: {undo}"));
+        }
+        Ok(written?)
+    }
+
+    /// Writes a new file that only its owner can read, under a name that the usual .gitignore covers.
+    pub(super) fn save(&self, label: &str, text: impl AsRef<[u8]>) -> Result<PathBuf, RepairError> {
+        let folder = self.terraform().map_or(Path::new("."), |it| it.directory());
+        let write = || {
+            let mut file = tempfile::Builder::new()
+                .prefix(&format!("terraform.tfstate.recover-{}-{label}-", now()))
+                .suffix(".backup")
+                .tempfile_in(folder)?;
+            file.write_all(text.as_ref())?;
+            file.as_file().sync_all()?;
+            Ok(file.keep()?.1)
+        };
+        let path = folder.into();
+        write().map_err(|source| RepairError::File { path, source })
+    }
+}

@@ -7,4 +7,6 @@ mod outages;
 #[path = "../stand_in/mod.rs"]
 mod stand_in;
 mod stand_in_itself;
+mod table;
 mod versions;
+mod workloads;

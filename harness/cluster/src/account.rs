@@ -1,8 +1,11 @@
+//! How Argo CD judges its local accounts and their tokens, given `argocd-cm` and `argocd-secret`.
+
 use std::collections::BTreeMap;
 
+use argocd_stack_contract::names::SIGNING_KEY;
 use argocd_stack_contract::object::Data;
 use argocd_stack_contract::tokens::TokenList;
-use argocd_stack_token::Claims;
+use argocd_stack_token::{Claims, SigningKey, now};
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use k8s_openapi::jiff::Timestamp;
 
@@ -16,8 +19,29 @@ struct Account<'a> {
     password_changed_at: Option<i64>,
 }
 
+/// Makes Argo CD's checks of a token, except for logouts, which only its Redis records.
+pub fn verify(settings: &ConfigMap, secret: &Secret, token: &str) -> Result<Claims> {
+    let claims = argocd_stack_token::verify(token, &signing_key(secret)?, now())?;
+    if claims.is_project_token() {
+        return Err(Error::ProjectToken(claims.sub));
+    }
+    check(settings, secret, &claims)?;
+    if !claims.is_session() && !token_list(secret, claims.account())?.contains(&claims.jti) {
+        return Err(Error::NotListed {
+            account: claims.account().into(),
+            id: claims.jti,
+        });
+    }
+    Ok(claims)
+}
+
+/// The setting that makes Argo CD refuse every local account, if there is one.
+pub fn broken_setting(settings: &ConfigMap, secret: &Secret) -> Option<Error> {
+    read_accounts(settings, secret).err()
+}
+
 /// Makes Argo CD's checks of the account that `claims` name, apart from its token list.
-pub fn check(settings: &ConfigMap, secret: &Secret, claims: &Claims) -> Result<()> {
+pub(crate) fn check(settings: &ConfigMap, secret: &Secret, claims: &Claims) -> Result<()> {
     let accounts = read_accounts(settings, secret)?;
     let name = claims.account().to_owned();
     let Some(account) = accounts.get(claims.account()) else {
@@ -86,6 +110,15 @@ fn read_accounts<'a>(
         return Err(Error::BrokenSetting("admin.tokens in argocd-secret".into()));
     }
     Ok(accounts)
+}
+
+pub(crate) fn signing_key(secret: &Secret) -> Result<SigningKey> {
+    let bytes = secret.bytes(SIGNING_KEY).unwrap_or_default();
+    SigningKey::new(bytes).map_err(|_| Error::NoSigningKey)
+}
+
+pub(crate) fn token_list(secret: &Secret, account: &str) -> Result<TokenList> {
+    TokenList::read(secret, account).map_err(Error::BrokenList)
 }
 
 /// The spellings of Go's `strconv.ParseBool`.

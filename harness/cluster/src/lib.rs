@@ -1,6 +1,6 @@
 //! Clients for Kubernetes and Argo CD. A [`Cluster`] only reads, and only a [`Target`] can write.
 
-mod account;
+pub mod account;
 mod argocd;
 mod cluster;
 mod error;

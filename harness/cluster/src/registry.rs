@@ -2,15 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use argocd_stack_contract::names::{SECRET, SETTINGS, SIGNING_KEY};
-use argocd_stack_contract::object::Data;
+use argocd_stack_contract::names::{SECRET, SETTINGS};
 use argocd_stack_contract::tokens::TokenList;
-use argocd_stack_token::{AccountName, Claims, Entry, Lifetime, SigningKey, now, verify};
+use argocd_stack_token::{AccountName, Claims, Entry, Lifetime, SigningKey, now};
 use k8s_openapi::ByteString;
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use serde_json::json;
 
-use crate::account;
+use crate::account::{self, signing_key, token_list};
 use crate::cluster::Cluster;
 use crate::error::{Error, Result};
 use crate::target::Target;
@@ -39,6 +38,23 @@ pub struct Listing {
     pub broken: Vec<Error>,
 }
 
+impl Listing {
+    /// The tokens of one account, or of all.
+    pub fn of(secret: &Secret, account: Option<&AccountName>) -> Self {
+        let mut listing = Self::default();
+        let wanted = |owner: &&str| account.is_none_or(|name| name.as_str() == *owner);
+        for owner in TokenList::owners(secret).filter(wanted) {
+            match token_list(secret, owner) {
+                Ok(list) => listing
+                    .tokens
+                    .extend(list.entries().map(|entry| (owner.into(), entry.clone()))),
+                Err(error) => listing.broken.push(error),
+            }
+        }
+        listing
+    }
+}
+
 impl Registry {
     pub fn new(cluster: &Cluster) -> Self {
         Self {
@@ -55,36 +71,20 @@ impl Registry {
     /// Signs a token with the cluster's key and adds it to the account's list.
     pub async fn mint(&self, account: &AccountName, lifetime: Option<Lifetime>) -> Result<Minted> {
         let settings = self.settings().await?;
-        // Signed at each attempt, so that the key is the one in force when the write lands.
+        // Each attempt signs anew, so that the key is the one in force when the write lands.
         self.update(|secret| {
             let claims = Claims::new(account, now(), lifetime);
             let (key, mut list) = prepare_mint(&settings, secret, &claims)?;
-            list.add(claims.entry());
-            Ok((
-                list,
-                Minted {
-                    token: claims.sign(&key),
-                    entry: claims.entry(),
-                },
-            ))
+            let (token, entry) = (claims.sign(&key), claims.entry());
+            list.add(entry.clone());
+            Ok((list, Minted { token, entry }))
         })
         .await
     }
 
     /// The tokens of one account, or of all.
     pub async fn list(&self, account: Option<&AccountName>) -> Result<Listing> {
-        let secret = self.secret().await?;
-        let mut listing = Listing::default();
-        let wanted = |owner: &&str| account.is_none_or(|name| name.as_str() == *owner);
-        for owner in TokenList::owners(&secret).filter(wanted) {
-            match token_list(&secret, owner) {
-                Ok(list) => listing
-                    .tokens
-                    .extend(list.entries().map(|entry| (owner.into(), entry.clone()))),
-                Err(error) => listing.broken.push(error),
-            }
-        }
-        Ok(listing)
+        Ok(Listing::of(&self.secret().await?, account))
     }
 
     /// The one account that lists `id`. Ids given through Argo CD's API need not be unique.
@@ -116,18 +116,7 @@ impl Registry {
     /// Makes Argo CD's checks of a token, except for logouts, which only its Redis records.
     pub async fn verify(&self, token: &str) -> Result<Claims> {
         let secret = self.secret().await?;
-        let claims = verify(token, &signing_key(&secret)?, now())?;
-        if claims.is_project_token() {
-            return Err(Error::ProjectToken(claims.sub));
-        }
-        account::check(&self.settings().await?, &secret, &claims)?;
-        if !claims.is_session() && !token_list(&secret, claims.account())?.contains(&claims.jti) {
-            return Err(Error::NotListed {
-                account: claims.account().into(),
-                id: claims.jti,
-            });
-        }
-        Ok(claims)
+        account::verify(&self.settings().await?, &secret, token)
     }
 
     /// Writes one list, provided that nobody wrote the Secret since it was read; else starts over.
@@ -165,13 +154,4 @@ fn prepare_mint(
 ) -> Result<(SigningKey, TokenList)> {
     account::check(settings, secret, claims)?;
     Ok((signing_key(secret)?, token_list(secret, claims.account())?))
-}
-
-fn signing_key(secret: &Secret) -> Result<SigningKey> {
-    let bytes = secret.bytes(SIGNING_KEY).unwrap_or_default();
-    SigningKey::new(bytes).map_err(|_| Error::NoSigningKey)
-}
-
-fn token_list(secret: &Secret, account: &str) -> Result<TokenList> {
-    TokenList::read(secret, account).map_err(Error::BrokenList)
 }

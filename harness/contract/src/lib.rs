@@ -4,6 +4,7 @@ pub mod application;
 pub mod identity;
 pub mod names;
 pub mod object;
+pub mod rbac;
 pub mod resources;
 pub mod secrets;
 pub mod text;

@@ -20,3 +20,17 @@ pub fn line_at(text: &str, offset: usize) -> usize {
 pub fn yaml(text: &str) -> Value {
     yaml_serde::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default()
 }
+
+/// Every string at or below this value, with its dotted path.
+pub fn strings<'a>(value: &'a Value, path: &str) -> Vec<(String, &'a str)> {
+    let dot = if path.is_empty() { "" } else { "." };
+    match value {
+        Value::String(text) => vec![(path.into(), text)],
+        Value::Array(items) => (items.iter().enumerate())
+            .flat_map(|(index, item)| strings(item, &format!("{path}[{index}]")))
+            .collect(),
+        other => (other.as_object().into_iter().flatten())
+            .flat_map(|(key, value)| strings(value, &format!("{path}{dot}{key}")))
+            .collect(),
+    }
+}

@@ -1,10 +1,29 @@
-//! The token lists in `argocd-secret`.
+//! The token lists in `argocd-secret`, and the modules' ledgers beside them.
+
+use std::collections::BTreeMap;
 
 use argocd_stack_token::Entry;
 use k8s_openapi::api::core::v1::Secret;
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::object::Data;
+
+/// A token that a module has put on an account's list.
+#[derive(Deserialize)]
+pub struct Registered {
+    #[serde(flatten)]
+    pub entry: Entry,
+    /// It is set if the module issued the token itself, and so renews it.
+    pub generation: Option<String>,
+}
+
+/// What the module `bootstrap` or `final` has registered, by account.
+/// An error is the key of a ledger that cannot be parsed.
+pub fn ledger(secret: &Secret, module: &str) -> Result<BTreeMap<String, Vec<Registered>>, String> {
+    let key = format!("argocd-stack.tokens.{module}");
+    serde_json::from_slice(secret.bytes(&key).unwrap_or(b"{}")).map_err(|_| key)
+}
 
 /// An account's token list. Items stay JSON, so fields unknown here are written back.
 pub struct TokenList {

@@ -8,7 +8,6 @@ use kube::api::{
 };
 use kube::core::Request;
 use serde_json::Value;
-use tokio::io::{AsyncRead, AsyncWrite};
 
 use super::json::Json;
 use argocd_stack_cluster::Cluster;
@@ -119,19 +118,6 @@ impl Api {
         let cluster = self.0.clone().with_deadline(DEADLINE);
         let read = cluster.request("get", "pods/log", pods.logs(pod, params));
         Ok(found(read.await)?.unwrap_or_default())
-    }
-
-    /// A connection to a pod's port, which no NetworkPolicy or firewall stands in the way of.
-    pub async fn connect(
-        &self,
-        pod: &str,
-        port: u16,
-    ) -> Result<Option<impl AsyncRead + AsyncWrite + Unpin + use<>>> {
-        let (pods, ports) = (self.pods(), [port]);
-        let forward = pods.portforward(pod, &ports);
-        let cluster = self.0.clone().with_deadline(DEADLINE);
-        let open = cluster.request("get and create", "pods/portforward", forward);
-        Ok(found(open.await)?.and_then(|mut forward| forward.take_stream(port)))
     }
 
     fn pods(&self) -> kube::Api<Pod> {

@@ -67,3 +67,16 @@ pub const RECOVER: &str = "Run `argocd-stack recover`.";
 pub fn faults(evidence: impl IntoIterator<Item = String>) -> Faults {
     Ok(evidence.into_iter().map(Fault::new).collect())
 }
+
+/// Joins the parts of a check. A fault in one part is reported whatever the others could see, and
+/// the check passes only if every part does.
+pub fn combine(parts: impl IntoIterator<Item = Faults>) -> Faults {
+    let (mut faults, mut gap) = (Vec::new(), None);
+    for part in parts {
+        match part {
+            Ok(more) => faults.extend(more),
+            Err(next) => gap = gap.or(Some(next)),
+        }
+    }
+    gap.filter(|_| faults.is_empty()).map_or(Ok(faults), Err)
+}

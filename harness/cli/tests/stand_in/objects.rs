@@ -97,5 +97,7 @@ pub fn official_objects(more: impl IntoIterator<Item = Value>) -> Vec<Value> {
     let workloads = ["server", "repo-server", "application-controller"]
         .map(|component| workload(component, "quay.io/argoproj/argocd:v99.0.0"));
     let settings = [config_map("argocd-cm", json!({})), argocd_secret(&[])];
-    workloads.into_iter().chain(settings).chain(more).collect()
+    let controller = pod("application-controller", "2026-01-01T00:00:00Z", "");
+    let all = workloads.into_iter().chain(settings).chain([controller]);
+    all.chain(more).collect()
 }

@@ -1,12 +1,15 @@
 //! Causes of a login loop that show in how the server's pods behave.
 
+use argocd_stack_contract::names::{SECRET, SETTINGS, SIGNING_KEY};
+use argocd_stack_contract::object::{Data, Object};
+
 use super::rbac;
 use crate::action::Action;
-use crate::check::{Check, Fault, Faults, Needs, RECOVER, faults};
-use crate::json::Json;
+use crate::check::{Check, Fault, Faults, Needs, RECOVER, combine, faults};
 use crate::report::Severity;
 use crate::seen::login::Server;
-use crate::seen::{Gap, Seen, Sight};
+use crate::seen::objects::Objects;
+use crate::seen::{Gap, Seen};
 
 pub(super) const CHECKS: &[Check] = &[
     Check {
@@ -14,7 +17,7 @@ pub(super) const CHECKS: &[Check] = &[
         expects: "each server process verifies sessions with the current login settings",
         severity: Severity::Error,
         needs: Needs::Install,
-        probe: stale,
+        probe: |seen| each_pod(seen, stale),
         remedy: RECOVER,
     },
     Check {
@@ -22,7 +25,7 @@ pub(super) const CHECKS: &[Check] = &[
         expects: "any server pod can finish a login that another began",
         severity: Severity::Error,
         needs: Needs::Install,
-        probe: keys_differ,
+        probe: |seen| each_pod(seen, keys_differ),
         remedy: RECOVER,
     },
     Check {
@@ -30,23 +33,23 @@ pub(super) const CHECKS: &[Check] = &[
         expects: "the server can read the issuer's discovery document",
         severity: Severity::Error,
         needs: Needs::Install,
-        probe: discovery,
-        remedy: "Correct the issuer's URL, letter for letter, or its rootCA, or let the server's pods reach it.",
+        probe: |seen| each_pod(seen, discovery),
+        remedy: "Correct issuer in the input oidc, letter for letter, or its rootCA, and apply. Or let the server's pods reach it.",
     },
     Check {
         id: "client-refused",
         expects: "the issuer accepts Argo CD's client id and secret",
         severity: Severity::Error,
         needs: Needs::Install,
-        probe: client_refused,
-        remedy: "Give clientID and clientSecret the values that the issuer has now, and apply.",
+        probe: |seen| each_pod(seen, client_refused),
+        remedy: "Give clientID and clientSecret in the input oidc the values that the issuer has now, and apply.",
     },
     Check {
         id: "clock-skew",
         expects: "the server's clock is right",
         severity: Severity::Warning,
         needs: Needs::Install,
-        probe: clock,
+        probe: |seen| each_pod(seen, clock),
         remedy: "Set the clock of that pod's node, or of this machine. ID tokens expire with no leeway.",
     },
     Check {
@@ -54,7 +57,7 @@ pub(super) const CHECKS: &[Check] = &[
         expects: "the server has logged no failed login lately",
         severity: Severity::Warning,
         needs: Needs::Install,
-        probe: logged_errors,
+        probe: |seen| each_pod(seen, logged_errors),
         remedy: "Correct what the line names. This finding ends 15 minutes after the last such line.",
     },
 ];
@@ -64,189 +67,145 @@ const RECENT_SECONDS: i64 = 15 * 60;
 /// The end of the line that the server logs when it reloads `oidc.config` or `dex.config`.
 const RELOADED: &str = " config modified. restarting";
 
-fn stale(seen: &Seen) -> Faults {
-    let mut found = Vec::new();
-    for server in seen.servers.as_ref()? {
-        if let Some(why) = staleness(seen, server)? {
-            let evidence = format!("pod {} is stale, so logins loop: {why}", server.pod);
-            found.push(with_restart(seen, Fault::new(evidence))?);
-        }
-    }
-    Ok(found)
+fn each_pod(seen: &Seen, judge: fn(&Seen, &Server) -> Faults) -> Faults {
+    combine(seen.servers.as_ref()?.iter().map(|it| judge(seen, it)))
 }
 
-fn staleness(seen: &Seen, server: &Server) -> Sight<Option<String>> {
+fn stale(Seen { objects, .. }: &Seen, server: &Server) -> Faults {
+    let stale = |why: &str| {
+        let evidence = format!("pod {} is stale, so logins loop: {why}", server.pod);
+        cured_by_restart(objects, evidence)
+    };
     let log = server.log.as_ref()?;
-    if let (Some(at), Some(sso), Ok(Some(login))) = (server.refusal, seen.sso()?, &server.login) {
-        let refusal = log[at].1.as_str();
-        let issuer = log[..at].iter().rev().find_map(|(_, line)| {
-            Some(
-                line.split_once("Initializing OIDC provider (issuer: ")?
-                    .1
-                    .split_once(')')?
-                    .0,
-            )
+    if let (Ok(at), Some(sso), Ok(Some(login))) = (&server.refusal, objects.sso()?, &server.login) {
+        let refusal = &log.lines[*at].1;
+        let issuer = log.lines[..*at].iter().rev().find_map(|(_, line)| {
+            let (_, rest) = line.split_once("Initializing OIDC provider (issuer: ")?;
+            rest.split(')').next()
         });
-        if issuer.is_some_and(|issuer| issuer != sso.issuer)
-            || refusal.contains("different provider")
-        {
+        if issuer.is_some_and(|it| it != sso.issuer) || refusal.contains("different provider") {
             let earlier = issuer.unwrap_or("an earlier issuer");
-            return Ok(Some(format!("it still verifies sessions with {earlier}")));
+            return stale(&format!("it still verifies sessions with {earlier}"));
         }
-        let is_trusted =
-            login.status != 500 || seen.setting("oidc.tls.insecure.skip.verify")? == "true";
-        if refusal.contains("x509") && is_trusted && !has_two_providers(seen)? {
-            return Ok(Some("it still uses the TLS trust that it started with, and refuses the issuer's certificate".into()));
+        let skips_verification = objects.setting(SETTINGS, "oidc.tls.insecure.skip.verify")?;
+        let is_trusted = login.status != 500 || skips_verification == "true";
+        // With two providers even a new process asks Dex, which `dex-beside-oidc` reports.
+        if refusal.contains("x509") && is_trusted && !objects.has_two_providers()? {
+            return stale(
+                "it still uses the TLS trust that it started with, and refuses the issuer's certificate",
+            );
         }
-        // It got the current issuer's keys, and found that none of them signed the token.
+        // The server got the current issuer's keys, and none of them had signed the token.
         if refusal.contains("failed to verify id token signature") && issuer.is_some() {
-            return Ok(None);
+            return Ok(Vec::new());
         }
     }
-    let has_reloaded = log.iter().any(|(_, line)| line.contains(RELOADED));
-    Ok(has_reloaded.then(|| "its login settings changed after the process started".into()))
-}
-
-/// Then sessions go to Dex whatever the process's age, which has a check of its own.
-fn has_two_providers(seen: &Seen) -> Sight<bool> {
-    Ok(!seen.setting("oidc.config")?.is_empty() && !seen.setting("dex.config")?.is_empty())
-}
-
-fn with_restart(seen: &Seen, fault: Fault) -> Sight<Fault> {
-    if !rbac::fatal_faults(seen)?.is_empty() {
-        return Ok(fault.remedy("Correct the RBAC policy first, or a new server exits. Then run `argocd-stack recover`."));
+    if log.lines.iter().any(|(_, line)| line.contains(RELOADED)) {
+        return stale("its login settings changed after the process started");
     }
-    let name = seen.component("server")?.map_or("", Json::name);
-    Ok(fault.repair(
-        format!("Restart Deployment {name}"),
-        Action::Restart(name.into()),
-    ))
+    server.refusal.as_ref()?;
+    log.require_whole().map(|()| Vec::new())
 }
 
-fn keys_differ(seen: &Seen) -> Faults {
-    let refuses = |server: &&Server| {
-        (server.callback.as_ref())
-            .is_some_and(|answer| answer.status == 400 && answer.body.contains("cipher"))
+/// A fault with the restart of the server as its repair, unless a new process would do harm.
+fn cured_by_restart(objects: &Objects, evidence: String) -> Faults {
+    let fault = Fault::new(evidence);
+    let key = objects.secret(SECRET).map(|it| it?.bytes(SIGNING_KEY));
+    let first = match key {
+        Err(_) => "Get access to argocd-secret first, to see that it has the signing key.",
+        Ok(None | Some([])) => {
+            "Apply first: a server that starts without the signing key makes one up, which voids every token."
+        }
+        _ if !rbac::fatal_faults(objects)?.is_empty() => {
+            "Correct the RBAC policy first, or a new server exits."
+        }
+        _ => {
+            let name = objects.component("server")?.map_or("", Object::name);
+            let description = format!("Restart Deployment {name}");
+            return Ok(vec![
+                fault.repair(description, Action::Restart(name.into())),
+            ]);
+        }
     };
-    let fault = |server: &Server| {
+    let remedy = format!("{first} Then run `argocd-stack recover`.");
+    Ok(vec![fault.remedy(remedy)])
+}
+
+fn keys_differ(seen: &Seen, server: &Server) -> Faults {
+    let (pod, answer) = (&server.pod, server.callback.as_ref()?);
+    if answer.status == 400 && answer.body.contains("cipher") {
         let evidence = format!(
-            "pod {} cannot read another pod's login cookie: server.secretkey changed between their starts",
-            server.pod
+            "pod {pod} cannot read another pod's login cookie: server.secretkey changed between their starts"
         );
-        with_restart(seen, Fault::new(evidence))
-    };
-    seen.servers
-        .as_ref()?
-        .iter()
-        .filter(refuses)
-        .map(fault)
-        .collect()
-}
-
-fn discovery(seen: &Seen) -> Faults {
-    for server in seen.servers.as_ref()? {
-        let why = match server.login.as_ref()? {
-            None => "no answer came in time",
-            Some(answer) if answer.status == 500 => &answer.body,
-            Some(answer) if answer.status == 303 => continue,
-            Some(answer) => {
-                return Err(Gap::unknown(format!(
-                    "pod {} answers a login with status {}",
-                    server.pod, answer.status
-                )));
-            }
-        };
-        return faults([format!("pod {} cannot start a login: {why}", server.pod)]);
+        return cured_by_restart(&seen.objects, evidence);
     }
-    Ok(Vec::new())
+    // The server takes the code to the issuer only after it has read the cookie.
+    pass_if(answer.body.contains("failed to get token"), server)
 }
 
-/// An issuer that knows the client refuses only the made-up code, in other words.
-fn client_refused(seen: &Seen) -> Faults {
-    let mut answers = seen
-        .servers
-        .as_ref()?
-        .iter()
-        .filter_map(|server| server.callback.as_ref());
-    let oidc = seen.oidc()?;
-    // Before Argo CD 3.1 the browser finishes such a login, not the server.
-    let is_public = oidc["enablePKCEAuthentication"] == true && oidc["clientSecret"].is_null();
-    let refusal = answers.find(|answer| {
-        answer
-            .body
-            .to_lowercase()
-            .replace('_', " ")
-            .contains("invalid client")
-    });
-    faults(
-        refusal
-            .filter(|_| !is_public)
-            .map(|answer| answer.body.clone()),
-    )
+fn discovery(_: &Seen, Server { pod, login, .. }: &Server) -> Faults {
+    let why = match login.as_ref()?.as_ref().map(|it| (it.status, &it.body)) {
+        None => "no answer came in time",
+        Some((500, body)) => body,
+        Some((303, _)) => return Ok(Vec::new()),
+        Some((status, _)) => {
+            let why = format!("pod {pod} answers a login with status {status}");
+            return Err(Gap::unknown(why));
+        }
+    };
+    faults([format!("pod {pod} cannot start a login: {why}")])
 }
 
-fn clock(seen: &Seen) -> Faults {
-    faults(seen.servers.as_ref()?.iter().filter_map(|server| {
-        let lead = server
-            .clock_lead
-            .filter(|lead| lead.abs() > TOLERATED_SKEW_SECONDS)?;
-        let side = if lead > 0 { "ahead of" } else { "behind" };
-        Some(format!(
-            "the clock of pod {} is {} s {side} this machine's",
-            server.pod,
-            lead.abs()
-        ))
-    }))
+fn client_refused(seen: &Seen, server: &Server) -> Faults {
+    let oidc = seen.objects.oidc()?;
+    // Before Argo CD 3.1 the browser finishes the login of a client without a secret.
+    if oidc["enablePKCEAuthentication"] == true && oidc["clientSecret"].is_null() {
+        return Ok(Vec::new());
+    }
+    let body = &server.callback.as_ref()?.body;
+    let words = body.to_lowercase().replace('_', " ");
+    if words.contains("invalid client") {
+        return faults([format!("pod {} is refused: {body}", server.pod)]);
+    }
+    // An issuer that accepts the client refuses the made-up code. A status of 5xx says nothing.
+    let issuer_answered = body.contains("oauth2: ") && !body.contains("cannot fetch token: 5");
+    pass_if(issuer_answered, server)
 }
 
-/// Faults that only a real user's login meets.
-fn logged_errors(seen: &Seen) -> Faults {
-    const SIGNS: [&str; 4] = [
+/// Passes if the answer to the end of a login is the expected one, and cannot tell otherwise.
+fn pass_if(is_expected: bool, server: &Server) -> Faults {
+    let body = server.callback.as_ref()?.body.trim();
+    let why = format!("pod {} ends a login with: {body}", server.pod);
+    is_expected.then(Vec::new).ok_or(Gap::unknown(why))
+}
+
+fn clock(_: &Seen, server: &Server) -> Faults {
+    let (pod, lead) = (&server.pod, server.clock_lead.clone()?);
+    let (skew, side) = (lead.abs(), if lead > 0 { "ahead of" } else { "behind" });
+    let evidence = format!("the clock of pod {pod} is {skew} s {side} this machine's");
+    faults((skew > TOLERATED_SKEW_SECONDS).then_some(evidence))
+}
+
+/// Finds the faults that only a real user's login meets.
+fn logged_errors(seen: &Seen, server: &Server) -> Faults {
+    const ERRORS: [&str; 4] = [
         "Failed to verify oidc token",
         "cannot cache encrypted",
         "error fetching user info endpoint",
         "error while quering userinfo endpoint",
     ];
-    let mut found = Vec::new();
-    for server in seen.servers.as_ref()? {
-        let recent = (server.log.as_ref()?.iter().rev()).take_while(|(time, line)| {
-            seen.now - time < RECENT_SECONDS && !line.contains(RELOADED)
-        });
-        // A later login got further than these did.
-        let mut recent = recent.take_while(|(_, line)| !line.contains("Web login successful"));
-        let error = recent
-            .find_map(|(_, line)| Some(&line[SIGNS.iter().find_map(|sign| line.find(sign))?..]));
-        // The claims name the user.
-        let error = error.and_then(|error| error.split("(claims=").next());
-        found.extend(error.map(|error| format!("pod {} logged: {error}", server.pod)));
+    let log = server.log.as_ref()?;
+    for (time, line) in log.lines.iter().rev() {
+        // New settings or a successful login make every earlier error obsolete.
+        let ends_errors = line.contains(RELOADED) || line.contains("Web login successful");
+        if ends_errors || seen.now - time >= RECENT_SECONDS {
+            return Ok(Vec::new());
+        }
+        if let Some(start) = ERRORS.iter().find_map(|error| line.find(error)) {
+            // The claims are left out, since they name the user.
+            let error = line[start..].split("(claims=").next();
+            return faults(error.map(|error| format!("pod {} logged: {error}", server.pod)));
+        }
     }
-    faults(found)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The lab's nodes share this machine's clock.
-    #[test]
-    fn only_a_clock_that_is_minutes_off_is_reported() {
-        let server = |lead| Server {
-            pod: "a".into(),
-            clock_lead: Some(lead),
-            login: Ok(None),
-            callback: None,
-            log: Ok(Vec::new()),
-            refusal: None,
-        };
-        let seen = Seen {
-            servers: Ok([-400, 3].map(server).into()),
-            ..Seen::default()
-        };
-        let found: Vec<String> = clock(&seen)
-            .unwrap()
-            .into_iter()
-            .map(|fault| fault.evidence)
-            .collect();
-        assert_eq!(found, ["the clock of pod a is 400 s behind this machine's"]);
-    }
+    log.require_whole().map(|()| Vec::new())
 }

@@ -1,12 +1,15 @@
 //! Causes of a login loop that show in the settings.
 
+use argocd_stack_contract::names::SETTINGS;
+use argocd_stack_contract::object::Object;
+use k8s_openapi::api::networking::v1::HTTPIngressPath;
 use reqwest::Url;
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 
-use crate::check::{Check, Faults, Needs, faults};
-use crate::json::{Json, parse_yaml};
+use crate::check::{Check, Faults, Needs, combine, faults};
 use crate::report::Severity;
+use crate::seen::objects::Objects;
 use crate::seen::{Seen, Sight};
 
 pub(super) const CHECKS: &[Check] = &[
@@ -15,7 +18,7 @@ pub(super) const CHECKS: &[Check] = &[
         expects: "Argo CD can use oidc.config",
         severity: Severity::Error,
         needs: Needs::Install,
-        probe: invalid,
+        probe: |seen| combine([malformed(&seen.objects), root_authority(&seen.objects)]),
         remedy: "Correct oidc.config, which is the module's input oidc.",
     },
     Check {
@@ -24,10 +27,10 @@ pub(super) const CHECKS: &[Check] = &[
         severity: Severity::Error,
         needs: Needs::Install,
         probe: |seen| {
-            let both = seen.oidc()?.is_object() && !seen.setting("dex.config")?.is_empty();
+            let both = seen.objects.has_two_providers()?;
             faults(both.then(|| "argocd-cm has both, so users log in at the issuer and their sessions are checked with Dex".into()))
         },
-        remedy: "Remove one of them, and restart the server.",
+        remedy: "Remove the input oidc, or dex.config under configs.cm in helm_values, and apply. Then restart the server.",
     },
     Check {
         id: "oidc-audience",
@@ -35,7 +38,7 @@ pub(super) const CHECKS: &[Check] = &[
         severity: Severity::Error,
         needs: Needs::Install,
         probe: audience,
-        remedy: "Add it to allowedAudiences, which replaces the default list.",
+        remedy: "Add it to allowedAudiences in the input oidc, and apply. That list replaces the default one.",
     },
     Check {
         id: "url-unlisted",
@@ -43,7 +46,7 @@ pub(super) const CHECKS: &[Check] = &[
         severity: Severity::Error,
         needs: Needs::Install,
         probe: unlisted,
-        remedy: "Add the address to url or additionalUrls in argocd-cm, and its callback at the issuer.",
+        remedy: "Add the address to url or additionalUrls under configs.cm in helm_values, and apply. Add its callback at the issuer.",
     },
     Check {
         id: "cookie-over-http",
@@ -55,125 +58,96 @@ pub(super) const CHECKS: &[Check] = &[
     },
 ];
 
-fn invalid(seen: &Seen) -> Faults {
-    if seen.setting("oidc.config")?.trim().is_empty() {
-        return Ok(Vec::new());
-    }
-    let oidc = seen.oidc()?;
+fn malformed(objects: &Objects) -> Faults {
+    const RESULT: &str = "so Argo CD offers no single sign-on";
+    let oidc = objects.oidc()?;
     if !oidc.is_object() {
-        return faults([
-            "oidc.config is not a YAML map, so Argo CD offers no single sign-on".into(),
-        ]);
+        let is_set = !objects.setting(SETTINGS, "oidc.config")?.trim().is_empty();
+        return faults(is_set.then(|| format!("oidc.config is not a YAML map, {RESULT}")));
     }
-    let absent = ["issuer", "clientID"]
-        .into_iter()
-        .filter(|key| oidc[key].is_null() || oidc[key] == "");
-    let mut found: Vec<String> = absent
-        .map(|key| format!("oidc.config has no {key}"))
-        .collect();
-    for key in ["requestedScopes", "allowedAudiences"] {
-        if !oidc[key].is_null() && !oidc[key].is_array() {
-            found.push(format!(
-                "{key} of oidc.config is not a list, so Argo CD offers no single sign-on"
-            ));
-        }
-    }
-    let authority = seen.expand(oidc["rootCA"].text())?;
-    let starts_a_line = authority
-        .lines()
-        .any(|line| line.trim_end() == "-----BEGIN CERTIFICATE-----");
-    let is_pem = starts_a_line
-        && CertificateDer::pem_slice_iter(authority.as_bytes()).any(|one| one.is_ok());
-    if !authority.is_empty() && !authority.starts_with('$') && !is_pem {
-        found.push(
-            "rootCA of oidc.config holds no PEM certificate, so the system's roots are used".into(),
-        );
-    }
-    faults(found)
+    let absent = (["issuer", "clientID"].into_iter())
+        .filter(|key| oidc[key].is_null() || oidc[key] == "")
+        .map(|key| format!("oidc.config has no {key}"));
+    let mistyped = (["requestedScopes", "allowedAudiences"].into_iter())
+        .filter(|key| !oidc[key].is_null() && !oidc[key].is_array())
+        .map(|key| format!("{key} of oidc.config is not a list, {RESULT}"));
+    faults(absent.chain(mistyped))
 }
 
-fn audience(seen: &Seen) -> Faults {
-    let oidc = seen.oidc()?;
-    let allowed = oidc["allowedAudiences"]
-        .items()
-        .iter()
-        .map(|one| seen.expand(one.text()));
-    let allowed = allowed.collect::<Sight<Vec<String>>>()?;
-    let mut found = Vec::new();
-    for key in ["clientID", "cliClientID"] {
-        let client = seen.expand(oidc[key].text())?;
-        if !allowed.is_empty() && !client.is_empty() && !allowed.contains(&client) {
-            found.push(format!(
-                "allowedAudiences of oidc.config lacks the {key}, {}",
-                oidc[key]
-            ));
-        }
-    }
-    faults(found)
+fn root_authority(objects: &Objects) -> Faults {
+    let text = objects.expand(&objects.oidc()?["rootCA"])?;
+    let is_pem = (text.lines()).any(|line| line.trim_end() == "-----BEGIN CERTIFICATE-----")
+        && CertificateDer::pem_slice_iter(text.as_bytes()).any(|one| one.is_ok());
+    let evidence = "rootCA of oidc.config holds no PEM certificate, so the system's roots are used";
+    faults((!text.is_empty() && !text.starts_with('$') && !is_pem).then(|| evidence.into()))
 }
 
-/// `url` first.
-fn addresses(seen: &Seen) -> Sight<Vec<Url>> {
-    let additional = parse_yaml(seen.setting("additionalUrls")?);
-    let all = [seen.setting("url")?]
-        .into_iter()
-        .chain(additional.items().iter().map(Json::text));
-    Ok(all.filter_map(|address| Url::parse(address).ok()).collect())
+fn audience(Seen { objects, .. }: &Seen) -> Faults {
+    let oidc = objects.oidc()?;
+    let allowed = oidc["allowedAudiences"].as_array().into_iter().flatten();
+    let allowed = Sight::<Vec<_>>::from_iter(allowed.map(|one| objects.expand(one)))?;
+    combine(["clientID", "cliClientID"].map(|key| {
+        let client = objects.expand(&oidc[key])?;
+        let is_refused = !allowed.is_empty() && !client.is_empty() && !allowed.contains(&client);
+        let written = &oidc[key];
+        let evidence = format!("allowedAudiences of oidc.config lacks the {key}, {written}");
+        faults(is_refused.then_some(evidence))
+    }))
 }
 
-fn unlisted(seen: &Seen) -> Faults {
-    if seen.sso()?.is_none() {
+/// The server's addresses, with `url` first.
+fn addresses(objects: &Objects) -> Sight<Vec<Url>> {
+    let more = yaml_serde::from_str::<Vec<String>>(objects.setting(SETTINGS, "additionalUrls")?);
+    let all = [objects.setting(SETTINGS, "url")?.into()].into_iter();
+    // Argo CD also ignores a list that it cannot parse.
+    let all = all.chain(more.unwrap_or_default());
+    Ok(all.filter_map(|it: String| it.parse().ok()).collect())
+}
+
+fn unlisted(Seen { objects, .. }: &Seen) -> Faults {
+    if objects.sso()?.is_none() {
         return Ok(Vec::new());
     }
-    if Url::parse(seen.setting("url")?).is_err() {
+    if Url::parse(objects.setting(SETTINGS, "url")?).is_err() {
         return faults(["argocd-cm has no valid url, which single sign-on needs".into()]);
     }
-    let addresses = addresses(seen)?;
-    let server = seen.component("server")?.map_or("", Json::name);
-    let mut found = Vec::new();
-    // No browser comes by the way of gRPC or of webhooks.
-    for ingress in seen
-        .ingresses
-        .as_ref()?
-        .iter()
-        .filter(|one| !one.name().contains("grpc"))
-    {
-        for rule in ingress["spec"]["rules"].items() {
-            let serves_pages = rule["http"]["paths"].items().iter().any(|path| {
-                path["backend"]["service"]["name"] == server
-                    && !path["path"].text().contains("/api")
-            });
-            let host = rule["host"].text();
-            let is_listed = addresses
-                .iter()
-                .any(|address| address.host_str() == Some(host));
-            if serves_pages && !is_listed && !host.is_empty() && !host.starts_with('*') {
-                found.push(format!(
-                    "Ingress {} serves {host}, where a login gets Invalid redirect URL",
-                    ingress.name()
+    let addresses = addresses(objects)?;
+    let server = objects.component("server")?.map(Object::name);
+    // No browser uses the routes for gRPC and for webhooks.
+    let serves_pages = |route: &HTTPIngressPath| {
+        (route.backend.service.iter()).any(|service| Some(&*service.name) == server)
+            && !route.path.iter().any(|path| path.contains("/api"))
+    };
+    let mut evidence = Vec::new();
+    for ingress in objects.ingresses.as_ref()? {
+        for rule in ingress.spec.iter().flat_map(|spec| &spec.rules).flatten() {
+            let (name, host) = (ingress.name(), rule.host.as_deref().unwrap_or_default());
+            let is_for_browsers = !name.contains("grpc")
+                && rule.http.iter().flat_map(|it| &it.paths).any(serves_pages);
+            let is_listed = addresses.iter().any(|it| it.host_str() == Some(host));
+            if is_for_browsers && !is_listed && !host.is_empty() && !host.starts_with('*') {
+                evidence.push(format!(
+                    "Ingress {name} serves {host}, where a login gets Invalid redirect URL"
                 ));
             }
         }
     }
-    faults(found)
+    faults(evidence)
 }
 
-fn secure_cookie(seen: &Seen) -> Faults {
-    let addresses = addresses(seen)?;
+fn secure_cookie(Seen { objects, .. }: &Seen) -> Faults {
+    let addresses = addresses(objects)?;
     let Some(plain) = addresses.iter().find(|address| address.scheme() == "http") else {
         return Ok(Vec::new());
     };
-    let why = if seen.sso()?.is_some() && addresses[0].scheme() == "https" {
+    let insecure = objects.server_option("--insecure", "ARGOCD_SERVER_INSECURE");
+    let why = if objects.sso()?.is_some() && addresses[0].scheme() == "https" {
         "url is https"
-    } else if !seen
-        .server_option("--insecure", "ARGOCD_SERVER_INSECURE")?
-        .eq_ignore_ascii_case("true")
-    {
+    } else if !insecure?.eq_ignore_ascii_case("true") {
         "the server runs without server.insecure"
     } else {
         return Ok(Vec::new());
     };
-    faults([format!(
-        "{why}, so its cookies are Secure, and browsers drop them at {plain}"
-    )])
+    let evidence = format!("{why}, so its cookies are Secure, and browsers drop them at {plain}");
+    faults([evidence])
 }

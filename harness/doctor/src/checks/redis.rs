@@ -1,9 +1,11 @@
 //! Redis holds sessions' tokens and rendered manifests, Secrets among them.
 
+use argocd_stack_contract::object::Object;
+
 use crate::action::Action;
-use crate::check::{Check, Fault, Faults, Needs, RECOVER};
-use crate::json::Json;
+use crate::check::{Check, Fault, Faults, Needs, RECOVER, combine, faults};
 use crate::report::Severity;
+use crate::seen::redis::Redis;
 use crate::seen::{Gap, Seen};
 
 pub(super) const CHECKS: &[Check] = &[
@@ -35,146 +37,111 @@ pub(super) const CHECKS: &[Check] = &[
 
 /// How long clients may go on failing after a pod of Redis has become ready.
 const RECONNECT_SECONDS: i64 = 10;
+/// What the controller and the server log when a routine request to Redis fails.
+const FAILURE_MESSAGES: [&str; 2] = [
+    "Failed to save cluster info: ",
+    "Failed to resync revoked tokens. retrying again in 1 minute: ",
+];
 
-fn unusable(seen: &Seen) -> Faults {
+fn unusable(seen @ Seen { objects, .. }: &Seen) -> Faults {
     // Failures from before the namespace's own Redis last started are over.
     let mut up_since = 0;
-    let workloads = seen.own_workloads()?.into_iter();
+    let workloads = objects.own_workloads()?.into_iter();
     for workload in workloads.filter(|workload| workload.name().contains("redis")) {
-        for pod in seen.pods_of(workload)? {
-            let changed = pod.condition("Ready")["lastTransitionTime"].time();
-            up_since = up_since.max(changed.unwrap_or_default());
-        }
+        let statuses = objects
+            .pods_of(workload)?
+            .into_iter()
+            .flat_map(|pod| &pod.status);
+        let conditions = statuses.flat_map(|status| &status.conditions).flatten();
+        let changes = (conditions.filter(|it| it.type_ == "Ready"))
+            .filter_map(|it| Some(it.last_transition_time.as_ref()?.0.as_second()));
+        up_since = changes.fold(up_since, i64::max);
     }
-    let address = seen.server_option("--redis", "REDIS_SERVER")?;
-    let failures = seen.redis_failures.as_ref()?.iter();
-    let current = failures.filter(|failure| failure.time > up_since + RECONNECT_SECONDS);
-    let fault = current.max_by_key(|failure| failure.time).map(|failure| {
-        let redis = format!("Redis {address}");
-        let evidence = format!(
-            "pod {} cannot use {}: {}",
-            failure.pod,
-            redis.trim_end(),
-            failure.cause
-        );
-        Fault::new(evidence).temporary(true)
-    });
-    Ok(fault.into_iter().collect())
+    let logs = seen.redis_client_logs.as_ref()?;
+    let lines = (logs.iter().flatten()).flat_map(|log| log.lines.iter().map(|it| (it, &log.pod)));
+    let failures = lines.filter_map(|((time, line), pod)| Some((*time, pod, cause(line)?)));
+    match failures.max() {
+        Some((time, pod, cause)) if time > up_since + RECONNECT_SECONDS => {
+            let address = objects.server_option("--redis", "REDIS_SERVER");
+            let redis = format!("Redis {}", address.unwrap_or_default());
+            let evidence = format!("pod {pod} cannot use {}: {cause}", redis.trim_end());
+            Ok(vec![Fault::new(evidence).temporary(true)])
+        }
+        _ => (logs
+            .iter()
+            .try_for_each(|log| log.as_ref()?.require_whole()))
+        .map(|()| Vec::new()),
+    }
 }
 
-fn password(seen: &Seen) -> Faults {
-    let pods = seen.redis.as_ref()?;
-    let server = seen.server_container()?;
-    let mut faults = Vec::new();
-    for redis in pods {
-        match &redis.reply {
-            Some(reply) if !reply.wants_password => {
-                faults.push(Fault::new(format!(
-                    "pod {} answers without a password",
-                    redis.pod
-                )));
-            }
-            Some(reply) if reply.role.is_none() => {
-                let fault = Fault::new(format!(
-                    "pod {} refuses the password in Argo CD's Secret",
-                    redis.pod
-                ));
-                faults.push(fault.remedy("Each pod reads the password at its start. Restart Redis, then the controller, the repository server and the server."));
-            }
-            _ => {}
-        }
+/// Why a request to Redis failed, if this log line says that one did.
+fn cause(line: &str) -> Option<String> {
+    let message = FAILURE_MESSAGES.iter().find(|it| line.contains(*it))?;
+    // In the text format and in JSON, the message is a quoted string with JSON's escapes.
+    let quoted = &line[line.find(&format!("\"{message}"))?..];
+    let mut strings = serde_json::Deserializer::from_str(quoted).into_iter::<String>();
+    let text = strings.next()?.unwrap_or_else(|_| quoted.into());
+    Some(text.replacen(message, "", 1))
+}
+
+fn password(seen @ Seen { objects, .. }: &Seen) -> Faults {
+    let of_pods = seen.redis.as_ref().map_err(Gap::clone);
+    let of_pods = of_pods.and_then(|pods| combine(pods.iter().map(password_of_pod)));
+    if of_pods.as_ref().is_ok_and(|faults| !faults.is_empty()) || objects.server()?.is_none() {
+        return of_pods;
     }
-    // An external Redis cannot be asked, but Argo CD's side of it shows.
-    let has = |name| {
-        Ok::<_, Gap>(
-            seen.variable(server, name)?
-                .is_some_and(|value| !value.is_empty()),
-        )
-    };
-    if faults.is_empty()
-        && !server.is_null()
-        && !has("REDIS_PASSWORD")?
-        && !has("REDIS_CREDS_DIR_PATH")?
-    {
-        faults.push(Fault::new("the server is given no REDIS_PASSWORD"));
+    // An external Redis cannot be asked, but the server's settings for it can be read.
+    let lacks = |name| (objects.server_variable(name)).map(|it| it.is_none_or(str::is_empty));
+    let has_none = lacks("REDIS_PASSWORD")? && lacks("REDIS_CREDS_DIR_PATH")?;
+    let evidence = has_none.then(|| "the server is given no REDIS_PASSWORD".into());
+    combine([of_pods, faults(evidence)])
+}
+
+fn password_of_pod(redis: &Redis) -> Faults {
+    let (pod, reply) = (redis.pod.name(), redis.reply.as_ref()?);
+    if reply.refuses_password {
+        let fault = Fault::new(format!(
+            "pod {pod} refuses the password in Argo CD's Secret"
+        ));
+        return Ok(vec![fault.remedy("Each pod reads the password at its start. Restart Redis, then the controller, the repository server and the server.")]);
     }
-    Ok(faults)
+    faults((!reply.wants_password).then(|| format!("pod {pod} answers without a password")))
 }
 
 fn master(seen: &Seen) -> Faults {
     let pods = seen.redis.as_ref()?;
-    if pods.is_empty() {
-        return Ok(Vec::new());
-    }
     // A single Redis and a replicated one run side by side while one replaces the other.
     let replicated = pods.iter().any(|redis| redis.replicated);
-    let pods: Vec<_> = pods
-        .iter()
-        .filter(|redis| redis.replicated == replicated)
-        .collect();
-    let roles = pods
-        .iter()
-        .filter_map(|redis| Some((*redis, redis.reply.as_ref()?.role.as_deref()?)));
-    let (masters, replicas): (Vec<_>, Vec<_>) = roles.partition(|(_, role)| *role == "master");
-    if masters.is_empty() && replicas.len() < pods.len() {
-        return Err(Gap::unknown("a Redis pod did not tell its role"));
+    let (mut masters, mut replicas, mut parts) = (Vec::new(), Vec::new(), Vec::new());
+    for Redis { pod, reply, .. } in pods.iter().filter(|it| it.replicated == replicated) {
+        let name = pod.name();
+        match reply.as_ref().map(|reply| reply.is_master) {
+            Ok(Some(true)) => masters.push(name),
+            Ok(Some(false)) if replicated => replicas.push(name),
+            Ok(Some(false)) => {
+                let evidence = format!("pod {name} is a read-only replica, and there is no master");
+                let description = format!("Delete pod {name}, which empties Redis's cache");
+                let (name, uid) = (name.into(), pod.uid().into());
+                let fault = Fault::new(evidence).remedy(RECOVER);
+                parts.push(Ok(vec![
+                    fault.repair(description, Action::ReplacePod { name, uid }),
+                ]));
+            }
+            Ok(None) => parts.push(Err(Gap::unknown(format!(
+                "pod {name} did not tell its role"
+            )))),
+            Err(gap) => parts.push(Err(gap.clone())),
+        }
     }
-    if !replicated {
-        let faults = replicas.into_iter().map(|(redis, _)| {
-            let (name, uid) = (redis.pod.clone(), redis.uid.clone());
-            let description = format!("Delete pod {name}, which empties Redis's cache");
-            let fault = Fault::new(format!(
-                "pod {name} is a read-only replica, and there is no master"
-            ));
-            fault
-                .remedy(RECOVER)
-                .repair(description, Action::ReplacePod { name, uid })
-        });
-        return Ok(faults.collect());
-    }
+    // A pod whose role is unknown may be the missing master.
     let (which, what) = match masters.len() {
-        0 => (
+        0 if replicated && parts.is_empty() => (
             replicas,
             "are all read-only replicas, and there is no master",
         ),
-        1 => return Ok(Vec::new()),
-        _ => (masters, "each act as the master"),
+        2.. if replicated => (masters, "each act as the master"),
+        _ => return combine(parts),
     };
-    let names: Vec<&str> = which.iter().map(|(redis, _)| redis.pod.as_str()).collect();
-    Ok(vec![
-        Fault::new(format!("pods {} {what}", names.join(", "))).temporary(true),
-    ])
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::seen::redis::{Redis, Reply};
-
-    #[test]
-    fn a_replicated_redis_needs_exactly_one_master() {
-        let found = |roles: [&str; 3]| {
-            let pod = |role: &str| Redis {
-                pod: role.into(),
-                uid: String::new(),
-                replicated: true,
-                reply: Some(Reply {
-                    wants_password: true,
-                    role: Some(role.into()),
-                }),
-            };
-            let seen = Seen {
-                redis: Ok(roles.map(pod).into()),
-                ..Seen::default()
-            };
-            master(&seen)
-                .unwrap()
-                .pop()
-                .map(|fault| fault.evidence)
-                .unwrap_or_default()
-        };
-        assert_eq!(found(["slave", "master", "slave"]), "");
-        assert!(found(["slave"; 3]).contains("no master"));
-        assert!(found(["master", "master", "slave"]).contains("each act as the master"));
-    }
+    let fault = Fault::new(format!("pods {} {what}", which.join(", ")));
+    Ok(vec![fault.temporary(true)])
 }

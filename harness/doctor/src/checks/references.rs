@@ -1,86 +1,70 @@
 //! References to Secrets that lead nowhere. Argo CD only logs them, and uses the text as it is.
 
-use crate::check::{Check, Fault, Faults, Needs};
-use crate::json::{Json, parse_yaml};
+use argocd_stack_contract::names::{SECRET, SETTINGS};
+use argocd_stack_contract::object::Data;
+use argocd_stack_contract::text::strings;
+
+use crate::check::{Check, Faults, Needs, combine, faults};
 use crate::report::Severity;
-use crate::seen::Seen;
+use crate::seen::Gap;
+use crate::seen::objects::Objects;
 use crate::seen::settings::is_reference;
-use crate::seen::workloads::title;
 
 pub(super) const CHECKS: &[Check] = &[Check {
     id: "secret-reference",
     expects: "every reference to a Secret resolves",
     severity: Severity::Error,
     needs: Needs::Install,
-    probe: |seen| {
-        Ok(in_settings(seen)?
-            .into_iter()
-            .chain(in_workloads(seen)?)
-            .collect())
-    },
+    probe: |seen| combine([in_settings, in_webhooks, in_workloads].map(|it| it(&seen.objects))),
     remedy: "Create the key, or correct the reference. `$name:key` needs the label app.kubernetes.io/part-of=argocd on that Secret.",
 }];
 
-fn in_settings(seen: &Seen) -> Faults {
-    let mut references = Vec::new();
-    for (key, text) in seen.data("argocd-cm")?.entries() {
-        if key == "oidc.config" || key == "dex.config" || key.starts_with("extension.config") {
-            let settings = parse_yaml(text.text());
-            let strings = settings.strings(key).into_iter();
-            // Dex reads $NAME from its environment.
-            let strings =
-                strings.filter(|(_, text)| key != "dex.config" || *text != text.to_uppercase());
-            references.extend(strings.map(|(path, text)| (path, text.to_owned())));
-        }
-    }
-    if let Some(secret) = seen.secret("argocd-secret")? {
-        let keys = secret["data"]
-            .entries()
-            .filter(|(key, _)| key.starts_with("webhook."));
-        let values = keys.filter_map(|(key, _)| Some((key.clone(), secret.decoded(key)?)));
-        references.extend(values.filter(|(_, text)| is_reference(text) && text.contains(':')));
-    }
-    let mut faults = Vec::new();
-    for (path, text) in references {
-        let Some(reference) = text.strip_prefix('$') else {
-            continue;
-        };
-        if let Err(why) = seen.resolve(reference)? {
-            // What does not look like a key may be a password that starts with a dollar.
-            let shown = if is_reference(&text) {
-                &text
-            } else {
-                "a $reference"
-            };
-            faults.push(Fault::new(format!("{path} is {shown}, but {why}")));
-        }
-    }
-    Ok(faults)
+fn in_settings(objects: &Objects) -> Faults {
+    let settings = objects.config_map(SETTINGS)?.into_iter();
+    let settings = settings.flat_map(Data::texts).filter(|(key, _)| {
+        ["oidc.config", "dex.config"].contains(key) || key.starts_with("extension.config")
+    });
+    combine(settings.map(|(key, text)| {
+        let value = yaml_serde::from_str(text.trim_start_matches('\u{feff}'));
+        let value = value.map_err(|_| Gap::unknown(format!("{key} in argocd-cm is not YAML")))?;
+        let mut texts = strings(&value, key);
+        // Dex reads $NAME from its environment.
+        texts.retain(|(_, text)| key != "dex.config" || *text != text.to_uppercase());
+        combine(texts.iter().map(|(at, text)| dangling(objects, at, text)))
+    }))
 }
 
-/// A running pod hides these until it is replaced.
-fn in_workloads(seen: &Seen) -> Faults {
-    let mut faults = Vec::new();
-    for workload in seen.own_workloads()? {
-        let containers = workload["spec"]["template"]["spec"]["containers"].items();
-        for variable in containers
-            .iter()
-            .flat_map(|container| container["env"].items())
-        {
-            let at = &variable["valueFrom"]["secretKeyRef"];
-            let (name, key) = (at["name"].text(), at["key"].text());
-            if at.is_object()
-                && at["optional"] != true
-                && seen
-                    .secret(name)?
-                    .is_none_or(|secret| secret["data"][key].is_null())
-            {
-                faults.push(Fault::new(format!(
-                    "{} needs key {key} of Secret {name}, which is missing",
-                    title(workload)
-                )));
+fn in_webhooks(objects: &Objects) -> Faults {
+    let texts = objects.secret(SECRET)?.into_iter().flat_map(Data::texts);
+    let references = texts.filter(|(key, text)| {
+        key.starts_with("webhook.") && is_reference(text) && text.contains(':')
+    });
+    combine(references.map(|(key, text)| dangling(objects, key, text)))
+}
+
+fn dangling(objects: &Objects, place: &str, text: &str) -> Faults {
+    let resolved = text.strip_prefix('$').map(|it| objects.resolve(it));
+    let why = resolved.transpose()?.and_then(Result::err);
+    // What does not look like a key may be a password that starts with a dollar.
+    let shown = Some(text).filter(|it| is_reference(it));
+    faults(why.map(|why| format!("{place} is {}, but {why}", shown.unwrap_or("a $reference"))))
+}
+
+/// A running pod hides these faults until it is replaced.
+fn in_workloads(objects: &Objects) -> Faults {
+    let mut evidence = Vec::new();
+    for workload in objects.own_workloads()? {
+        let containers = workload.template.containers.iter();
+        let variables = containers.flat_map(|container| &container.env).flatten();
+        for at in variables.filter_map(|it| it.value_from.as_ref()?.secret_key_ref.as_ref()) {
+            let (title, name, key) = (workload.title(), &at.name, &at.key);
+            let value = objects.secret(name)?.and_then(|secret| secret.bytes(key));
+            if value.is_none() && at.optional != Some(true) {
+                evidence.push(format!(
+                    "{title} needs key {key} of Secret {name}, which is missing"
+                ));
             }
         }
     }
-    Ok(faults)
+    faults(evidence)
 }

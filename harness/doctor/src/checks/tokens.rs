@@ -1,14 +1,16 @@
 //! Tokens that Argo CD refuses, or soon will. `recover` lists none again: it may have been revoked.
 
+use argocd_stack_cluster::{Error, Listing, account};
+use argocd_stack_contract::names::{SECRET, SETTINGS};
+use argocd_stack_contract::tokens::ledger;
 use argocd_stack_token::{Entry, Rejection, format_time};
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use k8s_openapi::api::core::v1::Secret;
 use serde::Deserialize;
-use serde_json::Value;
 
-use crate::check::{Check, Fault, Faults, Needs, faults};
-use crate::json::Json;
+use crate::check::{Check, Fault, Faults, Needs, combine, faults};
 use crate::report::Severity;
-use crate::seen::{Seen, Sight};
-use argocd_stack_cluster::Error;
+use crate::seen::{Gap, Seen, Sight};
 
 pub(super) const CHECKS: &[Check] = &[
     Check {
@@ -30,122 +32,148 @@ pub(super) const CHECKS: &[Check] = &[
 ];
 
 const NOTICE_SECONDS: i64 = 7 * 86_400;
+const RENEW: &str =
+    "Apply, which renews it within token_renew_before of its end, and hand out the new one.";
 
-/// A token in a module's ledger.
-struct Recorded {
-    account: String,
-    entry: Entry,
-    /// The module issued it, and renews it.
-    issued: bool,
-    /// It has been renewed, and only lasts through the overlap.
-    previous: bool,
+/// Where a token in a module's ledger comes from.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    /// The user gave it to the module.
+    Given,
+    /// The module issued it, and will renew it.
+    Issued,
+    /// The module has issued its successor, and lets it run out.
+    Renewed,
 }
 
-fn ledgers(seen: &Seen) -> Sight<Vec<Recorded>> {
-    let mut recorded = Vec::new();
-    for owner in ["bootstrap", "final"] {
-        let text = seen.secret_value("argocd-secret", &format!("argocd-stack.tokens.{owner}"))?;
-        let ledger: Value = serde_json::from_str(&text.unwrap_or_default()).unwrap_or_default();
-        for (account, tokens) in ledger.entries() {
-            let is_issued = |token: &&Value| !token["generation"].is_null();
-            let newest = tokens
-                .items()
-                .iter()
-                .filter(is_issued)
-                .map(|token| token["iat"].number())
-                .max();
-            recorded.extend(tokens.items().iter().filter_map(|token| {
-                let (entry, issued) = (Entry::deserialize(token).ok()?, is_issued(&token));
-                let previous = issued && Some(entry.iat) < newest;
-                Some(Recorded {
-                    account: account.clone(),
-                    entry,
-                    issued,
-                    previous,
-                })
-            }));
+/// The token lists and the ledgers in `argocd-secret`.
+struct Tokens<'a> {
+    secret: &'a Secret,
+    listed: Vec<(String, Entry)>,
+    /// The account, the id and the origin of each token in the ledgers.
+    registered: Vec<(String, String, Origin)>,
+    /// A gap for each list or ledger that cannot be parsed.
+    unreadable: Vec<Faults>,
+}
+
+impl<'a> Tokens<'a> {
+    fn read(seen: &'a Seen) -> Sight<Self> {
+        let secret = seen.objects.secret(SECRET)?;
+        let secret = secret.ok_or(Gap::unknown("there is no Secret argocd-secret"))?;
+        let Listing { tokens, broken } = Listing::of(secret, None);
+        let ledgers = ["bootstrap", "final"].map(|module| ledger(secret, module));
+        let mut registered = Vec::new();
+        for (account, tokens) in ledgers.iter().flatten().flatten() {
+            let issued = tokens.iter().filter(|token| token.generation.is_some());
+            let newest = issued.map(|token| token.entry.iat).max();
+            for token in tokens {
+                let origin = match token.generation {
+                    None => Origin::Given,
+                    Some(_) if Some(token.entry.iat) == newest => Origin::Issued,
+                    Some(_) => Origin::Renewed,
+                };
+                registered.push((account.clone(), token.entry.id.clone(), origin));
+            }
         }
+        let keys = ledgers.into_iter().filter_map(Result::err);
+        let reasons = keys.map(|key| format!("{key} in argocd-secret cannot be parsed"));
+        let reasons = reasons.chain(broken.iter().map(Error::to_string));
+        Ok(Self {
+            secret,
+            listed: tokens,
+            registered,
+            unreadable: reasons.map(|why| Err(Gap::unknown(why))).collect(),
+        })
     }
-    Ok(recorded)
+
+    fn origin(&self, id: &str) -> Option<Origin> {
+        let mut registered = self.registered.iter();
+        registered.find_map(|(_, other, origin)| (other == id).then_some(*origin))
+    }
 }
 
 fn unlisted(seen: &Seen) -> Faults {
-    let tokens = seen.tokens.as_ref()?;
-    let (mut found, mut reported) = (Vec::new(), Vec::new());
-    for held in &tokens.held {
-        match &held.verdict {
-            // These have other checks.
-            Ok(_) | Err(Error::BrokenSetting(_) | Error::BrokenList(_) | Error::NoSigningKey) => {}
+    let tokens = Tokens::read(seen)?;
+    let settings = seen
+        .objects
+        .config_map(SETTINGS)?
+        .cloned()
+        .unwrap_or_default();
+    let (mut parts, mut refused, mut held) = (Vec::new(), Vec::new(), Vec::new());
+    match seen.directory.as_ref().map(|directory| &directory.state) {
+        Some(Ok(state)) => held = state.possible_tokens(),
+        Some(Err(gap)) => parts.push(Err(gap.clone())),
+        None => {}
+    }
+    held.extend(seen.tokens.iter().map(|(at, it)| (at.clone(), it.trim())));
+    for (place, token) in held {
+        let Some(id) = id_of(token) else { continue };
+        let is_listed = tokens.listed.iter().any(|(_, entry)| entry.id == id);
+        match account::verify(&settings, tokens.secret, token) {
+            Ok(_) => {}
+            // A token of another Argo CD has neither this key's signature nor a place on a list.
+            Err(Error::Rejected(Rejection::Signature)) if !is_listed => {}
+            // `token-expiring` reports this one, with its own remedy.
             Err(Error::Rejected(Rejection::Expired(_)))
-                if tokens.listing.tokens.iter().any(|(_, e)| e.id == held.id)
-                    && is_issued(seen, &held.id)? => {}
+                if is_listed && tokens.origin(&id) == Some(Origin::Issued) => {}
+            Err(why @ (Error::BrokenSetting(_) | Error::BrokenList(_) | Error::NoSigningKey)) => {
+                parts.push(Err(Gap::unknown(why.to_string())));
+            }
             Err(why) => {
-                found.push(format!(
-                    "Argo CD refuses the token in {}: {why}",
-                    held.origin
-                ));
-                reported.push(&held.id);
+                let evidence = format!("Argo CD refuses the token in {place}: {why}");
+                parts.push(faults([evidence]));
+                refused.push(id);
             }
         }
     }
-    for Recorded {
-        account,
-        entry,
-        previous,
-        ..
-    } in ledgers(seen)?
-    {
-        let is_listed = (tokens.listing.tokens.iter())
-            .any(|(owner, listed)| *owner == account && listed.id == entry.id);
-        if !is_listed && !previous && !reported.contains(&&entry.id) {
-            found.push(format!(
-                "Terraform registered token {:?}, but account {account:?} does not list it",
-                entry.id
-            ));
+    for (account, id, origin) in &tokens.registered {
+        let is_listed = (tokens.listed.iter()).any(|(owner, it)| owner == account && it.id == *id);
+        if !is_listed && *origin != Origin::Renewed && !refused.contains(id) {
+            parts.push(faults([format!(
+                "Terraform registered token {id:?}, but account {account:?} does not list it"
+            )]));
         }
     }
-    faults(found)
+    combine(parts.into_iter().chain(tokens.unreadable))
 }
 
-fn is_issued(seen: &Seen, id: &str) -> Sight<bool> {
-    Ok(ledgers(seen)?
-        .iter()
-        .any(|token| token.entry.id == id && token.issued && !token.previous))
+/// The id of an account's API token. Other text, sessions and projects' tokens have none.
+fn id_of(token: &str) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Claims {
+        iss: String,
+        sub: String,
+        #[serde(default)]
+        jti: String,
+    }
+    let payload = BASE64_URL_SAFE_NO_PAD.decode(token.split('.').nth(1)?);
+    let Claims { iss, sub, jti } = serde_json::from_slice(&payload.ok()?).ok()?;
+    (iss == "argocd" && !sub.trim_end_matches(":apiKey").contains(':')).then_some(jti)
 }
 
 fn expiring(seen: &Seen) -> Faults {
-    let (listed, ledgers) = (&seen.tokens.as_ref()?.listing.tokens, ledgers(seen)?);
-    let mut found = Vec::new();
-    for (account, entry) in listed {
-        let Some(exp) = entry.exp else { continue };
-        let left = exp.saturating_sub(seen.now);
-        let verb = if left > 0 { "expires" } else { "expired" };
-        let fault = Fault::new(format!(
-            "token {:?} of account {account:?} {verb} at {}",
-            entry.id,
-            format_time(exp)
-        ));
-        match ledgers
-            .iter()
-            .find(|token| token.entry.id == entry.id && token.issued)
-        {
-            Some(token) => {
+    let tokens = Tokens::read(seen)?;
+    let faults = tokens
+        .listed
+        .iter()
+        .filter_map(|(account, Entry { id, iat, exp })| {
+            let (exp, time) = ((*exp)?, format_time((*exp)?));
+            let left = exp.saturating_sub(seen.now);
+            let verb = if left > 0 { "expires" } else { "expired" };
+            let fault = Fault::new(format!(
+                "token {id:?} of account {account:?} {verb} at {time}"
+            ));
+            let has_successor = tokens.listed.iter().any(|(owner, other)| {
+                owner == account && other.iat > *iat && other.exp.is_none_or(|other| other > exp)
+            });
+            match tokens.origin(id) {
+                Some(Origin::Renewed) => None,
                 // By default, an apply renews a token in the last third of its life.
-                if !token.previous && left < NOTICE_SECONDS.min(exp.saturating_sub(entry.iat) / 3) {
-                    found.push(fault.remedy("Apply, which renews it within token_renew_before of its end, and hand out the new one."));
-                }
+                Some(Origin::Issued) => (left < NOTICE_SECONDS.min(exp.saturating_sub(*iat) / 3))
+                    .then(|| fault.remedy(RENEW)),
+                _ => ((1..NOTICE_SECONDS).contains(&left) && !has_successor).then_some(fault),
             }
-            None => {
-                let has_successor = listed.iter().any(|(owner, other)| {
-                    owner == account
-                        && other.iat > entry.iat
-                        && other.exp.is_none_or(|other| other > exp)
-                });
-                if (1..NOTICE_SECONDS).contains(&left) && !has_successor {
-                    found.push(fault);
-                }
-            }
-        }
-    }
-    Ok(found)
+        });
+    let faults = Ok(faults.collect());
+    combine([faults].into_iter().chain(tokens.unreadable))
 }

@@ -2,9 +2,9 @@
 
 use argocd_stack_files::FILES;
 use semver::Version;
+use serde::Deserialize;
 
-use crate::check::{Check, Fault, Faults, Needs};
-use crate::json::{Json, parse_yaml};
+use crate::check::{Check, Faults, Needs, combine, faults};
 use crate::report::Severity;
 use crate::seen::{Gap, Seen};
 
@@ -27,40 +27,36 @@ const COMPONENTS: [&str; 6] = [
     "server",
 ];
 
+#[derive(Deserialize)]
+struct Floors {
+    /// The first fixed release of each minor version, oldest first.
+    releases: Vec<String>,
+}
+
 fn vulnerable(seen: &Seen) -> Faults {
     let mut images = Vec::new();
     for component in COMPONENTS {
-        images.extend(seen.component(component)?.and_then(|workload| {
-            workload["spec"]["template"]["spec"]["containers"][0]["image"].as_str()
-        }));
+        let workload = seen.objects.component(component)?;
+        images.extend(workload.and_then(|it| it.template.containers.first()?.image.as_deref()));
     }
-    let mut running: Vec<Version> = images.iter().copied().filter_map(release_of).collect();
-    running.sort();
-    running.dedup();
-    if let (Some(image), None) = (images.first(), running.first()) {
-        return Err(Gap::unknown(format!("image {image} names no release")));
+    if images.is_empty() {
+        return Err(Gap::unknown("Argo CD has no workload"));
     }
-    let floors = floors();
-    let faults = running.iter().filter_map(|version| {
-        // A line with no fixed release gets the floor of the next line.
-        let line = (version.major, version.minor);
-        let floor = floors.iter().find(|it| (it.major, it.minor) >= line)?;
-        (version < floor).then(|| {
-            Fault::new(format!(
-                "Argo CD v{version} has known critical vulnerabilities, which v{floor} fixes"
-            ))
-        })
-    });
-    Ok(faults.collect())
-}
-
-/// The first fixed release of each line, oldest first.
-fn floors() -> Vec<Version> {
+    images.sort_by_key(|image| release_of(image));
+    images.dedup_by_key(|image| release_of(image));
     let file = FILES.iter().find(|(path, _)| *path == TABLE);
-    let (_, text) = file.expect("the table is compiled in");
-    let table = parse_yaml(&String::from_utf8_lossy(text));
-    let releases = table["releases"].items().iter();
-    releases.filter_map(|it| release(it.text())).collect()
+    let floors = file.and_then(|(_, text)| yaml_serde::from_slice(text).ok());
+    let Floors { releases } = floors.expect("the table is compiled in");
+    combine(images.into_iter().map(|image| {
+        let unnamed = Gap::unknown(format!("image {image} names no release"));
+        let version = release_of(image).ok_or(unnamed)?;
+        // A minor version with no fixed release gets the floor of the next one.
+        let mut floors = releases.iter().filter_map(|tag| release(tag));
+        let floor = floors.find(|it| (it.major, it.minor) >= (version.major, version.minor));
+        faults(floor.filter(|floor| version < *floor).map(|floor| {
+            format!("Argo CD v{version} has known critical vulnerabilities, which v{floor} fixes")
+        }))
+    }))
 }
 
 fn release_of(image: &str) -> Option<Version> {

@@ -6,7 +6,7 @@ use serde_json::Value;
 use tokio::time::Instant;
 
 use super::application::CHART_SERVER;
-use super::{Directory, Gap, Seen, Sight, login, redis, tokens, workloads};
+use super::{Directory, Gap, Seen, Sight, login, redis, workloads};
 use crate::Doctor;
 use crate::api::{Api, Kind};
 use crate::json::Json;
@@ -17,11 +17,9 @@ const STATE_PATIENCE: Duration = Duration::from_secs(9);
 pub(crate) async fn gather(doctor: &Doctor, progress: &dyn Fn(&str)) -> Seen {
     let started = Instant::now();
     let api = doctor.cluster.clone().map(Api).map_err(Gap::denied);
+    let cluster = (api.clone()).map(|api| api.0.with_deadline(Duration::from_secs(6)));
     let (dead, hears_dead) = tokio::sync::oneshot::channel();
     let objects = async {
-        let cluster = api
-            .clone()
-            .map(|api| api.0.with_deadline(Duration::from_secs(6)));
         let (mut seen, typed) =
             tokio::join!(read_objects(&api), super::objects::Objects::read(&cluster));
         seen.objects = typed;
@@ -42,18 +40,17 @@ pub(crate) async fn gather(doctor: &Doctor, progress: &dyn Fn(&str)) -> Seen {
     let directory = async { Some(Directory::read(doctor.terraform.as_ref()?, give_up).await) };
     let (mut seen, directory) = tokio::join!(objects, directory);
     seen.directory = directory;
+    seen.tokens = doctor.tokens.clone();
 
     (
         seen.servers,
         seen.redis,
-        seen.redis_failures,
-        seen.tokens,
+        seen.redis_client_logs,
         seen.last_words,
     ) = tokio::join!(
-        login::probe(&api, &seen),
-        redis::probe(&api, &seen),
-        redis::failures(&api, &seen),
-        tokens::read(&api, &seen, &doctor.tokens),
+        login::probe(&cluster, &seen.objects),
+        redis::probe(&cluster, &seen.objects),
+        redis::client_logs(&cluster, &seen.objects),
         workloads::last_words(&api, &seen),
     );
     if let (Some(mut directory), Some(terraform)) = (seen.directory.take(), &doctor.terraform) {

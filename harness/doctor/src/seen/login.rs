@@ -1,77 +1,102 @@
-//! Has each server pod go through a login with no user.
+//! Takes each server pod through a login with no user.
 //!
-//! A stale server looks sound from outside, so it is given a code and a token that cannot be
-//! valid. Why it refuses them shows what it believes about the issuer. Nothing is stored.
+//! A stale server looks healthy from outside, so it is given a code and a token that cannot be
+//! valid. Its reasons for refusing them show what it believes about the issuer. Nothing is stored.
 
 use std::time::Duration;
 
+use argocd_stack_cluster::Cluster;
+use argocd_stack_contract::object::Object;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use futures::future::join_all;
-use kube::api::LogParams;
 use reqwest::Url;
 use reqwest::header::{COOKIE, LOCATION, SET_COOKIE};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::settings::{Sso, main_container};
+use super::gap::{Gap, Sight};
+use super::objects::Objects;
+use super::probe::Log;
+use super::settings::Sso;
 use super::tunnel::{Answer, Tunnel, send};
-use super::workloads::is_ready;
-use super::{Seen, Sight};
-use crate::api::Api;
-use crate::json::{Json, parse_time};
+use super::workload::{is_ready, named_port};
 
-const MARK: &str = "argocd-stack-doctor";
+/// Stands in the made-up code and token, so that readers of the logs can tell who sent them.
+const SENDER: &str = "argocd-stack-doctor";
 
-pub(crate) struct Server {
+pub struct Server {
     pub pod: String,
-    /// How far its clock is ahead of this machine's, in seconds.
-    pub clock_lead: Option<i64>,
-    /// The answer to the start of a login. `None` if none came in time.
+    /// How many seconds its clock is ahead of this machine's.
+    pub clock_lead: Sight<i64>,
+    /// The answer to the start of a login. `None` if the pod hangs on that request alone.
     pub login: Sight<Option<Answer>>,
     /// The answer to the end of a login that the first pod started.
-    pub callback: Option<Answer>,
-    /// The log of its process, each line with its time.
-    pub log: Sight<Vec<(i64, String)>>,
-    /// The index of the line that says why it refused the token.
-    pub refusal: Option<usize>,
+    pub callback: Sight<Answer>,
+    pub log: Sight<Log>,
+    /// The index of the log line that says why it refused the token.
+    pub refusal: Sight<usize>,
 }
 
 /// Nothing is asked of an Argo CD without single sign-on.
-pub(super) async fn probe(api: &Sight<Api>, seen: &Seen) -> Sight<Vec<Server>> {
-    let (Some(sso), Some(workload)) = (seen.sso()?, seen.component("server")?) else {
+pub async fn probe(cluster: &Sight<Cluster>, objects: &Objects) -> Sight<Vec<Server>> {
+    let Some(sso) = objects.sso()? else {
         return Ok(Vec::new());
     };
-    let api = api.as_ref()?;
-    let mut pods = seen.pods_of(workload)?;
+    let (Some(workload), Some(container)) = (objects.component("server")?, objects.server()?)
+    else {
+        return Err(Gap::unknown("there is no server"));
+    };
+    let mut pods = objects.pods_of(workload)?;
     pods.retain(|pod| is_ready(pod));
-    let root = seen.server_option("--rootpath", "ARGOCD_SERVER_ROOTPATH")?;
-    let tunnels = join_all(pods.iter().map(|pod| Tunnel::open(api, pod, &root))).await;
-    let logins = join_all(tunnels.iter().map(async |tunnel| {
-        let tunnel = tunnel.as_ref()?;
-        Ok(send(tunnel.get("auth/login")).await)
+    if pods.is_empty() {
+        return Err(Gap::unknown("no server pod is ready"));
+    }
+    let (cluster, port) = (cluster.as_ref()?, named_port(container, "server"));
+    let root = objects.server_option("--rootpath", "ARGOCD_SERVER_ROOTPATH")?;
+    let logins = join_all(pods.iter().map(async |pod| {
+        let tunnel = Tunnel::open(cluster, pod.name(), port.unwrap_or(8080), root).await?;
+        match send(tunnel.get("auth/login")).await {
+            Ok(answer) => Ok((tunnel, Some(answer))),
+            Err(error) if error.is_timeout() && tunnel.clock_lead.is_some() => Ok((tunnel, None)),
+            Err(_) => Err(Gap::unknown(format!("pod {} does not answer", pod.name()))),
+        }
     }))
     .await;
-    let started = logins.iter().flatten().flatten().find_map(started_login);
+    let started = (logins.iter().flatten()).find_map(|(_, login)| started_login(login.as_ref()?));
 
-    let each = pods.iter().zip(&tunnels).zip(logins);
-    let servers = each.map(async |((pod, tunnel), login): (_, Sight<Option<Answer>>)| {
+    let servers = pods.iter().zip(logins).map(async |(pod, login)| {
+        let gap = |what| match &login {
+            Ok(_) => Gap::unknown(format!("pod {} {what}", pod.name())),
+            Err(gap) => gap.clone(),
+        };
         let (mut callback, mut asked_at) = (None, None);
-        if let (Ok(tunnel), Ok(Some(login))) = (tunnel, &login) {
+        if let Ok((tunnel, Some(login))) = &login {
             if let Some((state, cookie)) = &started {
-                let request = tunnel.get(&format!("auth/callback?code={MARK}&state={state}"));
-                callback = send(request.header(COOKIE, cookie)).await;
+                let request = tunnel.get(&format!("auth/callback?code={SENDER}&state={state}"));
+                callback = send(request.header(COOKIE, cookie)).await.ok();
             }
             let request = tunnel.get("api/v1/session/userinfo");
-            let answer = send(request.bearer_auth(unsigned_token(&sso, seen.now))).await;
-            asked_at = answer.and(login.date());
+            let answer = send(request.bearer_auth(unsigned_token(&sso))).await;
+            asked_at = answer.ok().and(login.date());
         }
-        let (log, refusal) = read_log(api, pod, asked_at).await;
+        let mut tries = 1;
+        let (log, refusal) = loop {
+            let log = Log::read(cluster, pod, container, None).await;
+            let refusal = (log.as_ref().ok().zip(asked_at)).map(refusal_since);
+            if refusal != Some(None) || tries == 4 {
+                break (log, refusal.flatten());
+            }
+            // A line takes a moment to reach the node's log file.
+            tokio::time::sleep(Duration::from_millis(250)).await;
+            tries += 1;
+        };
+        let clock_lead = login.as_ref().ok().and_then(|(it, _)| it.clock_lead);
         Server {
             pod: pod.name().into(),
-            clock_lead: tunnel.as_ref().ok().and_then(|tunnel| tunnel.clock_lead),
-            login,
-            callback,
+            clock_lead: clock_lead.ok_or(gap("did not tell its time")),
+            callback: callback.ok_or(gap("could not be taken to the end of a login")),
+            refusal: refusal.ok_or(gap("did not log why it refuses a made-up token")),
+            login: login.map(|(_, answer)| answer),
             log,
-            refusal,
         }
     });
     Ok(join_all(servers).await)
@@ -85,51 +110,21 @@ fn started_login(answer: &Answer) -> Option<(String, String)> {
     Some((state.into(), cookie.split(';').next()?.into()))
 }
 
-/// Its key id is unknown to the server, which therefore has to ask the issuer for its keys.
-fn unsigned_token(sso: &Sso, now: i64) -> String {
-    let header = json!({ "alg": "RS256", "kid": MARK });
-    let claims =
-        json!({ "iss": sso.issuer, "aud": sso.audience, "sub": MARK, "exp": now + 86_400 });
-    let parts = [header.to_string(), claims.to_string(), MARK.into()];
-    parts
+/// A token whose key id is unknown to the server, which therefore has to ask the issuer for keys.
+fn unsigned_token(sso: &Sso) -> String {
+    let exp = argocd_stack_token::now() + 86_400;
+    let header = json!({ "alg": "RS256", "kid": SENDER });
+    let claims = json!({ "iss": sso.issuer, "aud": sso.audience, "sub": SENDER, "exp": exp });
+    [header.to_string(), claims.to_string(), SENDER.into()]
         .map(|part| BASE64_URL_SAFE_NO_PAD.encode(part))
         .join(".")
 }
 
-async fn read_log(
-    api: &Api,
-    pod: &Value,
-    asked_at: Option<i64>,
-) -> (Sight<Vec<(i64, String)>>, Option<usize>) {
-    let params = LogParams {
-        container: Some(main_container(pod)["name"].text().into()),
-        timestamps: true,
-        ..Default::default()
-    };
-    let mut tries = 0;
-    loop {
-        let text = match api.log(pod.name(), &params).await {
-            Ok(text) => text,
-            Err(error) => return (Err(error.into()), None),
-        };
-        let dated = text.lines().filter_map(|line| {
-            let (time, line) = line.split_once(' ')?;
-            Some((parse_time(time)?, line.to_owned()))
-        });
-        let log: Vec<(i64, String)> = dated.collect();
-        let refusal = log.iter().rposition(|(time, line)| {
-            let is_refusal = line.contains("Failed to verify session token")
-                || line.contains("Failed to verify token");
-            // Users' sessions expire meanwhile.
-            asked_at.is_some_and(|asked| *time >= asked)
-                && is_refusal
-                && !line.contains("token is expired")
-        });
-        // A line takes a moment to reach the node's log file.
-        tries += 1;
-        if refusal.is_some() || asked_at.is_none() || tries == 4 {
-            return (Ok(log), refusal);
-        }
-        tokio::time::sleep(Duration::from_millis(250)).await;
-    }
+fn refusal_since((log, asked_at): (&Log, i64)) -> Option<usize> {
+    log.lines.iter().rposition(|(time, line)| {
+        let is_refusal = line.contains("Failed to verify session token")
+            || line.contains("Failed to verify token");
+        // An expired token is some user's session, and not ours.
+        *time >= asked_at && is_refusal && !line.contains("token is expired")
+    })
 }

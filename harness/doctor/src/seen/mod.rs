@@ -7,11 +7,11 @@ mod gather;
 pub(super) mod login;
 pub(crate) mod objects;
 mod plan;
+mod probe;
 pub(super) mod redis;
 pub(crate) mod release;
 pub(super) mod settings;
 pub(super) mod state;
-pub(super) mod tokens;
 pub(super) mod tunnel;
 pub(crate) mod workload;
 pub(crate) mod workloads;
@@ -46,8 +46,9 @@ pub(super) struct Seen {
     pub last_words: BTreeMap<(String, String), String>,
     pub servers: Sight<Vec<login::Server>>,
     pub redis: Sight<Vec<redis::Redis>>,
-    pub redis_failures: Sight<Vec<redis::Failure>>,
-    pub tokens: Sight<tokens::Tokens>,
+    pub redis_client_logs: Sight<Vec<Sight<probe::Log>>>,
+    /// The tokens that the caller gave, each after the name of its place.
+    pub tokens: Vec<(String, String)>,
     pub directory: Option<Directory>,
 }
 
@@ -73,8 +74,8 @@ impl Default for Seen {
             last_words: BTreeMap::new(),
             servers: unseen(),
             redis: unseen(),
-            redis_failures: unseen(),
-            tokens: unseen(),
+            redis_client_logs: unseen(),
+            tokens: Vec::new(),
             directory: None,
         }
     }

@@ -1,171 +1,136 @@
-//! Asks each Redis pod whether it wants a password and what its role is, and reads in Argo CD's
-//! logs whether it can use its Redis. An external Redis is never contacted from here.
+//! Asks the pods of the namespace's own Redis, and reads the logs of its clients. An external
+//! Redis is never contacted.
 
 use std::time::Duration;
 
-use futures::future::try_join_all;
-use kube::api::LogParams;
-use serde_json::Value;
+use argocd_stack_cluster::Cluster;
+use argocd_stack_contract::object::Object;
+use futures::future::join_all;
+use k8s_openapi::api::core::v1::Pod;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
 
-use super::workloads::{is_ready, named_port};
-use super::{Gap, Seen, Sight};
-use crate::api::Api;
-use crate::json::{Json, parse_time};
+use super::gap::{Gap, Sight};
+use super::objects::Objects;
+use super::probe::{Log, connect};
+use super::workload::{container_statuses, is_ready, named_port};
 
 const PATIENCE: Duration = Duration::from_secs(3);
-
-/// What each component logs when a routine request to Redis fails. The controller makes one
-/// every 10 to 20 seconds, and the server repeats a failed one every minute.
-const FAILURE_MESSAGES: [(&str, &str); 2] = [
-    ("application-controller", "Failed to save cluster info: "),
-    (
-        "server",
-        "Failed to resync revoked tokens. retrying again in 1 minute: ",
-    ),
-];
+/// The controller uses Redis every 10 to 20 seconds, and the server repeats a failed request
+/// every minute.
 const RECENT_SECONDS: i64 = 75;
-/// A busy controller's log could not be read in time without this limit.
-const MOST_LINES: i64 = 2000;
 
-/// The last request to Redis that a pod of Argo CD logged as failed.
-pub(crate) struct Failure {
-    pub pod: String,
-    pub time: i64,
-    pub cause: String,
-}
-
-pub(crate) struct Redis {
-    pub pod: String,
-    pub uid: String,
-    /// One of a StatefulSet, with Sentinel to choose the master.
+pub struct Redis {
+    pub pod: Pod,
+    /// Whether it is one of a StatefulSet, in which Sentinel chooses the master.
     pub replicated: bool,
-    /// `None` if it did not answer in Redis's plain protocol.
-    pub reply: Option<Reply>,
+    pub reply: Sight<Reply>,
 }
 
-pub(crate) struct Reply {
+pub struct Reply {
     pub wants_password: bool,
-    /// `master` or `slave`, or `None` if it refused Argo CD's password.
-    pub role: Option<String>,
+    pub refuses_password: bool,
+    pub is_master: Option<bool>,
 }
 
-/// The running pods of the namespace's own Redis.
-pub(super) async fn probe(api: &Sight<Api>, seen: &Seen) -> Sight<Vec<Redis>> {
-    let server = seen.server_container()?;
-    let mut login = vec!["AUTH".to_owned()];
-    login.extend(
-        seen.variable(server, "REDIS_USERNAME")?
-            .filter(|name| !name.is_empty()),
-    );
-    let password = match seen.variable(server, "REDIS_PASSWORD")? {
-        None => seen.secret_value("argocd-redis", "auth")?,
-        password => password,
-    };
-    login.push(password.unwrap_or_default());
-
+/// Asks each running Redis whether it wants a password, and what its role is.
+pub async fn probe(cluster: &Sight<Cluster>, objects: &Objects) -> Sight<Vec<Redis>> {
     let mut probes = Vec::new();
-    for workload in seen.own_workloads()? {
-        for pod in seen.pods_of(workload)? {
-            let Some(port) = port(pod) else { continue };
-            let login = &login;
-            probes.push(async move {
-                let stream = match api.as_ref()?.connect(pod.name(), port).await {
-                    Err(denial @ argocd_stack_cluster::Error::Forbidden { .. }) => {
-                        return Err(denial.into());
-                    }
-                    stream => stream.ok().flatten(),
-                };
-                let reply = tokio::time::timeout(PATIENCE, async { ask(stream?, login).await });
-                Ok(Redis {
-                    pod: pod.name().into(),
-                    uid: pod["metadata"]["uid"].text().into(),
-                    replicated: workload["kind"] == "StatefulSet",
-                    reply: reply.await.ok().flatten(),
-                })
-            });
-        }
-    }
-    try_join_all(probes).await
-}
-
-/// The recent failure of each ready controller and server pod that has one.
-pub(super) async fn failures(api: &Sight<Api>, seen: &Seen) -> Sight<Vec<Failure>> {
-    let mut reads = Vec::new();
-    for (component, message) in FAILURE_MESSAGES {
-        let Some(workload) = seen.component(component)? else {
+    let mut has_redis = false;
+    for workload in objects.own_workloads()? {
+        let mut containers = workload.template.containers.iter();
+        let Some(container) = containers.find(|it| it.name == "redis") else {
             continue;
         };
-        let container = workload["spec"]["template"]["spec"]["containers"][0]["name"].text();
-        let pods = seen.pods_of(workload)?.into_iter();
-        reads.extend(pods.filter(|pod| is_ready(pod)).map(|pod| async move {
-            let params = LogParams {
-                container: Some(container.into()),
-                since_seconds: Some(RECENT_SECONDS),
-                tail_lines: Some(MOST_LINES),
-                timestamps: true,
-                ..Default::default()
-            };
-            let log = api.as_ref()?.log(pod.name(), &params).await?;
-            let last = log
-                .lines()
-                .rev()
-                .find_map(|line| failure(pod, line, message));
-            Ok::<_, Gap>(last)
+        has_redis = true;
+        let port = named_port(container, "redis").unwrap_or(6379);
+        let running = objects.pods_of(workload)?.into_iter().filter(runs_redis);
+        probes.extend(running.map(move |pod| async move {
+            Redis {
+                pod: pod.clone(),
+                replicated: workload.kind == "StatefulSet",
+                reply: ask(cluster, objects, pod.name(), port).await,
+            }
         }));
     }
-    Ok(try_join_all(reads).await?.into_iter().flatten().collect())
+    if has_redis && probes.is_empty() {
+        return Err(Gap::unknown("no pod of Redis is running"));
+    }
+    Ok(join_all(probes).await)
 }
 
-fn failure(pod: &Value, line: &str, message: &str) -> Option<Failure> {
-    let (time, entry) = line.split_once(' ')?;
-    // In the text format and in JSON, the message is a quoted string with JSON's escapes.
-    let quoted = &entry[entry.find(&format!("\"{message}"))?..];
-    let mut strings = serde_json::Deserializer::from_str(quoted).into_iter::<String>();
-    let text = strings.next()?.unwrap_or_else(|_| quoted.into());
-    Some(Failure {
-        pod: pod.name().into(),
-        time: parse_time(time)?,
-        cause: text.replacen(message, "", 1),
-    })
-}
-
-/// The port of this pod's Redis, if it has one that runs.
-fn port(pod: &Value) -> Option<u16> {
-    let is_redis = |container: &&Value| container["name"] == "redis";
-    let status = pod["status"]["containerStatuses"]
-        .items()
-        .iter()
-        .find(is_redis)?;
-    status["state"].get("running")?;
-    let container = pod["spec"]["containers"].items().iter().find(is_redis)?;
-    Some(named_port(container, "redis").unwrap_or(6379))
-}
-
-async fn ask(stream: impl AsyncRead + AsyncWrite + Unpin, login: &[String]) -> Option<Reply> {
-    let mut stream = BufReader::new(stream);
-    // The reply's line of this number.
-    let mut call = async |words: &[String], line: usize| {
-        let words: Vec<String> = (words.iter())
-            .map(|w| format!("${}\r\n{w}\r\n", w.len()))
-            .collect();
-        let command = format!("*{}\r\n{}", words.len(), words.concat());
-        stream.write_all(command.as_bytes()).await.ok()?;
-        let mut text = String::new();
-        for _ in 0..line {
-            text.clear();
-            (stream.read_line(&mut text).await.ok()).filter(|&length| length > 0)?;
+/// The recent log of each ready pod of the controller and the server.
+pub async fn client_logs(cluster: &Sight<Cluster>, objects: &Objects) -> Sight<Vec<Sight<Log>>> {
+    let (cluster, mut reads) = (cluster.as_ref()?, Vec::new());
+    let controller = objects.component("application-controller")?;
+    let containers = [
+        controller.and_then(|it| it.template.containers.first()),
+        objects.server()?,
+    ];
+    for client in [controller, objects.component("server")?]
+        .into_iter()
+        .zip(containers)
+    {
+        if let (Some(workload), Some(container)) = client {
+            let pods = objects.pods_of(workload)?.into_iter();
+            let read = |pod| Log::read(cluster, pod, container, Some(RECENT_SECONDS));
+            reads.extend(pods.filter(|pod| is_ready(pod)).map(read));
         }
-        Some(text.trim_end().to_owned())
+    }
+    if reads.is_empty() {
+        return Err(Gap::unknown("no controller or server pod is ready"));
+    }
+    Ok(join_all(reads).await)
+}
+
+fn runs_redis(pod: &&Pod) -> bool {
+    let statuses = container_statuses(pod).filter(|status| status.name == "redis");
+    (statuses.flat_map(|status| &status.state)).any(|state| state.running.is_some())
+}
+
+async fn ask(cluster: &Sight<Cluster>, objects: &Objects, pod: &str, port: u16) -> Sight<Reply> {
+    let user = objects.server_variable("REDIS_USERNAME")?;
+    let password = objects.server_variable("REDIS_PASSWORD")?;
+    let password = password.or(objects.secret_value("argocd-redis", "auth")?);
+    let mut login = vec!["AUTH"];
+    login.extend(user.filter(|name| !name.is_empty()));
+    login.push(password.unwrap_or_default());
+
+    let mut stream = BufReader::new(connect(cluster.as_ref()?, pod, port).await?);
+    // Sends a command, and gives the line of its reply that has this number.
+    let mut call = async |words: &[&str], line| {
+        let reply = tokio::time::timeout(PATIENCE, exchange(&mut stream, words, line)).await;
+        let silent = Gap::unknown(format!("pod {pod} does not answer as Redis does"));
+        reply.ok().flatten().ok_or(silent)
     };
-    let wants_password = call(&["PING".into()], 1).await?.starts_with("-NOAUTH");
-    let role = if wants_password && call(login, 1).await? != "+OK" {
-        None
-    } else {
-        Some(call(&["ROLE".into()], 3).await?)
+    let ping = call(&["PING"], 1).await?;
+    let wants_password = ping.starts_with("-NOAUTH");
+    let refuses_password = wants_password && call(&login, 1).await? != "+OK";
+    let role = match refuses_password {
+        true => None,
+        false => call(&["ROLE"], 3).await.ok(),
     };
-    Some(Reply {
+    let role = role.filter(|role| role == "master" || role == "slave");
+    if !wants_password && ping != "+PONG" && role.is_none() {
+        return Err(Gap::unknown(format!("pod {pod} answers PING with {ping}")));
+    }
+    Ok(Reply {
         wants_password,
-        role,
+        refuses_password,
+        is_master: role.map(|role| role == "master"),
     })
+}
+
+async fn exchange(
+    stream: &mut BufReader<impl AsyncRead + AsyncWrite + Unpin>,
+    words: &[&str],
+    line: usize,
+) -> Option<String> {
+    let parts = words.iter().map(|it| format!("${}\r\n{it}\r\n", it.len()));
+    let command = format!("*{}\r\n{}", words.len(), String::from_iter(parts));
+    stream.write_all(command.as_bytes()).await.ok()?;
+    let mut lines = stream.lines();
+    for _ in 1..line {
+        lines.next_line().await.ok()??;
+    }
+    lines.next_line().await.ok()?
 }

@@ -1,143 +1,120 @@
 //! Argo CD's settings, read as its server reads them.
 
+use argocd_stack_contract::names::{PART_OF_LABEL, SECRET, SETTINGS};
+use argocd_stack_contract::object::{Data, Object};
+use argocd_stack_contract::text::yaml;
+use k8s_openapi::api::core::v1::Container;
 use serde_json::Value;
 
-use super::{Seen, Sight};
-use crate::json::{Json, parse_yaml};
+use super::gap::Sight;
+use super::objects::Objects;
 
 /// Where users log in.
-pub(crate) struct Sso {
+pub struct Sso {
     pub issuer: String,
     pub audience: String,
 }
 
-impl Seen {
-    pub fn setting(&self, key: &str) -> Sight<&str> {
-        Ok(self.data("argocd-cm")?[key].text())
-    }
-
-    /// `oidc.config`, which is `Null` if it is unset or no YAML.
+impl Objects {
+    /// `oidc.config`, or `Null` if it is unset or no YAML. It stays untyped, because the checks
+    /// must name the fields whose type is wrong.
     pub fn oidc(&self) -> Sight<Value> {
-        Ok(parse_yaml(self.setting("oidc.config")?))
+        Ok(yaml(self.setting(SETTINGS, "oidc.config")?))
     }
 
     pub fn sso(&self) -> Sight<Option<Sso>> {
         let oidc = self.oidc()?;
         if oidc.is_object() {
             let audience = oidc["allowedAudiences"].get(0).unwrap_or(&oidc["clientID"]);
-            return Ok(Some(Sso {
-                issuer: self.expand(oidc["issuer"].text())?,
-                audience: self.expand(audience.text())?,
-            }));
+            let (issuer, audience) = (self.expand(&oidc["issuer"])?, self.expand(audience)?);
+            return Ok(Some(Sso { issuer, audience }));
         }
-        let url = self.setting("url")?;
-        let has_dex = parse_yaml(self.setting("dex.config")?)
-            .entries()
-            .next()
-            .is_some();
-        Ok(has_dex.then(|| Sso {
-            issuer: format!("{url}/api/dex"),
-            audience: "argo-cd".into(),
-        }))
+        let dex = yaml(self.setting(SETTINGS, "dex.config")?);
+        let issuer = format!("{}/api/dex", self.setting(SETTINGS, "url")?);
+        let audience = "argo-cd".into();
+        let has_dex = dex.as_object().is_some_and(|dex| !dex.is_empty());
+        Ok(has_dex.then_some(Sso { issuer, audience }))
     }
 
-    /// The text, or what it refers to. A reference to nothing stays as it is.
-    pub fn expand(&self, text: &str) -> Sight<String> {
+    /// Whether both `oidc.config` and `dex.config` are set.
+    pub fn has_two_providers(&self) -> Sight<bool> {
+        Ok(self.oidc()?.is_object() && !self.setting(SETTINGS, "dex.config")?.is_empty())
+    }
+
+    /// A field's text, or what it refers to. A reference to nothing stays as it is.
+    pub fn expand(&self, field: &Value) -> Sight<String> {
+        let text = field.as_str().unwrap_or_default();
         match text.strip_prefix('$') {
-            Some(reference) => Ok(self.resolve(reference)?.unwrap_or_else(|_| text.into())),
+            Some(reference) => Ok(self.resolve(reference)?.unwrap_or(text).into()),
             None => Ok(text.into()),
         }
     }
 
     /// The value of `key` or `secret:key`, or why Argo CD finds none.
-    pub fn resolve(&self, reference: &str) -> Sight<Result<String, String>> {
-        let (name, key) = reference
-            .split_once(':')
-            .unwrap_or(("argocd-secret", reference));
+    pub fn resolve(&self, reference: &str) -> Sight<Result<&str, String>> {
+        let (name, key) = reference.split_once(':').unwrap_or((SECRET, reference));
         Ok(match self.secret(name)? {
             None => Err("there is no such Secret".into()),
-            Some(secret)
-                if reference.contains(':')
-                    && secret.label("app.kubernetes.io/part-of") != "argocd" =>
-            {
+            Some(secret) if reference.contains(':') && secret.label(PART_OF_LABEL) != "argocd" => {
                 Err(format!(
-                    "Secret {name} lacks the label app.kubernetes.io/part-of=argocd"
+                    "Secret {name} lacks the label {PART_OF_LABEL}=argocd"
                 ))
             }
-            Some(secret) => (secret.decoded(key).map(|value| value.trim().into()))
+            Some(secret) => (secret.text(key).map(str::trim))
                 .ok_or_else(|| format!("Secret {name} has no such key")),
         })
     }
 
-    /// A variable of a container, as a pod that started now would get it.
-    pub fn variable(&self, container: &Value, name: &str) -> Sight<Option<String>> {
-        let mut variables = container["env"].items().iter();
-        if let Some(variable) = variables.rfind(|variable| variable["name"] == name) {
-            let from = &variable["valueFrom"];
-            return match (from.get("secretKeyRef"), from.get("configMapKeyRef")) {
-                (Some(at), _) => self.secret_value(at["name"].text(), at["key"].text()),
-                (_, Some(at)) => self.map_value(at["name"].text(), at["key"].text()),
-                _ => Ok(variable["value"].as_str().map(String::from)),
-            };
-        }
-        for source in container["envFrom"].items().iter().rev() {
-            let value = match source.get("secretRef") {
-                Some(at) => self.secret_value(at["name"].text(), name)?,
-                None => self.map_value(source["configMapRef"]["name"].text(), name)?,
-            };
-            if value.is_some() {
-                return Ok(value);
-            }
-        }
-        Ok(None)
+    /// The container that runs the API server. A mesh may have put its proxy first.
+    pub fn server(&self) -> Sight<Option<&Container>> {
+        let workload = self.component("server")?;
+        let containers = workload.map_or(&[][..], |it| &it.template.containers);
+        let is_server = |it: &&Container| matches!(&*it.name, "server" | "argocd-server");
+        Ok(containers.iter().find(is_server).or(containers.first()))
     }
 
-    /// The container that runs the API server.
-    pub fn server_container(&self) -> Sight<&Value> {
-        let server = self.component("server")?.unwrap_or(&Value::Null);
-        Ok(main_container(&server["spec"]["template"]))
+    /// A variable of the server, as a pod that started now would get it.
+    pub fn server_variable(&self, name: &str) -> Sight<Option<&str>> {
+        let server = self.server()?.into_iter();
+        let map_value = |map, key| self.config_map(map).map(|map| map?.text(key));
+        let mut variables = server.clone().flat_map(|it| &it.env).flatten();
+        if let Some(variable) = variables.rfind(|variable| variable.name == name) {
+            let from = variable.value_from.as_ref();
+            return match from.map(|it| (&it.secret_key_ref, &it.config_map_key_ref)) {
+                Some((Some(at), _)) => self.secret_value(&at.name, &at.key),
+                Some((_, Some(at))) => map_value(&at.name, &at.key),
+                _ => Ok(variable.value.as_deref()),
+            };
+        }
+        let sources = server.flat_map(|it| &it.env_from).flatten().rev();
+        let mut values = sources.map(|it| match (&it.secret_ref, &it.config_map_ref) {
+            (Some(at), _) => self.secret_value(&at.name, name),
+            (_, Some(at)) => map_value(&at.name, name),
+            _ => Ok(None),
+        });
+        values.find_map(Result::transpose).transpose()
     }
 
     /// An option of the server, from its flag or else its variable. A bare flag reads as `true`.
-    pub fn server_option(&self, flag: &str, variable: &str) -> Sight<String> {
-        let server = self.server_container()?;
-        let words = server["command"]
-            .items()
-            .iter()
-            .chain(server["args"].items());
-        let mut words = words.map(Json::text);
+    pub fn server_option(&self, flag: &str, variable: &str) -> Sight<&str> {
+        let lists = (self.server()?.into_iter()).flat_map(|it| [&it.command, &it.args]);
+        let mut words = lists.flatten().flatten();
         while let Some(word) = words.next() {
             match word.split_once('=') {
-                Some((name, value)) if name == flag => return Ok(value.into()),
+                Some((name, value)) if name == flag => return Ok(value),
                 None if word == flag => {
                     let value = words.next().filter(|next| !next.starts_with('-'));
-                    return Ok(value.unwrap_or("true").into());
+                    return Ok(value.map_or("true", String::as_str));
                 }
                 _ => {}
             }
         }
-        Ok(self.variable(server, variable)?.unwrap_or_default())
+        Ok(self.server_variable(variable)?.unwrap_or_default())
     }
-
-    fn map_value(&self, config_map: &str, key: &str) -> Sight<Option<String>> {
-        Ok(self.data(config_map)?[key].as_str().map(String::from))
-    }
-}
-
-/// The server's container in a pod or a template. A mesh may have put its proxy first.
-pub(super) fn main_container(pod: &Value) -> &Value {
-    let containers = &pod["spec"]["containers"];
-    let is_server =
-        |container: &&Value| matches!(container["name"].text(), "server" | "argocd-server");
-    containers
-        .items()
-        .iter()
-        .find(is_server)
-        .unwrap_or(&containers[0])
 }
 
 /// Whether this is `$secret:key` or a dotted `$key`, and so not a password that starts with `$`.
-pub(crate) fn is_reference(text: &str) -> bool {
+pub fn is_reference(text: &str) -> bool {
     let allowed = |c: char| c.is_ascii_alphanumeric() || "-_.:".contains(c);
     (text.strip_prefix('$'))
         .is_some_and(|rest| rest.contains(['.', ':']) && rest.chars().all(allowed))

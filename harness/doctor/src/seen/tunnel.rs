@@ -2,88 +2,79 @@
 
 use std::time::Duration;
 
+use argocd_stack_cluster::Cluster;
 use k8s_openapi::jiff::fmt::rfc2822;
 use reqwest::header::{DATE, HeaderMap};
 use reqwest::{Client, RequestBuilder, redirect};
-use serde_json::Value;
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
-use super::settings::main_container;
-use super::workloads::named_port;
-use super::{Gap, Sight};
-use crate::api::Api;
-use crate::json::Json;
+use super::gap::{Gap, Sight};
+use super::probe::connect;
 
 const PATIENCE: Duration = Duration::from_secs(5);
 
-#[derive(Clone)]
-pub(crate) struct Answer {
+pub struct Answer {
     pub status: u16,
-    pub body: String,
     pub headers: HeaderMap,
+    pub body: String,
 }
 
 impl Answer {
-    pub(super) fn date(&self) -> Option<i64> {
+    pub fn date(&self) -> Option<i64> {
         let date = rfc2822::parse(self.headers.get(DATE)?.to_str().ok()?).ok()?;
         Some(date.timestamp().as_second())
     }
 }
 
-pub(super) async fn send(request: RequestBuilder) -> Option<Answer> {
-    let response = request.send().await.ok()?;
-    Some(Answer {
+pub async fn send(request: RequestBuilder) -> reqwest::Result<Answer> {
+    let response = request.send().await?;
+    Ok(Answer {
         status: response.status().as_u16(),
         headers: response.headers().clone(),
-        body: response.text().await.ok()?,
+        body: response.text().await?,
     })
 }
 
-/// A port on loopback that leads to one server pod, for as long as this lives.
-pub(super) struct Tunnel {
+/// A port on loopback that leads to one server pod, until this is dropped.
+pub struct Tunnel {
     http: Client,
     base: String,
+    /// How many seconds the pod's clock is ahead of this machine's, if the pod answered.
     pub clock_lead: Option<i64>,
-    _forwarding: JoinSet<()>,
+    _forwarding: JoinSet<Option<()>>,
 }
 
 impl Tunnel {
-    pub async fn open(api: &Api, pod: &Value, root: &str) -> Sight<Self> {
-        let port = named_port(main_container(pod), "server").unwrap_or(8080);
-        let (api, pod) = (api.clone(), pod.name().to_owned());
-        // Here a refusal can still be told from a server that does not answer.
-        let mut first = api.connect(&pod, port).await?;
-        let unusable =
-            |error: &dyn std::error::Error| Gap::unknown(format!("cannot forward a port: {error}"));
-        let listener = TcpListener::bind("127.0.0.1:0")
-            .await
-            .map_err(|e| unusable(&e))?;
-        let address = listener.local_addr().map_err(|e| unusable(&e))?;
+    /// `root` is the path below which the server answers.
+    pub async fn open(cluster: &Cluster, pod: &str, port: u16, root: &str) -> Sight<Self> {
+        // The first connection is made here, where a refusal can be told from a silent server.
+        let mut first = Some(connect(cluster, pod, port).await?);
+        let listener = TcpListener::bind("127.0.0.1:0").await.map_err(unusable)?;
+        let address = listener.local_addr().map_err(unusable)?;
+        let (cluster, pod) = (cluster.clone(), pod.to_owned());
         let mut forwarding = JoinSet::new();
         forwarding.spawn(async move {
             let mut copies = JoinSet::new();
-            while let Ok((mut local, _)) = listener.accept().await {
-                let remote = match first.take() {
-                    None => api.connect(&pod, port).await.ok().flatten(),
-                    first => first,
+            loop {
+                let (mut local, _) = listener.accept().await.ok()?;
+                let mut remote = match first.take() {
+                    Some(first) => first,
+                    None => connect(&cluster, &pod, port).await.ok()?,
                 };
-                let Some(mut remote) = remote else { continue };
                 copies.spawn(async move {
                     tokio::io::copy_bidirectional(&mut local, &mut remote).await
                 });
             }
         });
         // The Kubernetes API vouches for the pod, whose certificate is not for this address.
-        let http = Client::builder()
-            .danger_accept_invalid_certs(true)
-            .no_proxy();
-        let http = http.redirect(redirect::Policy::none()).timeout(PATIENCE);
-        let http = http.build().map_err(|e| unusable(&e))?;
+        let http = Client::builder().danger_accept_invalid_certs(true);
+        let http = http.no_proxy().redirect(redirect::Policy::none());
+        let http = http.timeout(PATIENCE).build().map_err(unusable)?;
 
-        let root = format!("/{}", root.trim_matches('/'));
-        let place = format!("{address}{}", root.trim_end_matches('/'));
-        let plain = send(http.get(format!("http://{place}/healthz"))).await;
+        let place = format!("{address}/{}", root.trim_matches('/'));
+        let place = place.trim_end_matches('/');
+        let plain = send(http.get(format!("http://{place}/healthz"))).await.ok();
         let date = plain.as_ref().and_then(Answer::date);
         let wants_tls = plain.is_none_or(|answer| answer.status == 307);
         Ok(Self {
@@ -97,4 +88,8 @@ impl Tunnel {
     pub fn get(&self, path: &str) -> RequestBuilder {
         self.http.get(format!("{}/{path}", self.base))
     }
+}
+
+fn unusable(error: impl std::error::Error) -> Gap {
+    Gap::unknown(format!("cannot forward a port: {error}"))
 }

@@ -46,14 +46,6 @@ pub(crate) fn is_ready(pod: &Value) -> bool {
     pod.condition("Ready")["status"] == "True"
 }
 
-pub(super) fn named_port(container: &Value, name: &str) -> Option<u16> {
-    let port = container["ports"]
-        .items()
-        .iter()
-        .find(|port| port["name"] == name)?;
-    port["containerPort"].number().try_into().ok()
-}
-
 pub(crate) fn title(object: &Value) -> String {
     format!("{} {}", object["kind"].text(), object.name())
 }

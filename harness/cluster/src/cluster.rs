@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use tokio::io::{AsyncRead, AsyncWrite};
 
 use crate::error::{Error, Result};
-use crate::kubeconfig::{ClusterOptions, load_config, unusable_config};
+use crate::kubeconfig::{ClusterOptions, IN_CLUSTER, load_config, unusable_config};
 use crate::tls::install_tls_provider;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -40,6 +40,7 @@ struct Header {
 #[derive(Clone)]
 pub struct Cluster {
     client: Client,
+    options: ClusterOptions,
     context: String,
     server: String,
     namespace: String,
@@ -62,6 +63,7 @@ impl Cluster {
             return Err(Error::NamespaceName(namespace));
         }
         Ok(Self {
+            options: options.clone(),
             context,
             namespace,
             deadline: REQUEST_TIMEOUT,
@@ -79,6 +81,20 @@ impl Cluster {
 
     pub fn context(&self) -> &str {
         &self.context
+    }
+
+    /// The words of a call of kubectl that reaches this cluster.
+    pub fn kubectl(&self) -> Vec<String> {
+        let file = self.options.kubeconfig.as_ref();
+        let file = file.map(|file| ["--kubeconfig".into(), file.display().to_string()]);
+        let context = Some(["--context".into(), self.context.clone()]);
+        let flags = file
+            .into_iter()
+            .chain(context.filter(|_| self.context != IN_CLUSTER));
+        ["kubectl".into()]
+            .into_iter()
+            .chain(flags.flatten())
+            .collect()
     }
 
     pub fn namespace(&self) -> &str {

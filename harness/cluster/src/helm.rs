@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 
+use argocd_stack_contract::names::OFFICIAL_CHART;
 use argocd_stack_contract::object::{Data, Object};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::read::GzDecoder;
@@ -91,6 +92,17 @@ impl<'a> Release<'a> {
 }
 
 impl Revision<'_> {
+    /// Whether Helm is working on it, or was stopped while it did.
+    pub fn is_unfinished(&self) -> bool {
+        self.status.starts_with("pending") || self.status == "uninstalling"
+    }
+
+    /// When Helm last wrote the record, in seconds since 1970.
+    pub fn changed(&self) -> Option<i64> {
+        let modified = self.secret.label("modifiedAt").parse().ok();
+        self.secret.created().max(modified)
+    }
+
     /// `None` if the record cannot be read.
     pub fn record(&self) -> Option<Record> {
         let packed = BASE64_STANDARD.decode(self.secret.bytes("release")?).ok()?;
@@ -100,6 +112,13 @@ impl Revision<'_> {
 }
 
 impl Record {
+    /// Whether its chart is the official one, or a wrapper around that.
+    pub fn is_argo_cd(&self) -> bool {
+        let values = [&self.config, &self.chart.values];
+        self.chart.metadata.name == OFFICIAL_CHART
+            || values.iter().any(|it| it[OFFICIAL_CHART].is_object())
+    }
+
     /// The objects that the revision rendered, without its hooks.
     pub fn objects(&self) -> Vec<Value> {
         let documents = yaml_serde::Deserializer::from_str(&self.manifest);

@@ -7,6 +7,9 @@ use kube::config::{KubeConfigOptions, Kubeconfig, KubeconfigError};
 
 use crate::error::{Error, Result};
 
+/// Stands for the context's name in a pod that has no kubeconfig.
+pub const IN_CLUSTER: &str = "in-cluster";
+
 /// Which cluster to use, as kubectl's flags of the same names say it.
 #[derive(Clone, Debug, Default)]
 pub struct ClusterOptions {
@@ -33,7 +36,7 @@ pub async fn load_config(options: &ClusterOptions) -> Result<(String, Config)> {
             if nothing_chosen =>
         {
             let config = Config::incluster().map_err(|_| unusable_config(error))?;
-            return Ok(("in-cluster".into(), config));
+            return Ok((IN_CLUSTER.into(), config));
         }
         other => other.map_err(unusable_config)?,
     };

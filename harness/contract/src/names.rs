@@ -6,6 +6,8 @@ pub const DEFAULT_NAMESPACE: &str = "argocd";
 
 /// The Helm release that installs Argo CD.
 pub const INSTALL: &str = "argocd";
+/// The empty Helm release that takes its place after an adoption.
+pub const ADOPTED: &str = "argocd-adopted";
 /// The Helm release that holds the Application, and the ConfigMap with its outcome.
 pub const HANDOVER: &str = "argocd-handover";
 pub const WAIT: &str = "argocd-handover-wait";
@@ -14,7 +16,7 @@ pub const TEARDOWN: &str = "argocd-teardown";
 /// Every Helm release that the modules make.
 pub const RELEASES: [&str; 7] = [
     INSTALL,
-    "argocd-adopted",
+    ADOPTED,
     "argocd-projects",
     TEARDOWN,
     HANDOVER,

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use k8s_openapi::api::core::v1::Secret;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
@@ -18,8 +19,7 @@ pub struct Repair {
 #[derive(Clone, PartialEq)]
 pub(crate) enum Action {
     ClearRevision {
-        secret: String,
-        version: String,
+        record: Box<Secret>,
         timer: Option<String>,
     },
     ReplacePod {
@@ -57,6 +57,11 @@ impl Repair {
             description,
             action,
         }
+    }
+
+    /// Whether it rests on the cluster being the right one.
+    pub(crate) fn needs_target(&self) -> bool {
+        self.action != Action::RemoveLockFile
     }
 
     /// Whether the state is saved before this repair, and changed by it.

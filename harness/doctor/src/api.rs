@@ -33,13 +33,6 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    pub fn of_workload(workload: &Value) -> Self {
-        match workload["kind"].text() {
-            "StatefulSet" => Self::StatefulSet,
-            _ => Self::Deployment,
-        }
-    }
-
     fn group_and_plural(self) -> (&'static str, &'static str) {
         match self {
             Self::Application => ("apis/argoproj.io/v1alpha1", "applications"),

@@ -4,7 +4,6 @@ mod action;
 pub(crate) mod api;
 mod check;
 mod checks;
-pub(crate) mod engine;
 pub(crate) mod json;
 mod redact;
 pub mod repair;

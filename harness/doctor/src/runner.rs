@@ -21,7 +21,10 @@ pub(super) fn run(checks: &[&[Check]], seen: &Seen) -> Report {
     let mut report = Report {
         context: seen.context.clone(),
         namespace: seen.context.as_ref().map(|_| seen.namespace.clone()),
-        directory: seen.directory.as_ref().map(|dir| dir.path.clone()),
+        directory: seen
+            .directory
+            .as_ref()
+            .map(|dir| dir.terraform.directory().into()),
         failing_application: (seen.application.iter().flatten())
             .find(|application| !application.condition("ComparisonError").is_null())
             .map(|application| application.name().into()),
@@ -55,9 +58,15 @@ pub(super) fn run(checks: &[&[Check]], seen: &Seen) -> Report {
     }
     let denials = (denials.into_iter()).map(|text| finding(&ACCESS, Fault::new(text), &redactor));
     report.findings.splice(0..0, denials);
-    if seen.apply_is_running() {
-        // What looks broken may be half done, and a repair would race with the apply.
-        (report.findings.iter_mut()).for_each(|finding| finding.repair = None);
+    report
+        .failing_application
+        .take_if(|_| seen.refusal(true).is_some());
+    for finding in &mut report.findings {
+        if let Some(why) = (finding.repair.as_ref()).and_then(|it| seen.refusal(it.needs_target()))
+        {
+            finding.remedy += &format!(" For now `recover` leaves it alone, since {why}.");
+            finding.repair = None;
+        }
     }
     report
 }

@@ -8,30 +8,45 @@ use serde_json::Value;
 
 #[derive(Debug)]
 pub enum Lock {
-    /// Free, or not local.
+    /// The state is not a local file, or there is none yet.
     Unseen,
+    Free,
     /// Terraform's description of the holder.
     Held(String),
     /// The system released it when its holder died, whose description is left in this file.
-    Abandoned { holder: String, file: PathBuf },
+    Abandoned {
+        holder: String,
+        file: PathBuf,
+    },
+    /// Why it cannot be told whether the run that took it is still alive.
+    Unknown(String),
 }
 
 pub fn read(directory: &Path) -> Lock {
-    let state = state_file(directory);
-    let name = state.file_name().unwrap_or_default().to_string_lossy();
-    let file = state.with_file_name(format!(".{}.lock.info", name.trim_start_matches('.')));
-    let Some(info) = read_json(&file) else {
+    let Some(state) = state_file(directory) else {
         return Lock::Unseen;
     };
-    let field = |key: &str| info[key].as_str().unwrap_or_default();
-    let operation = field("Operation").trim_start_matches("OperationType");
-    let (who, since) = (field("Who"), field("Created"));
-    let holder = format!("{operation} by {who}, started {since}");
-    let other =
-        File::open(&state).map(|state| fcntl_getlk(state, &Flock::from(FlockType::WriteLock)));
-    match other {
-        Ok(Ok(None)) | Err(_) => Lock::Abandoned { holder, file },
-        Ok(_) => Lock::Held(holder),
+    let name = state.file_name().unwrap_or_default().to_string_lossy();
+    let file = state.with_file_name(format!(".{}.lock.info", name.trim_start_matches('.')));
+    let holder = read_json(&file).map(|info| {
+        let field = |key: &str| info[key].as_str().unwrap_or_default();
+        let operation = field("Operation").trim_start_matches("OperationType");
+        format!(
+            "{operation} by {}, started {}",
+            field("Who"),
+            field("Created")
+        )
+    });
+    let wanted = Flock::from(FlockType::WriteLock);
+    let other = File::open(&state).and_then(|state| Ok(fcntl_getlk(state, &wanted)?));
+    match (other, holder) {
+        (Ok(Some(_)), holder) => Lock::Held(holder.unwrap_or_else(|| "an unnamed run".into())),
+        (Ok(None), Some(holder)) => Lock::Abandoned { holder, file },
+        (Ok(None), None) => Lock::Free,
+        (Err(error), Some(holder)) => {
+            Lock::Unknown(format!("{holder}, but {state:?} cannot be opened: {error}"))
+        }
+        (Err(_), None) => Lock::Unseen,
     }
 }
 
@@ -39,25 +54,23 @@ pub fn data_directory(directory: &Path) -> PathBuf {
     directory.join(std::env::var_os("TF_DATA_DIR").unwrap_or_else(|| ".terraform".into()))
 }
 
-fn state_file(directory: &Path) -> PathBuf {
+/// `None` with another backend, where any state file in the directory is left over from earlier.
+fn state_file(directory: &Path) -> Option<PathBuf> {
     let data = data_directory(directory);
-    let backend = read_json(&data.join("terraform.tfstate")).unwrap_or_default();
-    let setting = |key: &str, default| {
-        let value = backend["backend"]["config"][key].as_str();
-        directory.join(
-            value
-                .filter(|_| backend["backend"]["type"] == "local")
-                .unwrap_or(default),
-        )
-    };
+    let backend = &read_json(&data.join("terraform.tfstate")).unwrap_or_default()["backend"];
+    if backend["type"].as_str().is_some_and(|kind| kind != "local") {
+        return None;
+    }
+    let setting =
+        |key: &str, default| directory.join(backend["config"][key].as_str().unwrap_or(default));
     let workspace =
         std::env::var("TF_WORKSPACE").or_else(|_| fs::read_to_string(data.join("environment")));
-    match workspace.as_deref().map_or("", str::trim) {
+    Some(match workspace.as_deref().map_or("", str::trim) {
         "" | "default" => setting("path", "terraform.tfstate"),
         name => setting("workspace_dir", "terraform.tfstate.d")
             .join(name)
             .join("terraform.tfstate"),
-    }
+    })
 }
 
 /// `Null` for a file that a kill cut short.

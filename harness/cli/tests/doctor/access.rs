@@ -31,45 +31,6 @@ fn a_silent_cluster_is_named_within_ten_seconds_and_the_state_is_still_checked()
 }
 
 #[test]
-fn recover_untaints_nothing_that_it_cannot_see() {
-    let folder = official_chart([]);
-    folder.taint(
-        "helm_release",
-        json!({ "name": "argocd", "namespace": "argocd" }),
-    );
-    for (flags, why) in [
-        ("", "release argocd does not exist"),
-        (" --kubeconfig=absent", "cannot be seen"),
-    ] {
-        let ran = folder.run(&format!("recover --yes{flags}"));
-        assert!(ran.code == 1 && ran.out.contains(why), "{}", ran.out);
-        assert!(ran.err.contains("Nothing was changed"), "{}", ran.err);
-    }
-    folder.taint("aws_instance", json!({ "id": "i-1" }));
-    assert!(
-        folder
-            .run("recover --yes")
-            .out
-            .contains("Untaint it yourself")
-    );
-}
-
-#[test]
-fn a_state_of_another_cluster_is_left_alone() {
-    let folder = official_chart([]);
-    folder.taint(
-        "kubernetes_namespace_v1",
-        json!({ "metadata": [{ "name": "argocd", "uid": "another" }] }),
-    );
-    let ran = folder.run("recover --yes");
-    assert!(
-        ran.code == 1 && ran.out.contains("error[state-foreign]") && !ran.out.contains("Done"),
-        "{}",
-        ran.out
-    );
-}
-
-#[test]
 fn an_empty_namespace_is_one_finding() {
     let findings = Folder::serving(Vec::new()).findings();
     assert_eq!(

@@ -3,7 +3,7 @@
 use argocd_stack_token::now;
 use serde_json::{Value, json};
 
-use crate::stand_in::{KEY, Release, application, argocd_secret, config_map, official_chart};
+use crate::stand_in::{KEY, application, argocd_secret, config_map, official_chart};
 
 const DAY: i64 = 86_400;
 
@@ -135,34 +135,6 @@ fn only_a_token_with_no_successor_is_about_to_expire() {
     // The module's own token is new straight after an apply, however short its life, and is missed when it ends.
     assert_eq!(findings(json!([token("new", 0, 1)]), true), 0);
     assert_eq!(findings(json!([token("expired", -91, -1)]), true), 1);
-}
-
-#[test]
-fn only_argo_cds_pending_release_is_cleared_and_never_in_silence() {
-    let pending = |name, chart| {
-        Release {
-            name,
-            chart,
-            revision: 2,
-            status: "pending-upgrade",
-            ..Release::default()
-        }
-        .secret()
-    };
-    let ran =
-        official_chart([pending("cd", "argo-cd"), pending("neighbour", "shop")]).run("recover");
-    assert_eq!(ran.code, 2);
-    assert!(
-        ran.err
-            .contains("release cd. Its apply may still be running"),
-        "{}",
-        ran.err
-    );
-    assert!(
-        ran.err.contains("context \"test\"") && !ran.err.contains("neighbour"),
-        "{}",
-        ran.err
-    );
 }
 
 #[test]

@@ -1,13 +1,16 @@
 //! What an apply that failed or was killed leaves in Helm's records.
 
+use argocd_stack_cluster::helm::{Release, Revision};
+use argocd_stack_contract::names::{HANDOVER, OFFICIAL_CHART};
+use argocd_stack_token::format_time;
+
 use crate::action::Action;
 use crate::check::{Check, Fault, Faults, Needs, RECOVER, faults};
-use crate::json::Json;
 use crate::report::Severity;
-use crate::seen::Seen;
-use crate::seen::release::{HANDOVER, Release};
-use crate::seen::state::Target;
-use argocd_stack_terraform::lock::Lock;
+use crate::seen::applies::GRACE;
+use crate::seen::state::{Subject, owner};
+use crate::seen::workload::is_ready;
+use crate::seen::{Seen, Sight};
 
 pub(super) const CHECKS: &[Check] = &[
     Check {
@@ -16,7 +19,7 @@ pub(super) const CHECKS: &[Check] = &[
         severity: Severity::Error,
         needs: Needs::Nothing,
         probe: pending,
-        remedy: "If no apply is running, run `argocd-stack recover`, then apply.",
+        remedy: "Run `argocd-stack recover`, then apply.",
     },
     Check {
         id: "release-failed",
@@ -32,7 +35,7 @@ pub(super) const CHECKS: &[Check] = &[
         severity: Severity::Warning,
         needs: Needs::Install,
         probe: |seen| {
-            let is_pending = seen.data(HANDOVER)?["outcome"] == "pending";
+            let is_pending = seen.objects.setting(HANDOVER, "outcome")? == "pending";
             faults(is_pending.then(|| format!("ConfigMap {HANDOVER} has the outcome pending")))
         },
         remedy: "Correct any other finding, and apply again.",
@@ -40,86 +43,90 @@ pub(super) const CHECKS: &[Check] = &[
 ];
 
 fn pending(seen: &Seen) -> Faults {
-    let is_pending = |release: &Release| {
-        release.status.starts_with("pending") || release.status == "uninstalling"
-    };
-    let releases = seen.releases()?.into_values().filter(is_pending);
-    let fault = |release: Release| {
-        let Release {
+    let releases = seen.objects.releases()?;
+    let unfinished = releases.values().filter(|it| it.last().is_unfinished());
+    let fault = |release: &Release| {
+        let last @ Revision {
             name,
-            revision,
+            number,
             status,
-            secret,
             ..
-        } = release;
-        let age = seen.now
-            - secret["metadata"]["creationTimestamp"]
-                .time()
-                .unwrap_or(seen.now);
+        } = release.last();
+        let age = seen.now - last.changed().unwrap_or(seen.now);
         let fault = Fault::new(format!(
-            "release {name} is {status} at revision {revision}, made {age} s ago, so Helm refuses to change it"
+            "release {name} has been {status} at revision {number} for {age} s, so Helm refuses to upgrade it"
         ));
-        if !is_ours(seen, &release) {
-            return fault.severity(Severity::Warning).remedy(format!(
-                "It is not Argo CD's. If nobody is working on it, delete the Secret {}.",
-                secret.name()
-            ));
-        }
-        let caveat = match seen.directory.as_ref().map(|directory| &directory.lock) {
-            Some(Lock::Abandoned { .. }) => "The last apply in this directory was killed",
-            _ => "Its apply may still be running: go on only if it has ended",
-        };
-        let description =
-            format!("Clear the {status} revision {revision} of Helm release {name}. {caveat}");
-        fault.repair(description, clear(&release))
+        Ok(if !seen.is_ours(last) {
+            fault
+                .severity(Severity::Warning)
+                .remedy("It is not Argo CD's, so it is left to whoever installed it.")
+        } else if let Some(end) = seen.busy_until(release) {
+            let remedy = format!(
+                "An apply may still be running. If it was killed, run `argocd-stack recover` after {}, then apply.",
+                format_time(end)
+            );
+            fault.remedy(remedy).temporary(end - seen.now <= GRACE)
+        } else if status == "uninstalling" {
+            // Helm repeats an uninstall with its hooks. Without the record, a destroy would skip both.
+            fault.remedy(format!("A destroy stopped here: destroy again. To keep Argo CD instead, run `helm -n {} uninstall {name} --no-hooks`, then apply.", seen.namespace))
+        } else if is_first_of_official_chart(release) && server_is_up(seen)? {
+            fault.remedy(format!("It is the only record of a running Argo CD. Finish it with `helm -n {} rollback {name} {number}`.", seen.namespace))
+        } else {
+            fault.repair(
+                format!("Clear the {status} revision {number} of Helm release {name}"),
+                clear(last),
+            )
+        })
     };
-    Ok(releases.map(fault).collect())
+    unfinished.map(fault).collect()
 }
 
 fn failed(seen: &Seen) -> Faults {
-    let releases = seen.releases()?.into_values();
-    let fault = |release: Release| {
-        let (name, revision, record) = (release.name, release.revision, release.record());
-        let reason = record["info"]["description"].text();
+    let releases = seen.objects.releases()?;
+    let failed = releases.values().filter(|it| it.last().status == "failed");
+    let fault = |release: &Release| {
+        let last @ Revision { name, number, .. } = release.last();
+        let reason = last.record().unwrap_or_default().info.description;
         let fault = Fault::new(format!(
-            "release {name} failed at revision {revision}: {reason}"
+            "release {name} failed at revision {number}: {reason}"
         ));
+        let mut states = seen.directory.iter().flat_map(|it| &it.state);
+        let state_lacks_it =
+            states.any(|it| owner(it, Subject::Release(name), &seen.namespace).is_none());
         // This project's releases upgrade over a failed install. Others find their name taken.
-        if !release.was_deployed
-            && revision == 1
-            && record["chart"]["metadata"]["name"] == "argo-cd"
-        {
-            let description = format!(
-                "Clear the failed install of Helm release {name}, which keeps its name taken"
-            );
-            return fault
-                .repair(description, clear(&release))
-                .remedy(format!("{RECOVER} Then correct the cause, and apply."));
+        let blocks_the_name = is_first_of_official_chart(release) && state_lacks_it;
+        if !blocks_the_name || !seen.is_ours(last) || server_is_up(seen)? {
+            return Ok(fault);
         }
-        fault
+        let description =
+            format!("Clear the failed install of Helm release {name}, which keeps its name taken");
+        let fault = fault.repair(description, clear(last));
+        Ok(fault.remedy(format!("{RECOVER} Then correct the cause, and apply.")))
     };
-    Ok(releases
-        .filter(|release| release.status == "failed")
-        .map(fault)
-        .collect())
+    failed.map(fault).collect()
 }
 
-fn clear(release: &Release) -> Action {
+/// Whether this is the only record of an install, and so the only copy of its values.
+fn is_first_of_official_chart(release: &Release) -> bool {
+    let last = release.last();
+    last.number == 1
+        && last
+            .record()
+            .is_some_and(|it| it.chart.metadata.name == OFFICIAL_CHART)
+}
+
+fn server_is_up(seen: &Seen) -> Sight<bool> {
+    let Some(server) = seen.objects.component("server")? else {
+        return Ok(false);
+    };
+    let has_ready_pod = seen.objects.pods_of(server)?.into_iter().any(is_ready);
+    Ok(has_ready_pod || server.shortfall().is_none())
+}
+
+fn clear(revision: Revision) -> Action {
     Action::ClearRevision {
-        secret: release.secret.name().into(),
-        version: release.secret["metadata"]["resourceVersion"].text().into(),
+        record: Box::new(revision.secret.clone()),
         // The next apply takes the same revision, and must not inherit this one's deadline.
-        timer: (release.name == HANDOVER).then(|| format!("{HANDOVER}-timer-{}", release.revision)),
+        timer: (revision.name == HANDOVER).then(|| format!("{HANDOVER}-timer-{}", revision.number)),
     }
-}
-
-/// The namespace may be shared with other releases.
-fn is_ours(seen: &Seen, release: &Release) -> bool {
-    let mut states = seen.directory.iter().flat_map(|directory| &directory.state);
-    let workloads = seen.own_workloads().unwrap_or_default();
-    release.name.starts_with("argocd")
-        || states.any(|state| state.has(Target::Release(release.name), &seen.namespace))
-        || (workloads.iter())
-            .any(|workload| workload.label("app.kubernetes.io/instance") == release.name)
-        || release.record()["chart"]["metadata"]["name"] == "argo-cd"
 }

@@ -1,136 +1,91 @@
-//! Whether the live object of a tainted resource may be kept as it is.
+//! Whether the live object of a tainted resource works, so that it may be kept as it is.
 
-use serde_json::Value;
+use argocd_stack_contract::application::Application;
+use argocd_stack_contract::names::*;
+use argocd_stack_contract::object::{Object, named};
 
-use super::state::{is_foreign, opened};
 use super::{application, workloads};
-use crate::api::Kind;
-use crate::json::Json;
 use crate::report::Severity;
-use crate::seen::release::HANDOVER;
-use crate::seen::state::{Resource, Target};
+use crate::seen::state::Subject;
+use crate::seen::workload::Workload;
 use crate::seen::{Seen, Sight};
-
-pub(super) enum Verdict {
-    Sound,
-    Broken(String),
-    /// Nothing here can tell.
-    NotOurs,
-}
 
 /// The first sign that something is broken.
 type Flaw = Sight<Option<String>>;
 
-pub(super) fn judge(seen: &Seen, resource: &Resource) -> Sight<Verdict> {
-    // Without a cluster there is no namespace, in which everything would seem out of sight.
-    seen.config_maps.as_ref()?;
-    let flaw = match resource.target(&seen.namespace) {
-        _ if is_foreign(seen)? => Some("the state describes another cluster".into()),
-        Target::Object(kind, name) => object(seen, resource, kind, name)?,
-        Target::Release(name) => release(seen, name)?,
-        Target::Nothing if installs_argo_cd(seen, &resource.module)? => install(seen)?,
-        Target::Nothing | Target::OutOfSight => return Ok(Verdict::NotOurs),
-    };
-    Ok(flaw.map_or(Verdict::Sound, Verdict::Broken))
-}
-
-/// Whether this module is, or lies within, one that installs Argo CD or hands it over.
-fn installs_argo_cd(seen: &Seen, module: &str) -> Sight<bool> {
-    let mut marked = opened(seen)?.1.resources.iter().filter(|resource| {
-        match resource.target(&seen.namespace) {
-            Target::Release(name) => name.starts_with("argocd"),
-            other => other == Target::Object(Kind::Application, "argocd"),
-        }
-    });
-    // The root module's other resources are the caller's own.
-    Ok(marked.any(|r| {
-        !r.module.is_empty() && format!("{module}.").starts_with(&format!("{}.", r.module))
-    }))
-}
-
-fn object(seen: &Seen, resource: &Resource, kind: Kind, name: &str) -> Flaw {
-    let Some(live) = opened(seen)?.0.object(seen, kind, name)? else {
-        return Ok(Some(format!("{kind:?} {name} does not exist")));
-    };
-    if live.is_terminating() {
-        return Ok(Some(format!("{kind:?} {name} is being deleted")));
+pub(super) fn flaw(seen: &Seen, subject: Subject) -> Flaw {
+    // Another cluster's objects say nothing about this state's.
+    if seen.directory()?.target.as_ref()?.is_err() {
+        return Ok(Some("the state describes another cluster".into()));
     }
-    Ok(match kind {
-        // Only a running controller keeps the status true.
-        Kind::Application => application_flaw(live).or(argo_cd_workloads(seen)?),
-        Kind::Deployment | Kind::StatefulSet => {
-            workloads::diagnose(seen, live)?.map(|fault| fault.evidence)
+    match subject {
+        Subject::Object(kind, name) => object(seen, kind, name),
+        Subject::Release(name) => release(seen, name),
+        _ => Ok(Some("it has no live object".into())),
+    }
+}
+
+fn object(seen: &Seen, kind: &str, name: &str) -> Flaw {
+    let (directory, objects) = (seen.directory()?, &seen.objects);
+    let is = |state| Ok(Some(format!("{kind} {name} {state}")));
+    match (directory.object(objects, kind, name)?, kind, name) {
+        (None, ..) => is("does not exist"),
+        (Some(live), ..) if live.is_terminating() => is("is being deleted"),
+        (_, "Application", _) => with_argo_cd(seen, named(directory.applications.as_ref()?, name)),
+        (_, "Secret", SECRET) if objects.secret_value(SECRET, SIGNING_KEY)?.is_none() => {
+            is("lacks the signing key")
         }
-        Kind::Secret | Kind::ConfigMap => {
-            let mut keys: Vec<&str> = resource.attributes["data"]
-                .entries()
-                .map(|(key, _)| key.as_str())
-                .collect();
-            if name == "argocd-secret" && !resource.is_partial() {
-                // Its other keys come and go.
-                keys = vec!["server.secretkey"];
-            }
-            let lost = keys.into_iter().find(|key| live["data"][key].is_null());
-            lost.map(|key| format!("{kind:?} {name} lacks the key {key}"))
-        }
-        _ => None,
-    })
+        _ => shortfall(seen, |it| it.kind == kind && it.name() == name),
+    }
 }
 
 fn release(seen: &Seen, name: &str) -> Flaw {
-    match seen.releases()?.get(name).map(|release| release.status) {
-        None => return Ok(Some(format!("release {name} does not exist"))),
-        Some("deployed") => {}
-        Some(status) => return Ok(Some(format!("release {name} is {status}"))),
-    }
-    let is_of_release = |workload: &Value| {
-        workload["metadata"]["annotations"]["meta.helm.sh/release-name"] == name
-            || workload.label("app.kubernetes.io/instance") == name
+    let Some(last) = seen.objects.releases()?.get(name).map(|it| it.last()) else {
+        return Ok(Some(format!("release {name} does not exist")));
     };
-    if name.starts_with(HANDOVER) && seen.application.as_ref()?.is_none() {
-        return Ok(Some("Application argocd does not exist".into()));
+    if last.status != "deployed" {
+        return Ok(Some(format!("release {name} is {}", last.status)));
     }
-    if name.starts_with("argocd") || seen.component("server")?.is_some_and(is_of_release) {
-        return install(seen);
+    if !seen.is_ours(last) {
+        return shortfall(seen, |it| {
+            [it.annotation(RELEASE_ANNOTATION), it.label(INSTANCE_LABEL)].contains(&name)
+        });
     }
-    for workload in seen
-        .workloads
-        .as_ref()?
-        .iter()
-        .filter(|workload| is_of_release(workload))
-    {
-        if let Some(fault) = workloads::diagnose(seen, workload)? {
-            return Ok(Some(fault.evidence));
+    match (seen.objects.application.as_ref()?, name) {
+        (None, HANDOVER | WAIT | VERDICT) => {
+            Ok(Some(format!("Application {APPLICATION} does not exist")))
         }
+        (application, _) => with_argo_cd(seen, application.as_ref()),
     }
-    Ok(None)
 }
 
-fn install(seen: &Seen) -> Flaw {
-    let own = seen.application.as_ref()?.as_ref();
-    Ok(argo_cd_workloads(seen)?.or(own.and_then(application_flaw)))
+fn shortfall(seen: &Seen, is_wanted: impl Fn(&&Workload) -> bool) -> Flaw {
+    let mut workloads = seen.objects.workloads.as_ref()?.iter().filter(is_wanted);
+    Ok(workloads.find_map(|it| Some(format!("{} {}", it.title(), it.shortfall()?))))
 }
 
-fn argo_cd_workloads(seen: &Seen) -> Flaw {
-    Ok(workloads::not_ready(seen)?
-        .into_iter()
-        .next()
-        .map(|fault| fault.evidence))
-}
-
-/// Under manual sync, being out of sync is no flaw.
-fn application_flaw(live: &Value) -> Option<String> {
-    let conditions = application::conditions(live).into_iter();
-    let errors = conditions.filter(|fault| fault.severity != Some(Severity::Warning));
-    let is_waiting = !application::is_automated(live)
-        && live["status"]["sync"]["status"] == "OutOfSync"
-        && live["status"]["health"]["status"] == "Healthy"
-        && !matches!(
-            live["status"]["operationState"]["phase"].text(),
-            "Failed" | "Error" | "Running"
+/// An Application's status is true only while Argo CD runs, so both must be well.
+fn with_argo_cd(seen: &Seen, application: Option<&Application>) -> Flaw {
+    let mut faults = workloads::not_ready(seen)?;
+    if let Some(live) = application {
+        let json = serde_json::json!(live);
+        let conditions = application::conditions(&json).into_iter();
+        faults.extend(conditions.filter(|fault| fault.severity != Some(Severity::Warning)));
+        // Under manual sync, being out of sync is no flaw.
+        let phase = live
+            .status
+            .operation_state
+            .as_ref()
+            .map(|it| it.phase.as_str());
+        let awaits_user = live.automated().is_none()
+            && live.status.sync.status == "OutOfSync"
+            && live.status.health.status == "Healthy"
+            && matches!(phase, None | Some("Succeeded"));
+        faults.extend(
+            application::status(&json)
+                .into_iter()
+                .filter(|_| !awaits_user),
         );
-    let status = application::status(live)
-        .into_iter()
-        .filter(|_| !is_waiting);
-    errors.chain(status).next().map(|fault| fault.evidence)
+    }
+    Ok(faults.into_iter().next().map(|fault| fault.evidence))
 }

@@ -1,14 +1,15 @@
 //! Terraform's state, held against the cluster.
 
-use super::soundness::{self, Verdict};
-use crate::action::Action;
-use crate::api::Kind;
-use crate::check::{Check, Fault, Faults, Needs, RECOVER, faults};
-use crate::json::Json;
-use crate::report::Severity;
-use crate::seen::state::{State, Target};
-use crate::seen::{Directory, Gap, Seen, Sight};
+use argocd_stack_contract::names::INSTALL;
 use argocd_stack_terraform::lock::Lock;
+use argocd_stack_terraform::state::Instance;
+
+use super::soundness;
+use crate::action::Action;
+use crate::check::{Check, Fault, Faults, Needs, RECOVER, faults};
+use crate::report::Severity;
+use crate::seen::state::{Subject, subject};
+use crate::seen::{Gap, Seen};
 
 pub(super) const CHECKS: &[Check] = &[
     Check {
@@ -25,15 +26,13 @@ pub(super) const CHECKS: &[Check] = &[
         severity: Severity::Error,
         needs: Needs::Directory,
         probe: |seen| {
-            let evidence = || {
-                format!(
-                    "namespace {} is not the one that the state records: its uid differs",
-                    seen.namespace
-                )
-            };
-            faults(is_foreign(seen)?.then(evidence))
+            let difference = seen.directory()?.target.as_ref()?.as_ref().err();
+            faults(
+                difference
+                    .map(|what| format!("this is not the directory's cluster: {what} differs")),
+            )
         },
-        remedy: "Name this directory's cluster with --context. If the namespace was made anew, apply.",
+        remedy: "Name this directory's cluster with --context. If that object was made anew, apply. Until then, `recover` changes nothing.",
     },
     Check {
         id: "resource-tainted",
@@ -53,101 +52,79 @@ pub(super) const CHECKS: &[Check] = &[
     },
 ];
 
-pub(super) fn opened(seen: &Seen) -> Sight<(&Directory, &State)> {
-    let directory = seen.directory.as_ref().ok_or_else(Gap::default)?;
-    Ok((directory, directory.state.as_ref()?))
-}
-
 fn locked(seen: &Seen) -> Faults {
-    let fault = seen
-        .directory
-        .as_ref()
-        .and_then(|directory| match &directory.lock {
-            Lock::Unseen => None,
-            Lock::Held(holder) => Some(Fault::new(format!("Terraform is running: {holder}"))),
-            Lock::Abandoned { holder, file } => {
-                let fault = Fault::new(format!("Terraform was killed: {holder}"))
-                    .severity(Severity::Warning);
-                let description = format!("Remove {}, whose lock nobody holds", file.display());
-                Some(
-                    fault
-                        .remedy("Run `argocd-stack recover`, then apply.")
-                        .repair(description, Action::RemoveLockFile),
-                )
-            }
-        });
-    Ok(Vec::from_iter(fault))
-}
-
-/// A state may record namespaces of this name in several clusters.
-pub(super) fn is_foreign(seen: &Seen) -> Sight<bool> {
-    let namespace = Target::Object(Kind::Namespace, &seen.namespace);
-    let resources = opened(seen)?.1.resources.iter();
-    let recorded = resources.filter(|resource| resource.target(&seen.namespace) == namespace);
-    let uids: Vec<&str> = recorded
-        .map(|r| r.metadata()["uid"].text())
-        .filter(|uid| !uid.is_empty())
-        .collect();
-    if uids.is_empty() {
-        return Ok(false);
+    match &seen.directory()?.lock {
+        Lock::Unseen | Lock::Free => Ok(Vec::new()),
+        Lock::Unknown(why) => Err(Gap::unknown(why)),
+        Lock::Held(holder) => faults([format!("Terraform is running: {holder}")]),
+        Lock::Abandoned { holder, file } => {
+            let description = format!("Remove {}, whose lock nobody holds", file.display());
+            let fault = Fault::new(format!("Terraform was killed: {holder}"))
+                .severity(Severity::Warning)
+                .remedy("Run `argocd-stack recover`, then apply.");
+            Ok(vec![fault.repair(description, Action::RemoveLockFile)])
+        }
     }
-    let live = seen.namespace_object.as_ref()?.as_ref();
-    Ok(live.is_some_and(|live| !uids.contains(&live["metadata"]["uid"].text())))
 }
 
 fn tainted(seen: &Seen) -> Faults {
-    let resources = opened(seen)?
-        .1
-        .resources
-        .iter()
-        .filter(|resource| resource.tainted);
-    let faults = resources.map(|resource| {
-        let address = &resource.address;
-        let fault = |but: &str| Fault::new(format!("{address} is tainted, so the next apply replaces it{but}"));
-        match soundness::judge(seen, resource) {
-            Ok(Verdict::Sound) => fault(", though it is sound").repair(format!("Untaint {address}"), Action::Untaint(address.clone())),
-            Ok(Verdict::Broken(why)) => fault(&format!(". It is not safe to untaint: {why}"))
-                .remedy("Repair the live object and run `argocd-stack recover`, or apply to replace it."),
-            Ok(Verdict::NotOurs) => fault(". It is no object in Argo CD's namespace")
-                .severity(Severity::Warning)
-                .remedy("Untaint it yourself if it is sound, or apply to replace it."),
-            Err(gap) => fault(&format!(". Whether it is sound cannot be seen: {}", gap.reason))
-                .remedy("Restore the access, and run `argocd-stack recover`."),
+    let fault = |resource: &Instance| {
+        let address = resource.address();
+        let fault = |more: &str| {
+            Fault::new(format!(
+                "{address} is tainted, so the next apply replaces it{more}"
+            ))
+        };
+        let decide =
+            format!("Apply to replace it, or keep it with `terraform untaint '{address}'`.");
+        let asked_for = ". It was created in full, so somebody may have asked for that";
+        match subject(resource, &seen.namespace) {
+            Subject::Nothing | Subject::Keys => fault(asked_for).severity(Severity::Warning).remedy(decide),
+            // Without a cluster there is no namespace, and every object would seem to be elsewhere.
+            Subject::Other if seen.context.is_some() => fault(". It is no object in Argo CD's namespace").severity(Severity::Warning).remedy(decide),
+            _ if was_created_in_full(resource) => fault(asked_for).remedy(decide),
+            subject => match soundness::flaw(seen, subject) {
+                Ok(None) => fault(", though it works").repair(format!("Untaint {address}"), Action::Untaint(address.clone())),
+                Ok(Some(why)) => fault(&format!(". It is not safe to untaint: {why}"))
+                    .remedy("Repair the live object and run `argocd-stack recover`, or apply to replace it."),
+                Err(gap) => fault(&format!(". Whether it works cannot be seen: {}", gap.reason))
+                    .remedy("Restore the access, and run `argocd-stack recover`."),
+            },
         }
-    });
-    Ok(faults.collect())
+    };
+    let resources = seen.directory()?.state.as_ref()?.managed();
+    Ok(resources.filter(|it| it.is_tainted()).map(fault).collect())
+}
+
+/// The state does not say who tainted a resource. But a provider records an object's uid, or a
+/// release as deployed, only when the create has succeeded, and Terraform taints none of those.
+fn was_created_in_full(resource: &Instance) -> bool {
+    let uid = resource.attributes["metadata"][0]["uid"].as_str();
+    uid.is_some_and(|uid| !uid.is_empty()) || resource.attributes["status"] == "deployed"
 }
 
 fn missing(seen: &Seen) -> Faults {
-    let (directory, state) = opened(seen)?;
-    if is_foreign(seen)? {
+    let (directory, objects) = (seen.directory()?, &seen.objects);
+    let (state, releases) = (directory.state.as_ref()?, objects.releases()?);
+    if matches!(directory.target, Ok(Err(_))) {
         return Err(Gap::unknown("the state describes another cluster"));
     }
-    let mut found = Vec::new();
-    for resource in state
-        .resources
-        .iter()
-        .filter(|resource| !resource.is_partial())
-    {
-        let gone = |what: String| {
+    let mut faults = Vec::new();
+    for resource in state.managed() {
+        let gone = |kind, name| {
             Fault::new(format!(
-                "{} is in the state, but {what} is gone",
-                resource.address
+                "{} is in the state, but {kind} {name} is gone",
+                resource.address()
             ))
         };
-        match resource.target(&seen.namespace) {
-            Target::Object(kind, name) if directory.object(seen, kind, name)?.is_none() => {
-                found.push(gone(format!("{kind:?} {name}")));
-            }
-            Target::Release(name) if !seen.releases()?.contains_key(name) => {
-                let fault = gone(format!("Helm release {name}"));
-                found.push(match name == "argocd" && seen.application.as_ref()?.is_some() {
-                    true => fault.remedy("Argo CD manages itself, so it must not be installed again: run `argocd-stack adopt`."),
-                    false => fault,
-                });
-            }
-            _ => {}
-        }
+        faults.push(match subject(resource, &seen.namespace) {
+            Subject::Object(kind, name) if directory.object(objects, kind, name)?.is_none() => gone(kind, name),
+            Subject::Release(name) if releases.contains_key(name) => continue,
+            Subject::Release(INSTALL) if objects.application.as_ref()?.is_some() => gone("Helm release", INSTALL)
+                .remedy("Argo CD manages itself, so it must not be installed again: run `argocd-stack adopt`."),
+            Subject::Release(name) => gone("Helm release", name),
+            _ => continue,
+        });
     }
-    Ok(found)
+    Ok(faults)
 }

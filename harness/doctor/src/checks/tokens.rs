@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use crate::check::{Check, Fault, Faults, Needs, combine, faults};
 use crate::report::Severity;
+use crate::seen::state::possible_tokens;
 use crate::seen::{Gap, Seen, Sight};
 
 pub(super) const CHECKS: &[Check] = &[
@@ -101,7 +102,7 @@ fn unlisted(seen: &Seen) -> Faults {
         .unwrap_or_default();
     let (mut parts, mut refused, mut held) = (Vec::new(), Vec::new(), Vec::new());
     match seen.directory.as_ref().map(|directory| &directory.state) {
-        Some(Ok(state)) => held = state.possible_tokens(),
+        Some(Ok(state)) => held = possible_tokens(state),
         Some(Err(gap)) => parts.push(Err(gap.clone())),
         None => {}
     }

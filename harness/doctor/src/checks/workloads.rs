@@ -76,8 +76,7 @@ fn not_installed(seen: &Seen) -> Faults {
         seen.namespace
     ));
     let mut states = seen.directory.iter().flat_map(|directory| &directory.state);
-    let is_yet_to_come =
-        states.any(|state| state.resources.iter().all(|r| r.kind != "helm_release"));
+    let is_yet_to_come = states.any(|state| state.managed().all(|r| r.kind != "helm_release"));
     Ok(vec![if is_yet_to_come {
         fault.severity(Severity::Warning)
     } else {

@@ -11,13 +11,14 @@ use serde_json::Value;
 use super::{RepairError, Repairer};
 
 /// What the API server adds to an object, and refuses or misreads in one that is sent to it.
-const ASSIGNED: [&str; 8] = [
+const ASSIGNED: [&str; 9] = [
     "/metadata/resourceVersion",
     "/metadata/uid",
     "/metadata/creationTimestamp",
     "/metadata/deletionTimestamp",
     "/metadata/managedFields",
     // These hold a Job's own uid.
+    "/spec/selector/matchLabels/controller-uid",
     "/spec/selector/matchLabels/batch.kubernetes.io~1controller-uid",
     "/spec/template/metadata/labels/controller-uid",
     "/spec/template/metadata/labels/batch.kubernetes.io~1controller-uid",
@@ -63,10 +64,12 @@ impl Repairer<'_> {
         if matches!(written, Ok(false)) {
             let _ = std::fs::remove_file(&path);
         } else {
-            let context = target.cluster().context();
-            let undo = format!("kubectl --context {context:?} {verb} -f {path:?}");
-            let mut copies = self.copies.lock().expect("no holder of this lock panics");
-            copies.push(format!("Saved {kind} {name}. To put it back: {undo}"));
+            let (kubectl, file) = (target.cluster().kubectl(), path.to_string_lossy());
+            let undo = kubectl
+                .iter()
+                .map(String::as_str)
+                .chain([verb, "-f", &file]);
+            self.note_copy(&format!("{kind} {name}"), &path, undo);
         }
         Ok(written?)
     }
@@ -83,7 +86,27 @@ impl Repairer<'_> {
             file.as_file().sync_all()?;
             Ok(file.keep()?.1)
         };
-        let path = folder.into();
-        write().map_err(|source| RepairError::File { path, source })
+        write().map_err(unwritable(folder))
     }
+
+    pub(super) fn note_copy<'w>(
+        &self,
+        what: &str,
+        copy: &Path,
+        undo: impl IntoIterator<Item = &'w str>,
+    ) {
+        let (copy, undo) = (copy.display(), shlex::try_join(undo).unwrap_or_default());
+        let note = format!("Saved {what} as {copy}\n  To put it back: {undo}");
+        self.copies.lock().expect("no holder panics").push(note);
+    }
+
+    /// For each copy that was made since the last call: where it is, and how to put it back.
+    pub fn take_copies(&self) -> Vec<String> {
+        std::mem::take(&mut self.copies.lock().expect("no holder panics"))
+    }
+}
+
+pub(super) fn unwritable(path: &Path) -> impl FnOnce(std::io::Error) -> RepairError + use<> {
+    let path = path.into();
+    |source| RepairError::File { path, source }
 }

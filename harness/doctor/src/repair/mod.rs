@@ -3,20 +3,22 @@
 mod cluster;
 mod copies;
 mod releases;
+mod rounds;
 mod state;
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-use argocd_stack_cluster::{Mismatch, Target};
-use argocd_stack_terraform::{Terraform, TerraformError, identity};
-use tokio::sync::OnceCell;
+use argocd_stack_cluster::Target;
+use argocd_stack_terraform::{Terraform, TerraformError};
 
+pub use self::rounds::{Operator, Recovery};
 use crate::action::Action;
 pub use crate::action::Repair;
 use crate::api::Api;
-use crate::{Doctor, Report};
+use crate::seen::{self, Seen};
+use crate::{Doctor, Report, checks, runner};
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -40,17 +42,17 @@ pub enum RepairError {
     WouldPruneEverything(String),
     #[error("the repair was not found by this doctor, which has no {0}")]
     Lacks(&'static str),
-    #[error("nothing was repaired: {0}")]
-    Unverified(String),
+    #[error("nothing was repaired, since {0}")]
+    Refused(String),
 }
 
 /// Applies the repairs that one doctor found.
 pub struct Repairer<'a> {
     doctor: &'a Doctor,
     patience: Duration,
-    target: OnceCell<Target>,
+    target: OnceLock<Target>,
     saved_state: Option<PathBuf>,
-    /// For each object that was saved, where it is and how to put it back.
+    /// What `take_copies` has yet to return.
     copies: Mutex<Vec<String>>,
 }
 
@@ -60,7 +62,7 @@ impl<'a> Repairer<'a> {
         Self {
             doctor,
             patience,
-            target: OnceCell::new(),
+            target: OnceLock::new(),
             saved_state: None,
             copies: Mutex::default(),
         }
@@ -71,8 +73,9 @@ impl<'a> Repairer<'a> {
         self.saved_state.as_deref()
     }
 
+    /// Examines again first, and refuses on the wrong cluster or while an apply may be running.
     pub async fn apply(&mut self, repair: &Repair) -> Result<(), RepairError> {
-        self.verify().await?;
+        self.permit(repair.needs_target()).await?;
         self.act(&repair.action).await
     }
 
@@ -81,7 +84,7 @@ impl<'a> Repairer<'a> {
     pub async fn refresh(&self, report: &Report) -> Result<bool, RepairError> {
         match &report.failing_application {
             Some(name) => {
-                self.verify().await?;
+                self.permit(true).await?;
                 self.compare(name).await.map(|()| true)
             }
             None => Ok(false),
@@ -90,11 +93,9 @@ impl<'a> Repairer<'a> {
 
     async fn act(&mut self, action: &Action) -> Result<(), RepairError> {
         match action {
-            Action::ClearRevision {
-                secret,
-                version,
-                timer,
-            } => self.clear_revision(secret, version, timer.as_deref()).await,
+            Action::ClearRevision { record, timer } => {
+                self.clear_revision(record, timer.as_deref()).await
+            }
             Action::ReplacePod { name, uid } => self.replace_pod(name, uid).await,
             Action::SetParameters { corrections, then } => {
                 self.set_parameters(corrections).await?;
@@ -115,25 +116,36 @@ impl<'a> Repairer<'a> {
         }
     }
 
-    /// The only way to write to the cluster. `apply` and `refresh` verify it before they act.
+    /// The only way to write to the cluster. An examination must have verified it.
     fn target(&self) -> Result<&Target, RepairError> {
         self.target.get().ok_or(RepairError::Lacks("cluster"))
     }
 
-    async fn verify(&self) -> Result<&Target, RepairError> {
-        let verify = async || {
-            let cluster = self.doctor.cluster.as_ref();
-            let cluster = cluster.map_err(|_| RepairError::Lacks("cluster"))?;
-            let Some(terraform) = &self.doctor.terraform else {
-                return Ok(Target::without_directory(cluster));
-            };
-            let identity = identity::of_state(&terraform.pull().await?, cluster.namespace());
-            match Target::verify(cluster, &identity).await {
-                Err(Mismatch::NothingToCompare) => Ok(Target::without_directory(cluster)),
-                other => other.map_err(|why| RepairError::Unverified(why.to_string())),
-            }
+    async fn permit(&self, needs_target: bool) -> Result<(), RepairError> {
+        let refusal = self.gather(&|_| ()).await.refusal(needs_target);
+        refusal.map_or(Ok(()), |why| Err(RepairError::Refused(why)))
+    }
+
+    async fn examine(&self, progress: &dyn Fn(&str)) -> Report {
+        runner::run(checks::ALL, &self.gather(progress).await)
+    }
+
+    /// Reads the cluster and the directory, and keeps the target if they match.
+    async fn gather(&self, progress: &dyn Fn(&str)) -> Seen {
+        let seen = seen::gather(self.doctor, progress).await;
+        let target = match &seen.directory {
+            Some(directory) => directory.target.clone().ok().and_then(Result::ok),
+            None => self
+                .doctor
+                .cluster
+                .as_ref()
+                .ok()
+                .map(Target::without_directory),
         };
-        self.target.get_or_try_init(verify).await
+        if let Some(target) = target {
+            self.target.get_or_init(|| target);
+        }
+        seen
     }
 
     fn api(&self) -> Result<Api, RepairError> {

@@ -1,88 +1,85 @@
-//! The repairs that change Terraform's state, which is saved first.
+//! The repairs that change Terraform's state or its lock, each of which is saved first.
 
-use std::io::{self, Write};
-use std::path::Path;
+use std::fs;
+use std::io::Write;
 
-use argocd_stack_token::now;
+use argocd_stack_terraform::Terraform;
+use argocd_stack_terraform::lock::{self, Lock};
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
+use super::copies::unwritable;
 use super::{RepairError, Repairer};
-use crate::engine;
-use crate::json::Json;
-use argocd_stack_terraform::Terraform;
-use argocd_stack_terraform::lock::{self, Lock};
 
 impl Repairer<'_> {
     pub(super) fn remove_lock_file(&self) -> Result<(), RepairError> {
-        match lock::read(self.terraform()?.directory()) {
-            Lock::Abandoned { file, .. } => std::fs::remove_file(&file).map_err(unwritable(&file)),
-            Lock::Held(_) => Err(RepairError::Changed("the state's lock".into())),
-            Lock::Unseen => Ok(()),
-        }
+        let Lock::Abandoned { file, .. } = lock::read(self.terraform()?.directory()) else {
+            return Err(RepairError::Changed("the state's lock".into()));
+        };
+        let copy = self.save("lock", fs::read(&file).map_err(unwritable(&file))?)?;
+        self.note_copy(
+            "the lock file",
+            &copy,
+            ["cp", &copy.to_string_lossy(), &file.to_string_lossy()],
+        );
+        fs::remove_file(&file).map_err(unwritable(&file))
     }
 
     pub(super) async fn untaint(&mut self, address: &str) -> Result<(), RepairError> {
         self.save_state().await?;
         let terraform = self.terraform()?;
-        engine::run(terraform, &["untaint", "-no-color", address]).await?;
-        let mut state = engine::state(terraform).await?;
+        terraform.call(&["untaint", "-no-color", address]).await?;
+        let mut state = terraform.pull().await?.json;
         if drop_blank_identities(&mut state) {
             push(terraform, state).await?;
         }
         Ok(())
     }
 
-    /// Not `import`, which takes a password as a process argument, and a whole run for each resource.
+    /// It edits the state, since `import` takes a password as a process argument, and a whole run
+    /// for each resource.
     pub(super) async fn record(&mut self, entries: &[Value]) -> Result<(), RepairError> {
-        self.save_state().await?;
-        let terraform = self.terraform()?;
-        let mut state = engine::state(terraform).await?;
-        if state["lineage"].text().is_empty() {
+        let mut state = self.save_state().await?;
+        if state["lineage"].as_str().is_none_or(str::is_empty) {
             state = json!({ "version": 4, "lineage": format!("{:032x}", rand::random::<u128>()) });
         }
-        let mut resources = state["resources"].items().to_vec();
+        let mut resources = state["resources"].as_array().cloned().unwrap_or_default();
         for entry in entries {
             insert(&mut resources, entry)?;
         }
         state["resources"] = resources.into();
-        push(terraform, state).await
+        push(self.terraform()?, state).await
     }
 
-    async fn save_state(&mut self) -> Result<(), RepairError> {
-        if self.saved_state.is_some() {
-            return Ok(());
-        }
+    /// Returns the state, and saves it if no earlier repair has.
+    async fn save_state(&mut self) -> Result<Value, RepairError> {
         let terraform = self.terraform()?;
-        let state = engine::state(terraform).await?;
-        if state.is_null() {
-            return Ok(());
+        let state = terraform.pull().await?.json;
+        if self.saved_state.is_none() && !state.is_null() {
+            let copy = self.save("state", format!("{state:#}\n"))?;
+            let (program, file) = (terraform.engine().program(), copy.to_string_lossy());
+            let folder = terraform.directory().to_string_lossy();
+            let undo = [
+                "env", "-C", &folder, program, "state", "push", "-force", &file,
+            ];
+            self.note_copy("the state, secrets included,", &copy, undo);
+            self.saved_state = Some(copy);
         }
-        // The usual .gitignore covers this name.
-        let name = format!(
-            "terraform.tfstate.recover-{}-{}.backup",
-            now(),
-            state["serial"].number()
-        );
-        let path = terraform.directory().join(name);
-        let file = private_file(terraform.directory(), &state).map_err(unwritable(&path))?;
-        file.persist(&path)
-            .map_err(|failure| unwritable(&path)(failure.error))?;
-        self.saved_state = Some(path);
-        Ok(())
+        Ok(state)
     }
 }
 
-/// It is refused if another run has written the state since this one was read.
+/// Terraform refuses the push if another run has written the state since it was read.
 async fn push(terraform: &Terraform, mut state: Value) -> Result<(), RepairError> {
-    state["serial"] = json!(state["serial"].number() + 1);
-    let folder = std::env::temp_dir();
-    let file = private_file(&folder, &state).map_err(unwritable(&folder))?;
-    engine::run(
-        terraform,
-        &["state", "push", "-no-color", &file.path().to_string_lossy()],
-    )
-    .await?;
+    state["serial"] = json!(state["serial"].as_u64().unwrap_or(0) + 1);
+    // Only its owner can read a temporary file.
+    let file = NamedTempFile::new()
+        .and_then(|mut file| file.write_all(state.to_string().as_bytes()).map(|()| file));
+    let file = file.map_err(unwritable(&std::env::temp_dir()))?;
+    let path = file.path().to_string_lossy();
+    terraform
+        .call(&["state", "push", "-no-color", &path])
+        .await?;
     Ok(())
 }
 
@@ -94,7 +91,9 @@ fn drop_blank_identities(state: &mut Value) -> bool {
         .flat_map(|resource| resource["instances"].as_array_mut())
         .flatten();
     let is_blank = |identity: &Value| {
-        identity.is_object() && identity.entries().all(|(_, part)| part.is_null())
+        identity
+            .as_object()
+            .is_some_and(|parts| parts.values().all(Value::is_null))
     };
     let blank = instances.filter(|instance| is_blank(&instance["identity"]));
     blank
@@ -104,39 +103,21 @@ fn drop_blank_identities(state: &mut Value) -> bool {
 }
 
 fn insert(resources: &mut Vec<Value>, entry: &Value) -> Result<(), RepairError> {
-    let is_same = |other: &&mut Value| {
+    // The state leaves out the root module's name, which is empty in an entry.
+    let address = |it: &Value| {
         ["module", "mode", "type", "name"]
-            .iter()
-            .all(|key| other[key] == entry[key])
+            .map(|key| it[key].as_str().unwrap_or_default().to_owned())
     };
-    let Some(resource) = resources.iter_mut().find(is_same) else {
-        resources.push(entry.clone());
-        return Ok(());
-    };
-    let (mut instances, new) = (
-        resource["instances"].items().to_vec(),
-        &entry["instances"][0],
-    );
-    if instances
-        .iter()
-        .any(|instance| instance["index_key"] == new["index_key"])
-    {
-        return Err(RepairError::Changed("the state".into()));
+    let resource = resources
+        .iter_mut()
+        .find(|it| address(it) == address(entry));
+    let new = &entry["instances"][0];
+    match resource.and_then(|it| it["instances"].as_array_mut()) {
+        None => resources.push(entry.clone()),
+        Some(all) if all.iter().all(|it| it["index_key"] != new["index_key"]) => {
+            all.push(new.clone())
+        }
+        Some(_) => return Err(RepairError::Changed("the state".into())),
     }
-    instances.push(new.clone());
-    resource["instances"] = instances.into();
     Ok(())
-}
-
-/// Only its owner can read a temporary file.
-fn private_file(folder: &Path, state: &Value) -> io::Result<NamedTempFile> {
-    let mut file = NamedTempFile::new_in(folder)?;
-    file.write_all(format!("{state:#}\n").as_bytes())?;
-    file.as_file().sync_all()?;
-    Ok(file)
-}
-
-fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> RepairError {
-    let path = path.into();
-    |source| RepairError::File { path, source }
 }

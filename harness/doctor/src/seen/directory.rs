@@ -1,140 +1,145 @@
-//! The Terraform directory: its state, its lock and, where needed, its plan.
+//! The Terraform directory: its lock, its state, and whether it is this cluster's.
 
-use std::path::PathBuf;
-
-use futures::future::try_join_all;
-use serde_json::Value;
-
-use super::plan::{self, Creation};
-use super::state::{Resource, State, Target};
-use super::{Gap, Seen, Sight};
-use crate::api::{Api, Kind};
-use crate::engine;
-use crate::json::{Json, named};
-use argocd_stack_terraform::Engine;
-use argocd_stack_terraform::Terraform;
+use argocd_stack_cluster::{Cluster, Mismatch, Target};
+use argocd_stack_contract::application::{AppProject, Application};
+use argocd_stack_contract::names::{ADOPTED, INSTALL, SECRET};
+use argocd_stack_contract::object::{Object, named};
 use argocd_stack_terraform::lock::{self, Lock};
+use argocd_stack_terraform::state::State;
+use argocd_stack_terraform::{Engine, Terraform, identity};
 
-pub(crate) struct Directory {
-    pub path: PathBuf,
+use super::gap::{Gap, Sight};
+use super::objects::{Objects, get, list};
+use super::plan::Planned;
+use super::state::{Subject, owner, subject};
+
+pub struct Directory {
+    pub terraform: Terraform,
     pub lock: Lock,
     pub state: Sight<State>,
+    /// The cluster if it is this directory's, or else what shows that it is another one.
+    pub target: Sight<Result<Target, String>>,
     /// Every Application: whole if a tainted resource stands for it, or else its metadata.
-    pub applications: Sight<Vec<Value>>,
-    pub projects: Sight<Vec<Value>>,
-    /// What a plan would create. Empty if nothing called for a plan.
-    pub creations: Sight<Vec<Creation>>,
+    pub applications: Sight<Vec<Application>>,
+    pub projects: Sight<Vec<AppProject>>,
+    /// It is empty if nothing called for a plan.
+    pub plan: Planned,
 }
 
 impl Directory {
-    pub(super) async fn read(terraform: &Terraform, give_up: impl Future<Output = ()>) -> Self {
+    pub async fn read(terraform: &Terraform, give_up: impl Future<Output = ()>) -> Self {
         let lock = lock::read(terraform.directory());
         let state = tokio::select! {
-            state = engine::state(terraform) => state.map_err(|error| Gap::denied(error.to_string())),
+            state = terraform.pull() => state.map_err(|error| Gap::denied(error.to_string())),
             () = give_up => Err(Gap::denied("the state's backend did not answer in time")),
         };
         Self {
-            path: terraform.directory().into(),
+            terraform: terraform.clone(),
             lock,
-            state: state.map(State::parse),
+            state,
+            target: Err(Gap::default()),
             applications: Err(Gap::default()),
             projects: Err(Gap::default()),
-            creations: Ok(Vec::new()),
+            plan: Planned::default(),
         }
     }
 
-    pub(super) async fn read_applications(&mut self, api: &Sight<Api>, seen: &Seen) {
-        // A cluster that did not answer is not asked again.
-        let api = seen.application.as_ref().and(api.as_ref());
-        let resources = self.state.iter().flat_map(|state| &state.resources);
-        let tainted: Vec<Target> = (resources.filter(|r| r.tainted))
-            .map(|r| r.target(&seen.namespace))
-            .collect();
-        let applications = async {
-            let api = api?;
-            let listed = api.list(Kind::Application).await?.into_iter();
-            let whole = listed.map(async |item| {
-                match tainted.contains(&Target::Object(Kind::Application, item.name())) {
-                    true => api.get(Kind::Application, item.name()).await,
-                    false => Ok(Some(item)),
-                }
-            });
-            Ok(try_join_all(whole).await?.into_iter().flatten().collect())
-        };
-        let projects = async { Ok(api?.list(Kind::AppProject).await?) };
-        (self.applications, self.projects) = tokio::join!(applications, projects);
-    }
-
-    /// A plan is slow and needs the variables, so it is made only for this project's modules, and
-    /// only if the namespace has something that they could have made and the state lacks.
-    pub(super) async fn plan_if_needed(
+    /// Compares the state with the cluster. A plan is slow and needs the variables, so it is made
+    /// only for this project's modules, and only if the state alone leaves a question open.
+    pub async fn compare(
         &mut self,
-        terraform: &Terraform,
+        cluster: &Sight<Cluster>,
+        objects: &Objects,
         arguments: &[String],
-        seen: &Seen,
         progress: &dyn Fn(&str),
-    ) {
-        self.creations = match self.has_strays(terraform, seen) {
-            Ok(true) if !matches!(self.lock, Lock::Held(_)) => {
-                progress("Planning, since the namespace has objects that the state lacks");
-                plan::creations(terraform, arguments).await
-            }
-            other => other.map(|_| Vec::new()),
-        };
-    }
-
-    fn has_strays(&self, terraform: &Terraform, seen: &Seen) -> Sight<bool> {
+    ) -> Sight<Result<Target, String>> {
         let state = self.state.as_ref()?;
-        if !calls_the_modules(terraform, state) {
-            return Ok(false);
-        }
-        let lacks = |target| !state.has(target, &seen.namespace);
-        let kinds = [
-            (Kind::Namespace, seen.namespace_object.as_ref()?.as_slice()),
-            (Kind::Secret, seen.secrets.as_ref()?),
-            (Kind::ConfigMap, seen.config_maps.as_ref()?),
-        ];
-        let has_object = kinds.into_iter().any(|(kind, objects)| {
-            (objects.iter())
-                .any(|o| Self::terraform_made(o) && lacks(Target::Object(kind, o.name())))
-        });
-        let has_release = seen
-            .releases()?
-            .get("argocd")
-            .is_some_and(|release| release.was_deployed);
-        let is_bootstrap = |r: &Resource| r.kind == "helm_release" && r.name == "bootstrap";
-        Ok(has_object || (has_release && !state.resources.iter().any(is_bootstrap)))
-    }
+        // A cluster that did not answer is not asked again.
+        let namespace = objects.secrets.as_ref().and(cluster.as_ref())?.namespace();
+        self.applications = applications(cluster, state, namespace).await;
+        self.projects = list(cluster).await;
 
-    /// Whether Terraform's `kubernetes` provider wrote this object.
-    pub fn terraform_made(object: &Value) -> bool {
-        let managers = object["metadata"]["managedFields"].items();
-        managers.iter().any(|entry| entry["manager"] == "HashiCorp")
+        let (cluster, terraform) = (cluster.as_ref()?, &self.terraform);
+        let mut outcome = Target::verify(cluster, &identity::of_state(state, namespace)).await;
+        let is_open =
+            matches!(outcome, Err(Mismatch::NothingToCompare)) && objects.secret(SECRET)?.is_some();
+        let may_plan = calls_the_modules(terraform, state) && !matches!(self.lock, Lock::Held(_));
+        if may_plan && (is_open || outcome.is_ok() && lacks_something(state, objects, namespace)) {
+            progress("Planning, since the namespace has objects that the state lacks");
+            self.plan = Planned::make(terraform, arguments, namespace).await;
+            if is_open {
+                let reached = self.plan.reached(terraform, arguments, namespace).await?;
+                outcome = Target::verify(cluster, &reached).await;
+            }
+        }
+        match outcome {
+            Ok(target) => Ok(Ok(target)),
+            Err(Mismatch::Foreign(what)) => Ok(Err(what)),
+            Err(Mismatch::Unreadable(error)) => Err(error.into()),
+            Err(other) => Err(Gap::unknown(other.to_string())),
+        }
     }
 
     pub fn object<'a>(
         &'a self,
-        seen: &'a Seen,
-        kind: Kind,
+        objects: &'a Objects,
+        kind: &str,
         name: &str,
-    ) -> Sight<Option<&'a Value>> {
+    ) -> Sight<Option<&'a dyn Object>> {
         Ok(match kind {
-            Kind::Namespace => seen.namespace_object.as_ref()?.as_ref(),
-            Kind::Secret => seen.secret(name)?,
-            Kind::ConfigMap => seen.config_map(name)?,
-            Kind::Application => named(self.applications.as_ref()?, name),
-            Kind::AppProject => named(self.projects.as_ref()?, name),
-            _ => (seen.workloads.as_ref()?.iter())
-                .find(|w| w.name() == name && Kind::of_workload(w) == kind),
+            "Namespace" => objects.namespace.as_ref()?.as_ref().map(|it| it as _),
+            "Secret" => objects.secret(name)?.map(|it| it as _),
+            "ConfigMap" => objects.config_map(name)?.map(|it| it as _),
+            "Application" => named(self.applications.as_ref()?, name).map(|it| it as _),
+            "AppProject" => named(self.projects.as_ref()?, name).map(|it| it as _),
+            _ => (objects.workloads.as_ref()?.iter())
+                .find(|it| it.kind == kind && it.name() == name)
+                .map(|it| it as _),
         })
     }
+}
+
+/// Whether Terraform's `kubernetes` provider wrote this object, for this state or any other.
+pub fn terraform_made(object: &dyn Object) -> bool {
+    let mut entries = object.meta().managed_fields.iter().flatten();
+    entries.any(|entry| entry.manager.as_deref() == Some("HashiCorp"))
+}
+
+async fn applications(
+    cluster: &Sight<Cluster>,
+    state: &State,
+    namespace: &str,
+) -> Sight<Vec<Application>> {
+    // `named` finds the first of a name, so the whole ones come first.
+    let mut all = Vec::new();
+    for resource in state.managed().filter(|it| it.is_tainted()) {
+        if let Subject::Object("Application", name) = subject(resource, namespace) {
+            all.extend(get(cluster, name).await?);
+        }
+    }
+    Ok([all, cluster.as_ref()?.list_metadata().await?].concat())
+}
+
+/// Whether the namespace has something that the modules could have made, and the state lacks.
+fn lacks_something(state: &State, objects: &Objects, namespace: &str) -> bool {
+    let lacks = |subject| owner(state, subject, namespace).is_none();
+    let is_stray = |kind, it: &dyn Object| {
+        terraform_made(it) && owner(state, Subject::Object(kind, it.name()), namespace).is_none()
+    };
+    let has_install = objects
+        .releases()
+        .is_ok_and(|all| all.contains_key(INSTALL));
+    (objects.namespace.iter().flatten()).any(|it| is_stray("Namespace", it))
+        || (objects.secrets.iter().flatten()).any(|it| is_stray("Secret", it))
+        || (objects.config_maps.iter().flatten()).any(|it| is_stray("ConfigMap", it))
+        || has_install && lacks(Subject::Release(INSTALL)) && lacks(Subject::Release(ADOPTED))
 }
 
 fn calls_the_modules(terraform: &Terraform, state: &State) -> bool {
     const SHARED_MODULE: &str = "token_lists";
     let list = lock::data_directory(terraform.directory()).join("modules/modules.json");
     std::fs::read_to_string(list).is_ok_and(|modules| modules.contains(SHARED_MODULE))
-        || state.resources.iter().any(|resource| resource.module.ends_with(SHARED_MODULE))
+        || state.managed().any(|resource| resource.module.ends_with(SHARED_MODULE))
         // Terragrunt keeps that list in a folder of its own.
-        || (terraform.engine() == Engine::Terragrunt && state.resources.is_empty())
+        || (terraform.engine() == Engine::Terragrunt && state.instances.is_empty())
 }

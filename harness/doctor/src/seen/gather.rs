@@ -17,8 +17,10 @@ const STATE_PATIENCE: Duration = Duration::from_secs(9);
 pub(crate) async fn gather(doctor: &Doctor, progress: &dyn Fn(&str)) -> Seen {
     let started = Instant::now();
     let api = doctor.cluster.clone().map(Api).map_err(Gap::denied);
-    let cluster = (api.clone()).map(|api| api.0.with_deadline(Duration::from_secs(6)));
     let (dead, hears_dead) = tokio::sync::oneshot::channel();
+    let cluster = api
+        .clone()
+        .map(|api| api.0.with_deadline(Duration::from_secs(6)));
     let objects = async {
         let (mut seen, typed) =
             tokio::join!(read_objects(&api), super::objects::Objects::read(&cluster));
@@ -53,10 +55,9 @@ pub(crate) async fn gather(doctor: &Doctor, progress: &dyn Fn(&str)) -> Seen {
         redis::client_logs(&cluster, &seen.objects),
         workloads::last_words(&api, &seen),
     );
-    if let (Some(mut directory), Some(terraform)) = (seen.directory.take(), &doctor.terraform) {
-        directory.read_applications(&api, &seen).await;
-        (directory.plan_if_needed(terraform, &doctor.plan_arguments, &seen, progress)).await;
-        seen.directory = Some(directory);
+    if let Some(directory) = &mut seen.directory {
+        let compare = directory.compare(&cluster, &seen.objects, &doctor.plan_arguments, progress);
+        directory.target = compare.await;
     }
     seen
 }

@@ -1,7 +1,8 @@
 //! The evidence: everything that the checks may look at, read once.
 
 pub(crate) mod application;
-mod directory;
+pub(crate) mod applies;
+pub(crate) mod directory;
 pub(crate) mod gap;
 mod gather;
 pub(super) mod login;
@@ -117,9 +118,8 @@ impl Seen {
         found
     }
 
-    pub fn apply_is_running(&self) -> bool {
-        (self.directory.as_ref())
-            .is_some_and(|dir| matches!(dir.lock, argocd_stack_terraform::lock::Lock::Held(_)))
+    pub fn directory(&self) -> Sight<&Directory> {
+        self.directory.as_ref().ok_or_else(Gap::default)
     }
 }
 

@@ -1,87 +1,98 @@
-//! What a plan would create. Only a plan knows the address of a resource that the state lacks.
+//! What only a plan knows: the addresses that the state lacks, and the cluster that the providers
+//! reach.
 
-use serde_json::{Value, json};
+use std::io::Write;
 
-use super::state::Resource;
-use super::{Gap, Sight};
-use crate::engine;
-use crate::json::Json;
-use argocd_stack_terraform::Terraform;
+use argocd_stack_contract::identity::Identity;
+use argocd_stack_contract::names::SECRET;
+use argocd_stack_terraform::plan::{Action, Change, Plan};
+use argocd_stack_terraform::state::State;
+use argocd_stack_terraform::{Terraform, identity};
+use serde_json::json;
 
-pub(crate) struct Creation {
-    pub resource: Resource,
-    /// Its entry in a state, but for the attributes.
-    entry: Value,
+use super::gap::{Gap, Sight};
+use super::state::{Subject, owner};
+
+#[derive(Default)]
+pub struct Planned {
+    /// What the plan creates, as a state with one entry in `resources` for each instance.
+    pub creations: State,
+    pub identity: Identity,
+    /// Why the plan failed. The other fields then hold as much as it had reached.
+    pub failure: Option<Gap>,
 }
 
-impl Creation {
-    /// Its entry in a state, with the planned attributes and these.
-    pub fn entry(&self, further: Value) -> Value {
-        let mut entry = self.entry.clone();
-        let attributes = &mut entry["instances"][0]["attributes"];
-        *attributes = self.resource.attributes.clone();
-        for (key, value) in further.entries() {
-            attributes[key] = value.clone();
-        }
-        entry
-    }
-}
-
-pub(super) async fn creations(terraform: &Terraform, arguments: &[String]) -> Sight<Vec<Creation>> {
-    let unknown = |error: &dyn std::error::Error| Gap::unknown(error.to_string());
-    // A saved plan holds secrets, and only its owner can read a temporary file.
-    let file = tempfile::NamedTempFile::new().map_err(|e| unknown(&e))?;
-    let path = file.path().to_string_lossy();
-    let out = format!("-out={path}");
-    let mut call = vec!["plan", "-no-color", "-lock=false", "-refresh=false", &out];
-    call.extend(arguments.iter().map(String::as_str));
-    let planned = engine::run(terraform, &call).await;
-    // A plan that a guard stopped is saved too, as far as it got.
-    let shown = engine::json(terraform, &["show", "-json", &path]).await;
-    let creations = shown.as_ref().map(parse).unwrap_or_default();
-    match planned.and(shown) {
-        Err(error) if creations.is_empty() => Err(unknown(&error)),
-        _ => Ok(creations),
-    }
-}
-
-fn parse(plan: &Value) -> Vec<Creation> {
-    let changes = plan["resource_changes"].items().iter();
-    let created =
-        changes.filter(|c| c["mode"] == "managed" && c["change"]["actions"] == json!(["create"]));
-    let creation = |change: &Value| {
-        let version = schema_version(&plan["planned_values"]["root_module"], &change["address"])?;
-        let mut entry = json!({
-            "mode": "managed",
-            "type": change["type"],
-            "name": change["name"],
-            "provider": format!("provider[{}]", change["provider_name"]),
-            "instances": [{ "schema_version": version }],
-        });
-        if let Some(module) = change.get("module_address") {
-            entry["module"] = module.clone();
-        }
-        if let Some(index) = change.get("index") {
-            entry["instances"][0]["index_key"] = index.clone();
-        }
-        let resource = Resource {
-            address: change["address"].text().into(),
-            module: change["module_address"].text().into(),
-            kind: change["type"].text().into(),
-            name: change["name"].text().into(),
-            tainted: false,
-            attributes: change["change"]["after"].clone(),
+impl Planned {
+    pub async fn make(terraform: &Terraform, arguments: &[String], namespace: &str) -> Self {
+        let mut call = vec!["-lock=false", "-refresh=false"];
+        call.extend(arguments.iter().map(String::as_str));
+        let (json, error) = match terraform.plan(&call).await {
+            Ok(json) => (json, None),
+            Err((error, json)) => (json.unwrap_or_default(), Some(error.to_string())),
         };
-        Some(Creation { resource, entry })
-    };
-    created.filter_map(creation).collect()
+        let plan = Plan::read_partial(&json[..]);
+        let error = error.or(plan.as_ref().err().map(ToString::to_string));
+        let advice = "the plan failed, so pass --var-file if it needs one";
+        Self {
+            creations: plan.as_ref().ok().and_then(creations).unwrap_or_default(),
+            identity: plan
+                .map(|plan| identity::of_plan(&plan, namespace))
+                .unwrap_or_default(),
+            failure: error.map(|error| Gap::unknown(format!("{advice}: {error}"))),
+        }
+    }
+
+    /// The install that the providers reach. The plan of a first apply reads nothing from the
+    /// cluster, so a second plan then imports `argocd-secret`, from a file that is deleted after it.
+    pub async fn reached(
+        &self,
+        terraform: &Terraform,
+        arguments: &[String],
+        namespace: &str,
+    ) -> Sight<Identity> {
+        let secret = owner(
+            &self.creations,
+            Subject::Object("Secret", SECRET),
+            namespace,
+        );
+        let Some(address) = secret.map(|it| it.address()) else {
+            return self.identity_or_failure();
+        };
+        let import = json!({ "import": { "to": address, "id": format!("{namespace}/{SECRET}") } });
+        let mut file = tempfile::Builder::new();
+        let file = file.prefix("argocd-stack-delete-me-").suffix(".tf.json");
+        let _file = (file.tempfile_in(terraform.directory()))
+            .and_then(|mut file| write!(file, "{import}").map(|()| file))
+            .map_err(|error| Gap::unknown(format!("cannot write to the directory: {error}")))?;
+        let arguments = [arguments, &[format!("-target={address}")]].concat();
+        Self::make(terraform, &arguments, namespace)
+            .await
+            .identity_or_failure()
+    }
+
+    fn identity_or_failure(&self) -> Sight<Identity> {
+        let failure = self.failure.clone().filter(|_| self.identity.is_empty());
+        failure.map_or_else(|| Ok(self.identity.clone()), Err)
+    }
 }
 
-fn schema_version(module: &Value, address: &Value) -> Option<i64> {
-    let mut resources = module["resources"].items().iter();
-    match resources.find(|resource| resource["address"] == *address) {
-        Some(resource) => resource["schema_version"].as_i64(),
-        None => (module["child_modules"].items().iter())
-            .find_map(|child| schema_version(child, address)),
-    }
+fn creations(plan: &Plan) -> Option<State> {
+    let planned = plan.after();
+    let entry = |change: &Change| {
+        let resource = planned.iter().find(|it| it.address == change.address)?;
+        let mut instance =
+            json!({ "schema_version": resource.schema_version, "attributes": change.change.after });
+        if let Some(index) = &change.index {
+            instance["index_key"] = index.clone();
+        }
+        Some(json!({
+            "module": change.module_address, "mode": "managed", "type": change.kind, "name": change.name,
+            "provider": format!("provider[{:?}]", change.provider_name), "instances": [instance],
+        }))
+    };
+    let created = plan
+        .managed()
+        .filter(|it| it.change.action() == Action::Create);
+    let state = json!({ "resources": Vec::from_iter(created.filter_map(entry)) });
+    State::parse(state.to_string().as_bytes())
 }

@@ -1,18 +1,14 @@
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use argocd_stack_ops::doctor::{Doctor, Report};
-use argocd_stack_ops::repair::{Repair, Repairer};
+use argocd_stack_ops::doctor::Report;
+use argocd_stack_ops::repair::{Operator, Repair, RepairError, Repairer};
 use argocd_stack_token::Lifetime;
-use miette::{IntoDiagnostic, Result, bail};
+use miette::{Result, bail};
 
 use super::block_on;
 use super::doctor::patient::Patient;
 use super::doctor::text;
 use crate::{input, output};
-
-/// One repair can make another possible: a resource is untainted only once its sync has succeeded.
-const MOST_ROUNDS: usize = 4;
-const POLL: Duration = Duration::from_secs(1);
 
 /// Repair what `doctor` finds, then check again
 #[derive(clap::Args)]
@@ -33,103 +29,55 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    block_on(recover(args))
+    block_on(async {
+        let doctor = args.patient.doctor().await?;
+        let patience = Duration::from_secs(args.timeout.seconds().unsigned_abs());
+        let recovery = Repairer::new(&doctor, patience).recover(&args).await?;
+        if recovery.tried.is_empty() {
+            eprintln!("Nothing was changed.");
+        }
+        text::print(&recovery.report)?;
+        let summary = text::summary(&recovery.report);
+        if recovery.has_failure || recovery.report.errors().next().is_some() {
+            bail!("not recovered: {summary}");
+        }
+        eprintln!("{summary}");
+        Ok(())
+    })
 }
 
-async fn recover(args: Args) -> Result<()> {
-    let doctor = args.patient.doctor().await?;
-    let patience = Duration::from_secs(args.timeout.seconds().unsigned_abs());
-    let mut repairer = Repairer::new(&doctor, patience);
-    let (mut tried, mut failures) = (Vec::new(), 0);
-    let mut report = examine(&doctor, &tried, patience).await;
-    for _ in 0..MOST_ROUNDS {
-        let mut repairs = untried(&report, &tried);
-        if repairs.is_empty() {
-            break;
-        }
-        input::confirm(&proposal(&report, &repairs), args.yes)?;
-        if !args.yes {
-            // The answer may have taken a while, and what was sound then must still be.
-            let now = doctor.examine(|_| ()).await;
-            repairs.retain(|repair| now.repairs().contains(&repair));
+impl Operator for Args {
+    type Error = miette::Report;
+
+    fn progress(&self, text: &str) {
+        eprintln!("{text}");
+    }
+
+    fn confirm(&self, report: &Report, repairs: &[Repair]) -> Result<()> {
+        let mut lines = vec![format!("In {}:", text::place(report))];
+        if repairs.iter().any(Repair::changes_state) {
+            lines.push("- Save a copy of the state that only you can read".into());
         }
         for repair in repairs {
-            failures += usize::from(!apply(&mut repairer, &repair).await?);
-            tried.push(repair);
+            lines.push(format!("- {repair}"));
+            let findings = report.findings.iter();
+            let cured = findings.filter(|it| it.repair.as_ref() == Some(repair));
+            lines.extend(cured.map(|finding| format!("    since {}", finding.evidence)));
         }
-        eprintln!("Checking again");
-        report = examine(&doctor, &tried, patience).await;
-        let is_running = !(report.errors()).any(|error| error.check == "workload-not-ready");
-        if is_running && repairer.refresh(&report).await.into_diagnostic()? {
-            report = examine(&doctor, &tried, patience).await;
+        input::confirm(&lines.join("\n"), self.yes)
+    }
+
+    fn finished(
+        &self,
+        step: &str,
+        copies: &[String],
+        outcome: Result<(), RepairError>,
+    ) -> Result<()> {
+        copies.iter().try_for_each(output::print)?;
+        match outcome {
+            Ok(()) => output::print(format!("Done: {step}"))?,
+            Err(error) => eprintln!("Failed: {step}\n{:?}", miette::Report::from_err(error)),
         }
-    }
-
-    if tried.is_empty() {
-        eprintln!("Nothing was changed.");
-    }
-    text::print(&report)?;
-    if failures > 0 || report.errors().next().is_some() {
-        bail!("not recovered: {}", text::summary(&report));
-    }
-    eprintln!("{}", text::summary(&report));
-    Ok(())
-}
-
-fn untried(report: &Report, tried: &[Repair]) -> Vec<Repair> {
-    let repairs = report.repairs().into_iter();
-    repairs
-        .filter(|repair| !tried.contains(repair))
-        .cloned()
-        .collect()
-}
-
-/// Waits out pods that are starting and a sync that is running, unless there is work to do.
-async fn examine(doctor: &Doctor, tried: &[Repair], patience: Duration) -> Report {
-    let started = Instant::now();
-    let mut report = doctor.examine(|progress| eprintln!("{progress}")).await;
-    let must_wait = |report: &Report| report.is_settling() && untried(report, tried).is_empty();
-    if must_wait(&report) {
-        eprintln!("Waiting for Argo CD to settle");
-    }
-    while must_wait(&report) && started.elapsed() < patience {
-        tokio::time::sleep(POLL).await;
-        report = doctor.examine(|_| ()).await;
-    }
-    report
-}
-
-fn proposal(report: &Report, repairs: &[Repair]) -> String {
-    let mut lines = vec![format!("In {}:", text::place(report))];
-    if repairs.iter().any(Repair::changes_state) {
-        lines.push("- Save a copy of the state that only you can read".into());
-    }
-    for repair in repairs {
-        lines.push(format!("- {repair}"));
-        let cured = report
-            .findings
-            .iter()
-            .filter(|finding| finding.repair.as_ref() == Some(repair));
-        lines.extend(cured.map(|finding| format!("    since {}", finding.evidence)));
-    }
-    lines.join("\n")
-}
-
-/// Whether it succeeded. A failure does not stop the other repairs.
-async fn apply(repairer: &mut Repairer<'_>, repair: &Repair) -> Result<bool> {
-    let had_saved = repairer.saved_state().is_some();
-    let outcome = repairer.apply(repair).await;
-    if let Some(path) = repairer.saved_state().filter(|_| !had_saved) {
-        output::print(format!(
-            "Saved the state, secrets included, as {}",
-            path.display()
-        ))?;
-    }
-    match outcome {
-        Ok(()) => output::print(format!("Done: {repair}")).map(|()| true),
-        Err(error) => {
-            eprintln!("Failed: {repair}\n{:?}", miette::Report::from_err(error));
-            Ok(false)
-        }
+        Ok(())
     }
 }

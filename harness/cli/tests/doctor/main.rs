@@ -3,10 +3,14 @@
 
 mod access;
 mod installs;
+mod login;
 mod outages;
+mod redis;
+mod settings;
 #[path = "../stand_in/mod.rs"]
 mod stand_in;
 mod stand_in_itself;
 mod table;
+mod tokens;
 mod versions;
 mod workloads;

@@ -1,6 +1,23 @@
 //! The warning about a release below its security floor.
 
-use crate::stand_in::{official_chart, workload};
+use serde_json::json;
+
+use crate::stand_in::{Api, official_chart, workload};
+use crate::table::table;
+
+table! {
+    version_vulnerable {
+        faulty: |api| set_server_image(api, "argocd:v3.4.3") => "v3.4.3 has known critical",
+        // The other components name a fixed release, which says nothing about this one.
+        unanswered: |api| set_server_image(api, "argocd:latest") => "argocd:latest names no release",
+    }
+}
+
+fn set_server_image(api: &Api, image: &str) {
+    let mut server = api.object("deployments/argocd-server");
+    server["spec"]["template"]["spec"]["containers"][0]["image"] = json!(image);
+    api.put(server);
+}
 
 const COMPONENTS: [&str; 3] = ["server", "repo-server", "application-controller"];
 

@@ -6,8 +6,10 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use serde_json::Value;
 
 use super::faults::Fault;
+use super::forward::Forwarded;
 use super::http::{self, Answer, failure};
 use super::objects::namespace;
+use super::programs;
 use super::request::{NAMESPACE, Request, Write};
 use super::store::Store;
 
@@ -41,8 +43,12 @@ impl Api {
         for object in [namespace(NAMESPACE)].into_iter().chain(objects) {
             api.put(object);
         }
-        let served = api.clone();
-        http::serve(listener, move |request| served.answer(&request));
+        let (served, forwarding) = (api.clone(), api.clone());
+        let forward = move |request: &Request, stream| {
+            let connection = Forwarded::accept(request, stream)?;
+            programs::serve(&forwarding, &request.target(), connection)
+        };
+        http::serve(listener, move |request| served.answer(&request), forward);
         api
     }
 

@@ -38,16 +38,19 @@ pub fn failure(code: u16, message: &str) -> Answer {
 }
 
 /// Where `answer` gives `None`, the connection stays silent until the client closes it.
+/// Where it gives status 101, `upgrade` takes the connection over.
 pub fn serve(
     listener: TcpListener,
     answer: impl Fn(Request) -> Option<Answer> + Clone + Send + 'static,
+    upgrade: impl Fn(&Request, TcpStream) -> Option<()> + Clone + Send + 'static,
 ) {
     thread::spawn(move || {
         for stream in listener.incoming().flatten() {
-            let answer = answer.clone();
+            let (answer, upgrade) = (answer.clone(), upgrade.clone());
             thread::spawn(move || {
                 let request = read(&stream)?;
-                match answer(request) {
+                match answer(request.clone()) {
+                    Some((101, _)) => upgrade(&request, stream),
                     Some(answer) => send(&stream, answer).ok(),
                     None => io::copy(&mut &stream, &mut io::sink()).ok().map(drop),
                 }
@@ -56,7 +59,7 @@ pub fn serve(
     });
 }
 
-fn read(stream: &TcpStream) -> Option<Request> {
+pub fn read(stream: impl Read) -> Option<Request> {
     let mut reader = BufReader::new(stream);
     let mut lines = reader.by_ref().lines().map_while(Result::ok);
     let first = lines.next()?;

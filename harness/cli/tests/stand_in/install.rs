@@ -6,12 +6,14 @@ use super::helm::Release;
 use super::objects::{argocd_secret, config_map, merged, object, secret};
 
 pub const REDIS_PASSWORD: &str = "the-password-of-this-redis";
+pub const ISSUER: &str = "https://id.example.test";
+pub const CLIENT_SECRET: &str = "the-secret-of-this-client";
 const IMAGE: &str = "quay.io/argoproj/argocd:v99.0.0";
 const STARTED: &str = "2026-01-01T00:00:00Z";
 /// The commit that the Application has compared and synced.
 pub const REVISION: &str = "0123abc";
 
-/// A healthy install with no single sign-on, and then `more`.
+/// A healthy install with single sign-on, and then `more`.
 ///
 /// Each workload is named `argocd-COMPONENT`, and its one pod `argocd-COMPONENT-0`. The components
 /// are `application-controller` (a StatefulSet), `repo-server`, `server`, `redis` and `chart-server`.
@@ -24,7 +26,9 @@ pub fn our_objects(more: impl IntoIterator<Item = Value>) -> Vec<Value> {
         "chart-server",
     ];
     let workloads = components.map(|component| [our_workload(component), our_pod(component)]);
-    let settings = json!({ "url": "https://cd.example.test", "admin.enabled": "false" });
+    let settings = json!({
+        "url": "https://cd.example.test", "admin.enabled": "false", "oidc.config": oidc(json!({})),
+    });
     let parameters = json!({ "redis.server": "argocd-redis:6379", "controller.log.level": "info" });
     let others = [
         tracked(config_map("argocd-cm", settings)),
@@ -33,12 +37,27 @@ pub fn our_objects(more: impl IntoIterator<Item = Value>) -> Vec<Value> {
         config_map("argocd-handover", json!({ "outcome": "synced" })),
         argocd_secret(&[]),
         secret("argocd-redis", &[("auth", REDIS_PASSWORD)]),
+        client_secret(CLIENT_SECRET),
         object("Service", "argocd-chart-server", json!({})),
         object("AppProject", "argocd", json!({ "spec": {} })),
         our_application(json!({})),
     ];
     let all = workloads.into_iter().flatten().chain(others);
     all.chain(our_releases()).chain(more).collect()
+}
+
+/// The text of a working `oidc.config`, changed by a merge patch.
+pub fn oidc(patch: Value) -> String {
+    let oidc =
+        json!({ "issuer": ISSUER, "clientID": "cd", "clientSecret": "$issuer-client:secret" });
+    merged(oidc, patch).to_string()
+}
+
+/// The user's own Secret, to which `oidc` refers.
+pub fn client_secret(value: &str) -> Value {
+    let labels = json!({ "app.kubernetes.io/part-of": "argocd" });
+    let secret = secret("issuer-client", &[("secret", value)]);
+    merged(secret, json!({ "metadata": { "labels": labels } }))
 }
 
 /// The synced and healthy Application with these Helm values. A merge patch of its `spec` alone

@@ -16,11 +16,13 @@
 mod api;
 mod faults;
 mod folder;
+mod forward;
 mod helm;
 mod http;
 mod install;
 mod kinds;
 mod objects;
+mod programs;
 mod request;
 mod store;
 
@@ -29,4 +31,5 @@ pub use folder::{Folder, Ran, kubeconfig, official_chart};
 pub use helm::Release;
 pub use install::*;
 pub use objects::*;
+pub use programs::log_line;
 pub use request::{Request, Write};

@@ -87,6 +87,7 @@ impl Store {
             (_, _, None) => not_found(kind.plural, &request.name),
             ("get", "", Some(object)) => (200, shown(object, request)),
             ("get", "log", Some(pod)) => (200, log(&pod, request).into()),
+            ("get", "portforward", Some(_)) => (101, Value::Null),
             ("patch", "", Some(object)) => self.patch(&object, request),
             ("delete", "", Some(object)) => self.delete(&object, request),
             _ => failure(405, "the stand-in does not serve this request"),
@@ -232,7 +233,8 @@ fn shown(mut object: Value, request: &Request) -> Value {
             "metadata": object["metadata"],
         });
     }
-    object.as_object_mut().unwrap().remove("log");
+    let fields = object.as_object_mut().unwrap();
+    fields.retain(|name, _| name != "log" && name != "process");
     object
 }
 

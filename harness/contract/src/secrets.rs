@@ -1,8 +1,11 @@
-//! What is a secret.
+//! Decides what is a secret, for every command: by its place, its name or its shape.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde_json::Value;
 
-/// All text below these becomes a Secret's content, but for the fields in `PUBLIC_FIELDS`.
+/// All text below these becomes a Secret's content, except the fields in `PUBLIC_FIELDS`.
 const SECRET_SECTIONS: [&str; 5] = [
     "configs.secret.",
     "configs.repositories.",
@@ -11,107 +14,150 @@ const SECRET_SECTIONS: [&str; 5] = [
     "notifications.secret.items.",
 ];
 const PUBLIC_FIELDS: [&str; 6] = ["url", "type", "name", "project", "server", "namespaces"];
-const SECRET_ENDINGS: [&str; 8] = [
-    "password",
-    "token",
-    "secret",
-    "apikey",
-    "privatekey",
-    "accesskey",
-    "secretkey",
-    "bindpw",
-];
 
-/// Calls `found` with the dotted path and the value of each secret in these chart values.
-pub fn visit(values: &mut Value, found: &mut dyn FnMut(&str, &mut Value)) {
-    walk(values, "", "", false, found);
+macro_rules! patterns {
+    ($($(#[$comment:meta])* $name:ident = $pattern:literal;)*) => {$(
+        $(#[$comment])*
+        static $name: LazyLock<Regex> = LazyLock::new(|| Regex::new($pattern).expect("it is valid"));
+    )*};
 }
 
-fn walk(
-    value: &mut Value,
-    path: &str,
-    key: &str,
-    in_secret: bool,
-    found: &mut dyn FnMut(&str, &mut Value),
-) {
-    let in_section = SECRET_SECTIONS
-        .iter()
-        .any(|section| path.starts_with(section));
-    match value {
-        Value::Object(members) => {
-            let is_secret = members.get("kind").is_some_and(|kind| kind == "Secret");
-            // An entry of env is known by its name.
-            let variable = members
-                .get("name")
-                .and_then(Value::as_str)
-                .map(String::from);
-            for (key, member) in members {
-                let path = if path.is_empty() {
-                    key.clone()
-                } else {
-                    format!("{path}.{key}")
-                };
-                let in_secret = in_secret || (is_secret && (key == "data" || key == "stringData"));
-                let key = variable
-                    .as_deref()
-                    .filter(|_| key == "value")
-                    .unwrap_or(key);
-                walk(member, &path, key, in_secret, found);
-            }
-        }
-        Value::Array(items) => {
-            for (index, item) in items.iter_mut().enumerate() {
-                walk(item, &format!("{path}[{index}]"), "", in_secret, found);
-            }
-        }
-        Value::String(_) | Value::Number(_) => {
-            let text = value
-                .as_str()
-                .map_or_else(|| value.to_string(), String::from);
-            let is_public = PUBLIC_FIELDS.contains(&key) && !path.starts_with("configs.secret.")
-                || path.contains(".labels.")
-                || path.contains(".annotations.");
-            let is_secret = in_secret
-                || (in_section && !is_public)
-                || path.ends_with(".certificateSecret.key")
-                || is_secret_field(key, &text)
-                || holds_secret(&text);
-            if is_secret && !text.is_empty() {
-                found(path, value);
-            }
-        }
-        _ => {}
-    }
+patterns! {
+    /// Names that always hold a secret. They include all that `modules/chart-keys` knows.
+    SECRET_NAME = r"(?xi) ( pass(word|wd|phrase) | bindpw | (private|client[_-]?cert)[_-]?key
+        | bearer[_-]?token | (client|github|gitlab|gogs|bitbucketServer)[_-]?secret ) $";
+    /// Names that hold a secret, unless they match `NAMES_A_SECRET`.
+    LIKELY_NAME = r"(?x) (?i: token | secret | (api|access|secret|signing|encryption)[_-]?key ) $
+        | [A-Z]_(KEY|PASS|PWD|PAT) $";
+    /// Names whose value is the name of a Secret, such as `existingSecret` and annotations.
+    NAMES_A_SECRET = r"(?i)existing|(pull|tls)[_-]?secret|/";
+    /// What a container's `env` or a template replaces: `$(NAME)`, `${NAME}` and `{{ ... }}`.
+    PLACEHOLDER = r"^(\$\([A-Z_][A-Z\d_]*\)|\$\{[A-Z_][A-Z\d_]*\}|\{\{.*\}\})$";
+    /// What Argo CD looks up in a Secret: `$key` and `$secret:key`.
+    REFERENCE = r"^\$([a-z\d][a-z\d.-]*:[\w.-]+|[A-Za-z_][\w.-]*)$";
+    /// Text that is a secret whatever its name.
+    SECRET_SHAPE = r#"(?x) PRIVATE\ KEY | AGE-SECRET-KEY-1 | \$(2[abxy]\$\d\d|apr1)\$ | (?m:^kind:\ Secret\s*$)
+        | ://[^/\s@:]*:[^/\s]+@ | hooks\.slack\.com/services/\w | \bBearer\ [\w.~+/-]{16}
+        | \b(gh[pousr]_|github_pat_|gl(pat|dt)-|xox[abeprs]-|xapp-|hv[bs]\.|AIza|[rs]k_live_)[\w-]{16}
+        | \bA[KS]IA[A-Z\d]{16}\b | \beyJ[\w-]+\.eyJ[\w-]+\."#;
+    /// A name and its value inside text: `name: value` in YAML or JSON, `name=value`, or
+    /// `--name value`. A value that opens a map or runs a command is not matched.
+    FIELD = r#"(?mx) (?: (?:^|[,{]) [\ \t-]* ["']? ([\w./-]+) ["']? :[\ \t]* | ([\w./-]+)= | (--[\w-]+)\ + )
+        ( "[^"\n]*" | '[^'\n]*' | \{\{.*?\}\} | \$\{\w+\} | \$[^\s,&(]+ | [^\s,&{$-][^\s,&]* )?"#;
 }
 
-/// `$name` refers to a Secret, as do keys such as `existingSecret`.
+/// Calls `each` with the dotted path and the value of each secret in these chart values.
+pub fn visit(values: &mut Value, each: &mut dyn FnMut(&str, &mut Value)) {
+    visit_knowing(values, &[], each);
+}
+
+/// Like [`visit`], and also takes any copy of a `known` secret for one.
+pub fn visit_knowing(values: &mut Value, known: &[&str], each: &mut dyn FnMut(&str, &mut Value)) {
+    Walk { known, each }.value(values, "", Name::Key(""));
+}
+
+/// Whether `text`, as the value of `key`, is a secret itself and does not merely refer to one.
 pub fn is_secret_field(key: &str, text: &str) -> bool {
-    let word = key.to_lowercase().replace(['_', '-', '"', '\''], "");
-    let names_a_secret = ["existing", "pullsecret", "tlssecret", "/"]
-        .iter()
-        .any(|part| word.contains(part));
-    SECRET_ENDINGS.iter().any(|ending| word.ends_with(ending))
-        && !names_a_secret
-        && !text.starts_with(['$', '{'])
+    is_secret_literal(key, text) && !REFERENCE.is_match(text)
+}
+
+/// The same for a place where Argo CD looks nothing up, so that `$word` is a password.
+fn is_secret_literal(key: &str, text: &str) -> bool {
+    let key = key.trim_matches(['"', '\'']);
+    let is_likely = LIKELY_NAME.is_match(key) && !NAMES_A_SECRET.is_match(key);
+    (SECRET_NAME.is_match(key) || is_likely)
+        && !PLACEHOLDER.is_match(text)
         && !["", "true", "false"].contains(&text)
 }
 
-/// A private key, a URL with a password, or YAML, JSON or a flag with a secret field.
+/// Whether text, which may be a document or a command line, has a secret in it.
 fn holds_secret(text: &str) -> bool {
-    let url_has_password = text.split("://").skip(1).any(|rest| {
-        let authority = rest.split(['/', ' ', '\n']).next().unwrap_or_default();
-        authority
-            .rsplit_once('@')
-            .is_some_and(|(user, _)| user.contains(':'))
-    });
-    let has_secret_field = text.split(['\n', ',']).any(|line| {
-        let is_flag = line.starts_with("--");
-        let field = line.split_once(if is_flag { '=' } else { ':' });
-        field.is_some_and(|(key, rest)| {
-            let key = key.trim_start_matches([' ', '-', '{']);
-            !key.contains(' ') && is_secret_field(key, rest.trim_matches([' ', '"', '\'', '\r']))
-        })
-    });
-    let is_manifest = text.lines().any(|line| line.trim_end() == "kind: Secret");
-    text.contains("PRIVATE KEY") || url_has_password || has_secret_field || is_manifest
+    let is_secret = |field: regex::Captures| {
+        let key = field.get(1).or(field.get(2)).or(field.get(3));
+        let value = field.get(4).map_or("", |value| value.as_str());
+        let (key, value) = (
+            key.map_or("", |it| it.as_str()),
+            value.trim_matches(['"', '\'']),
+        );
+        // A flag that stands alone reaches its program as it is, while a script's shell expands it.
+        (is_secret_field(key, value) && !value.starts_with("$("))
+            || (text.starts_with("--") && is_secret_literal(key, value))
+            || (value.len() < text.len() && holds_secret(value))
+    };
+    SECRET_SHAPE.is_match(text) || FIELD.captures_iter(text).any(is_secret)
+}
+
+/// What says whether a value is a secret.
+#[derive(Clone, Copy)]
+enum Name<'a> {
+    /// Its key in a map.
+    Key(&'a str),
+    /// The name of the `env` entry or the flag whose value it is.
+    Argument(&'a str),
+    /// It is part of the data in a Secret's manifest.
+    SecretData,
+}
+
+struct Walk<'a> {
+    known: &'a [&'a str],
+    each: &'a mut dyn FnMut(&str, &mut Value),
+}
+
+impl Walk<'_> {
+    fn value(&mut self, value: &mut Value, path: &str, name: Name) {
+        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+        let (kind, variable) = (text(&value["kind"]), text(&value["name"]));
+        match value {
+            Value::Object(members) => {
+                for (key, member) in members {
+                    let name = match (name, key.as_str()) {
+                        (Name::SecretData, _) => name,
+                        (_, "data" | "stringData") if kind == "Secret" => Name::SecretData,
+                        (_, "value") => Name::Argument(&variable),
+                        _ => Name::Key(key),
+                    };
+                    self.value(
+                        member,
+                        format!("{path}.{key}").trim_start_matches('.'),
+                        name,
+                    );
+                }
+            }
+            Value::Array(items) => {
+                let mut previous = String::new();
+                for (index, item) in items.iter_mut().enumerate() {
+                    let before = std::mem::replace(&mut previous, text(item));
+                    let follows_flag = before.starts_with("--") && !previous.starts_with("--");
+                    let flag = if follows_flag && !before.contains('=') {
+                        &before
+                    } else {
+                        ""
+                    };
+                    self.value(item, &format!("{path}[{index}]"), Name::Argument(flag));
+                }
+            }
+            Value::String(text) if self.is_secret(text, path, name) => (self.each)(path, value),
+            Value::Number(number) if self.is_secret(&number.to_string(), path, name) => {
+                (self.each)(path, value)
+            }
+            _ => {}
+        }
+    }
+
+    fn is_secret(&self, text: &str, path: &str, name: Name) -> bool {
+        let (key, by_name) = match name {
+            Name::Key(key) => (key, is_secret_field(key, text)),
+            Name::Argument(key) => (key, is_secret_literal(key, text)),
+            Name::SecretData => ("", true),
+        };
+        let is_public = (PUBLIC_FIELDS.contains(&key) && !path.contains("configs.secret."))
+            || path.contains(".labels.")
+            || path.contains(".annotations.");
+        let by_place = (SECRET_SECTIONS.iter().any(|it| path.contains(it)) && !is_public)
+            || path.ends_with(".certificateSecret.key");
+        // A short secret could be part of other text by chance.
+        let is_copy = |known: &&str| text == *known || (known.len() >= 8 && text.contains(known));
+        !text.is_empty()
+            && (by_name || by_place || holds_secret(text) || self.known.iter().any(is_copy))
+    }
 }

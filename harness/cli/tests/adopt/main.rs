@@ -3,6 +3,7 @@
 
 mod caller;
 mod install;
+mod judge;
 mod old_module;
 #[path = "../stand_in/mod.rs"]
 mod stand_in;

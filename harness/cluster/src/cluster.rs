@@ -139,6 +139,17 @@ impl Cluster {
         Ok(objects.collect())
     }
 
+    /// Whether the cluster has this kind. It lacks one whose CRD is gone.
+    pub async fn serves<K: Kind>(&self) -> Result<bool> {
+        let one = ListParams::default().limit(1);
+        let answer = self.send(
+            "list",
+            K::URL_PATH_SEGMENT,
+            self.at::<K>().list_metadata(&one),
+        );
+        Ok(answer.await?.is_some_and(|_: List<Header>| true))
+    }
+
     /// A pod's log, or `None` if the pod is gone.
     pub async fn log(&self, pod: &str, params: &LogParams) -> Result<Option<String>> {
         log::debug!("GET the log of pod {pod}");

@@ -2,7 +2,7 @@
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, Time};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -29,6 +29,7 @@ pub struct Spec {
 pub struct Source {
     #[serde(rename = "repoURL")]
     pub repo_url: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub helm: Option<Helm>,
     #[serde(flatten)]
     pub other: Map<String, Value>,
@@ -37,6 +38,7 @@ pub struct Source {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Helm {
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub values: Option<String>,
     #[serde(flatten)]
     pub other: Map<String, Value>,
@@ -69,6 +71,8 @@ pub struct Automated {
 #[serde(default, rename_all = "camelCase")]
 pub struct Operation {
     pub sync: SyncRequest,
+    #[serde(flatten)]
+    pub other: Map<String, Value>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -93,6 +97,8 @@ pub struct Status {
     pub reconciled_at: Option<Time>,
     /// The running sync, or else the last one.
     pub operation_state: Option<OperationState>,
+    #[serde(flatten)]
+    pub other: Map<String, Value>,
 }
 
 /// The last comparison of the cluster with the source.
@@ -145,6 +151,7 @@ pub struct OperationState {
 #[serde(default, rename_all = "camelCase")]
 pub struct PastSync {
     pub id: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub revision: Option<String>,
     pub source: Source,
     #[serde(flatten)]
@@ -210,5 +217,110 @@ impl Application {
     /// The Helm values in its source, as YAML text.
     pub fn values(&self) -> Option<&str> {
         self.spec.source.helm.as_ref()?.values.as_deref()
+    }
+
+    pub fn is_syncing(&self) -> bool {
+        self.operation.is_some() || self.last_sync_in(&["Running", "Terminating"]).is_some()
+    }
+
+    /// The last sync, if it failed, no other has started, and something is still left to sync.
+    pub fn failed_sync(&self) -> Option<&OperationState> {
+        let is_stuck = !self.is_syncing() && !self.differences().is_empty();
+        self.last_sync_in(&["Failed", "Error"]).filter(|_| is_stuck)
+    }
+
+    fn last_sync_in(&self, phases: &[&str]) -> Option<&OperationState> {
+        let last = self.status.operation_state.as_ref();
+        last.filter(|sync| phases.contains(&sync.phase.as_str()))
+    }
+
+    /// Whether its policy, or else whoever started the last sync, asks for a full sync of the
+    /// source and revision that it has now.
+    pub fn wants_sync(&self) -> bool {
+        let was_asked_for = self.status.operation_state.iter().any(|last| {
+            let (request, result) = (&last.operation.sync, &last.sync_result);
+            self.has_source(&result.source, &result.other)
+                && result.revision == self.status.sync.revision
+                && json!(result.other.get("revisions")) == json!(self.status.sync.revisions)
+                && request.resources.is_empty()
+                && !request.dry_run
+        });
+        self.automated().is_some() || was_asked_for
+    }
+
+    /// Whether a repeated sync prunes: as the automated policy says, or else as the last sync did.
+    pub fn sync_prunes(&self) -> bool {
+        let mut last = self.status.operation_state.iter();
+        (self.automated()).map_or_else(|| last.any(|it| it.operation.sync.prune), |it| it.prune)
+    }
+
+    /// Whether its source renders no object although `allowEmpty` is off. A sync that prunes would
+    /// then delete everything, and Argo CD refuses that only in its own automated syncs.
+    pub fn renders_nothing(&self) -> bool {
+        let is_rendered = |object: &Resource| !object.requires_pruning && !object.status.is_empty();
+        // A source that cannot be read leaves every object to prune too, with the status Unknown.
+        matches!(self.status.sync.status.as_str(), "Synced" | "OutOfSync")
+            && !self.status.resources.iter().any(is_rendered)
+            && !self.automated().is_some_and(|it| it.allow_empty)
+    }
+
+    /// The objects that are out of sync. Unless auto-sync prunes, those left to prune do not count.
+    pub fn differences(&self) -> Vec<String> {
+        if self.status.sync.status != "OutOfSync" {
+            return Vec::new();
+        }
+        if self.status.resources.is_empty() {
+            return vec!["its objects".into()];
+        }
+        let prunes = self.automated().is_some_and(|it| it.prune);
+        (self.status.resources.iter())
+            .filter(|object| object.status == "OutOfSync" && (prunes || !object.requires_pruning))
+            .map(|object| format!("{} {}", object.kind, object.name))
+            .collect()
+    }
+
+    /// Why the status does not describe the Application as it is now, if it does not.
+    /// The handover's wait applies the same rules, in charts/handover/files/facts.tpl.
+    pub fn staleness(&self) -> Option<&'static str> {
+        let (status, compared) = (&self.status, &self.status.sync.compared_to);
+        let is_later = |sync: &OperationState| {
+            !self.is_syncing()
+                && !sync.operation.sync.dry_run
+                && status.reconciled_at.is_some()
+                && status.reconciled_at < sync.finished_at
+        };
+        if status.sync.status.is_empty() {
+            Some("has not been compared yet")
+        } else if !self.has_source(&compared.source, &compared.other)
+            || compared.destination != self.spec.destination
+        {
+            Some("has a status that is older than its spec")
+        } else if status.operation_state.iter().any(is_later) {
+            Some("has a status that is older than its last sync")
+        } else {
+            None
+        }
+    }
+
+    /// Whether the spec has this `source`, and the `sources` among these other fields.
+    pub fn has_source(&self, source: &Source, other: &Map<String, Value>) -> bool {
+        let wanted = json!([self.spec.source, self.spec.other.get("sources")]);
+        is_same(&wanted, &json!([source, other.get("sources")]))
+    }
+}
+
+/// Compares a part of a spec with Argo CD's copy of it, which leaves out the empty fields.
+fn is_same(one: &Value, other: &Value) -> bool {
+    let is_empty = |it: &Value| [json!(null), json!(false), json!(""), json!([])].contains(it);
+    let objects = [one, other].into_iter().filter_map(Value::as_object);
+    let mut keys = objects.flat_map(Map::keys);
+    match (one, other) {
+        (Value::Array(one), Value::Array(other)) => {
+            one.len() == other.len() && one.iter().zip(other).all(|(a, b)| is_same(a, b))
+        }
+        (Value::Object(_) | Value::Null, Value::Object(_) | Value::Null) => {
+            keys.all(|key| is_same(&one[key], &other[key]))
+        }
+        _ => one == other || (is_empty(one) && is_empty(other)),
     }
 }

@@ -12,6 +12,8 @@ pub const ADOPTED: &str = "argocd-adopted";
 pub const HANDOVER: &str = "argocd-handover";
 pub const WAIT: &str = "argocd-handover-wait";
 pub const VERDICT: &str = "argocd-handover-verdict";
+/// The ConfigMap from which an apply restores the objects that Argo CD needs in order to sync.
+pub const RECORD: &str = "argocd-handover-record";
 pub const TEARDOWN: &str = "argocd-teardown";
 /// Every Helm release that the modules make.
 pub const RELEASES: [&str; 7] = [

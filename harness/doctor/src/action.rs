@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use k8s_openapi::api::core::v1::Secret;
+use argocd_stack_contract::object::Object;
+use k8s_openapi::api::core::v1::{Pod, Secret};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
-
-use crate::json::Json;
 
 /// One change to the cluster or the state. It displays as what it will do.
 #[derive(Clone)]
@@ -27,6 +26,8 @@ pub(crate) enum Action {
         uid: String,
     },
     SetParameters {
+        /// The version of the ConfigMap that was examined.
+        version: Option<String>,
         corrections: Map<String, Value>,
         then: Vec<Action>,
     },
@@ -35,7 +36,8 @@ pub(crate) enum Action {
     Restore(Vec<Value>),
     ForgetSyncs {
         application: String,
-        syncs: Vec<i64>,
+        /// The secrets whose copies must go.
+        secrets: Vec<String>,
     },
     RemoveLockFile,
     Untaint(String),
@@ -43,10 +45,10 @@ pub(crate) enum Action {
 }
 
 impl Action {
-    pub(crate) fn replace_pod(pod: &Value) -> Self {
+    pub(crate) fn replace_pod(pod: &Pod) -> Self {
         Self::ReplacePod {
             name: pod.name().into(),
-            uid: pod["metadata"]["uid"].text().into(),
+            uid: pod.uid().into(),
         }
     }
 }

@@ -13,15 +13,19 @@ pub struct Check {
     pub remedy: &'static str,
 }
 
+/// What must be there before a check is run.
 pub enum Needs {
     Nothing,
+    /// Without the ConfigMap `argocd-cm`, the check cannot tell.
     Install,
+    /// Without a Terraform directory, the check is left out of the report.
     Directory,
 }
 
+/// A check passes with no fault, fails with any, and cannot tell with an error.
 pub type Faults = Sight<Vec<Fault>>;
 
-/// One thing that a check found. What it leaves out comes from the check.
+/// One thing that is wrong. Unless it has a severity and a remedy, it gets those of its check.
 pub struct Fault {
     pub evidence: String,
     pub severity: Option<Severity>,

@@ -1,6 +1,7 @@
-//! Evidence quotes logs and error messages, which may quote secrets.
+//! Takes secrets out of evidence, which quotes logs and error messages.
 
-use super::seen::Seen;
+use crate::seen::objects::Objects;
+use crate::seen::secrets;
 
 const SHORTEST_SECRET: usize = 8;
 const LONGEST_EVIDENCE: usize = 1200;
@@ -8,10 +9,19 @@ const LONGEST_EVIDENCE: usize = 1200;
 pub(super) struct Redactor(Vec<String>);
 
 impl Redactor {
-    pub fn new(seen: &Seen) -> Self {
-        let values = seen.credentials().into_iter().map(|(_, value)| value);
+    pub fn new(objects: &Objects) -> Self {
+        let stored = objects
+            .secrets
+            .iter()
+            .flat_map(|all| secrets::in_secrets(all));
+        let given = objects
+            .application
+            .iter()
+            .flatten()
+            .flat_map(secrets::in_source);
+        let values = stored.chain(given).map(|(_, value)| value);
         let mut secrets: Vec<String> = values.filter(|v| v.len() >= SHORTEST_SECRET).collect();
-        // One secret may hold another.
+        // The longest go first, because one secret may hold another.
         secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
         Self(secrets)
     }

@@ -1,3 +1,5 @@
+//! The result of an examination.
+
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -12,9 +14,9 @@ pub struct Report {
     pub namespace: Option<String>,
     pub directory: Option<PathBuf>,
     pub findings: Vec<Finding>,
-    /// The checks that could not run.
+    /// The checks that could not tell, because they got no answer or had nothing to examine.
     pub skipped: Vec<Skipped>,
-    /// The ids of the checks that ran and found nothing.
+    /// The ids of the checks that found no fault, including those that do not apply to this install.
     pub passed: Vec<&'static str>,
     /// Argo CD's own Application, if its status holds an error that may be out of date.
     #[serde(skip)]
@@ -27,7 +29,7 @@ pub struct Finding {
     /// The check's id.
     pub check: &'static str,
     pub severity: Severity,
-    /// What holds on a sound install.
+    /// What holds on a healthy install.
     pub expects: &'static str,
     pub evidence: String,
     pub remedy: String,

@@ -1,41 +1,41 @@
-//! Runs checks over what was seen, and words the report.
+//! Runs the checks over the evidence. Each one passes, fails, or cannot tell.
 
-use super::json::Json;
-use super::redact::Redactor;
-use super::seen::{Gap, Seen};
-use super::{Finding, Report, Severity, Skipped};
+use argocd_stack_contract::names::SETTINGS;
+use argocd_stack_contract::object::Object;
+
 use crate::check::{Check, Fault, Needs};
+use crate::checks;
+use crate::redact::Redactor;
+use crate::report::{Finding, Report, Severity, Skipped};
+use crate::seen::{Gap, Seen};
 
-/// Its faults are whatever kept the other checks from running.
+/// This check has no probe of its own: it fails with each failed read that another check needed.
 const ACCESS: Check = Check {
     id: "access",
     expects: "the cluster and the state can be read",
     severity: Severity::Error,
     needs: Needs::Nothing,
     probe: |_| Ok(Vec::new()),
-    remedy: "Restore the access, and run this again for the checks that were skipped.",
+    remedy: "Restore the access, and run this again for the checks that could not tell.",
 };
 
-pub(super) fn run(checks: &[&[Check]], seen: &Seen) -> Report {
-    let redactor = Redactor::new(seen);
+pub(super) fn run(seen: &Seen) -> Report {
+    let redactor = Redactor::new(&seen.objects);
     let mut report = Report {
         context: seen.context.clone(),
         namespace: seen.context.as_ref().map(|_| seen.namespace.clone()),
-        directory: seen
-            .directory
-            .as_ref()
-            .map(|dir| dir.terraform.directory().into()),
-        failing_application: (seen.application.iter().flatten())
-            .find(|application| !application.condition("ComparisonError").is_null())
+        directory: (seen.directory.as_ref()).map(|it| it.terraform.directory().into()),
+        failing_application: (seen.objects.application.iter().flatten())
+            .find(|it| (it.status.conditions.iter()).any(|it| it.r#type == "ComparisonError"))
             .map(|application| application.name().into()),
         ..Report::default()
     };
     let mut denials: Vec<String> = Vec::new();
-    for check in checks.iter().copied().flatten() {
+    for check in checks::ALL.iter().copied().flatten() {
         let outcome = match check.needs {
             Needs::Directory if seen.directory.is_none() => continue,
-            Needs::Install if matches!(seen.config_map("argocd-cm"), Ok(None)) => {
-                Err(Gap::unknown("there is no ConfigMap argocd-cm"))
+            Needs::Install if matches!(seen.objects.config_map(SETTINGS), Ok(None)) => {
+                Err(Gap::unknown(format!("there is no ConfigMap {SETTINGS}")))
             }
             _ => (check.probe)(seen),
         };

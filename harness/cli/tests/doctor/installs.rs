@@ -13,7 +13,7 @@ fn a_sound_install_prints_nothing() {
     for command in ["doctor", "recover"] {
         let ran = folder.run(command);
         assert_eq!((ran.code, ran.out.as_str()), (0, ""), "{}", ran.err);
-        assert!(!ran.err.contains("Skipped"), "{}", ran.err);
+        assert!(ran.err.contains(" 0 could not tell"), "{}", ran.err);
     }
 }
 
@@ -69,15 +69,17 @@ fn the_old_modules_secrets_are_named_by_path_and_references_are_not() {
             "cm": { "oidc.config": "clientSecret: $oidc.default.clientSecret" },
         },
         "redis-ha": { "existingSecret": "argocd-redis", "authKey": "auth" },
-        "extraObjects": [{ "data": [{ "secretKey": "password" }], "template": { "password": "{{ .password }}" } }],
+        "extraObjects": [{ "template": { "password": "{{ .password }}" } }],
     } });
     let mut settings = config_map("argocd-cm", json!({}));
     settings["metadata"]["labels"] = json!({ "argocd.argoproj.io/instance": "self" });
 
     let findings = official_chart([settings, application_with_values("self", values)]).findings();
 
-    let at = "source.helm.values.argo-cd.configs";
-    let places = format!("{at}.repositories.a.password, {at}.secret.extra.server.secretkey");
+    let at = "configs";
+    let places = format!(
+        "{at}.repositories.a.password, {at}.secret.extra.accounts.pipeline.tokens, {at}.secret.extra.server.secretkey"
+    );
     assert_eq!(
         findings,
         [format!(
@@ -95,7 +97,8 @@ fn evidence_quotes_no_secret() {
     assert_eq!(
         official_chart([application]).findings(),
         [
-            "application-conditions: ComparisonError: helm --set key=*** from https://***@git.example.test/a"
+            "application-conditions: ComparisonError: helm --set key=*** from https://***@git.example.test/a",
+            "secret-in-application: the status of Application argocd shows server.secretkey of Secret argocd-secret"
         ]
     );
 }

@@ -92,15 +92,16 @@ fn recover_syncs_the_compared_revision_if_it_renders_something_or_may_be_empty()
 
 #[test]
 fn a_missing_chart_server_is_named_in_place_of_the_source() {
+    let source = json!({ "repoURL": "git://argocd-chart-server.argocd.svc/argocd.git" });
     let application = json!({
         "kind": "Application",
         "metadata": { "name": "argocd" },
         "spec": {
-            "source": { "repoURL": "git://argocd-chart-server.argocd.svc/argocd.git" },
+            "source": source,
             "syncPolicy": { "automated": { "prune": true } },
         },
         "status": {
-            "sync": { "status": "Unknown" },
+            "sync": { "status": "Unknown", "comparedTo": { "source": source } },
             "conditions": [{ "type": "ComparisonError", "message": "connection refused" }],
             "resources": [{ "kind": "Deployment", "status": "Unknown", "requiresPruning": true }],
         },
@@ -143,7 +144,7 @@ fn an_install_without_argocd_cm_is_still_an_install() {
 
     assert_eq!(
         ran.out,
-        "error[settings-missing]: ConfigMap argocd-cm is gone, and Argo CD cannot work without it\n  remedy: Apply, which creates it again.\n"
+        "error[settings-missing]: ConfigMap argocd-cm is gone, and Argo CD cannot work without it\n  remedy: Create what is gone from the chart that installed this Argo CD.\n"
     );
     assert!(
         ran.code == 1 && !ran.err.contains("not installed"),

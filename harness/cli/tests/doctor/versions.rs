@@ -66,7 +66,7 @@ fn an_image_that_names_no_release_is_skipped_and_not_passed() {
         let ran = official_chart(COMPONENTS.map(|name| workload(name, image))).run("doctor");
         assert_eq!(ran.code, 0, "{}", ran.out);
         assert!(
-            ran.err.contains("Skipped version-vulnerable"),
+            ran.err.contains("could not tell (version-vulnerable)"),
             "{}",
             ran.err
         );

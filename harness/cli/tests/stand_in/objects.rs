@@ -83,13 +83,18 @@ pub fn pod(component: &str, ready_since: &str, log: &str) -> Value {
     })
 }
 
-/// A synced and healthy Application, changed by a merge patch.
+/// A synced and healthy Application, changed by a merge patch. Its status is about its own spec,
+/// unless the patch sets `comparedTo`.
 pub fn application(name: &str, patch: Value) -> Value {
     let healthy = json!({
         "spec": { "project": "default" },
         "status": { "sync": { "status": "Synced" }, "health": { "status": "Healthy" } },
     });
-    merged(object("Application", name, healthy), patch)
+    let mut application = object("Application", name, healthy);
+    application["status"]["resources"] =
+        json!([{ "kind": "Service", "name": "a", "status": "Synced" }]);
+    application["status"]["sync"]["comparedTo"] = patch.get("spec").cloned().unwrap_or(json!({}));
+    merged(application, patch)
 }
 
 /// The objects of a healthy install by the official chart with an external Redis, and then `more`.

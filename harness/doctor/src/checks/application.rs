@@ -1,15 +1,15 @@
-//! The Application by which Argo CD manages itself. An install that has none is not faulted.
+//! The Application by which Argo CD manages itself. An install that never had one passes.
 
-use serde_json::{Value, json};
+use argocd_stack_contract::application::Application;
+use argocd_stack_contract::names::*;
+use argocd_stack_contract::object::{Object, named};
+use serde_json::json;
 
+use super::remedies::{kubectl, patch, restore, sync};
 use crate::action::Action;
 use crate::check::{Check, Fault, Faults, Needs, faults};
-use crate::json::{Json, named};
 use crate::report::Severity;
-use crate::seen::application::{CHART_SERVER, would_prune_everything};
-use crate::seen::release::HANDOVER;
-use crate::seen::workloads::shortfall;
-use crate::seen::{Seen, Sight};
+use crate::seen::{Gap, Seen, Sight};
 
 pub(super) const CHECKS: &[Check] = &[
     Check {
@@ -17,8 +17,8 @@ pub(super) const CHECKS: &[Check] = &[
         expects: "the Application that the handover made exists",
         severity: Severity::Error,
         needs: Needs::Install,
-        probe: missing,
-        remedy: "Apply, which creates it again. So does `argocd-stack recover`.",
+        probe: |seen| Ok(Vec::from_iter(missing(seen)?)),
+        remedy: "Apply, which creates it again.",
     },
     Check {
         id: "chart-server-missing",
@@ -33,7 +33,7 @@ pub(super) const CHECKS: &[Check] = &[
         expects: "the source of Argo CD's own Application renders Argo CD",
         severity: Severity::Error,
         needs: Needs::Install,
-        probe: empty_source,
+        probe: |seen| by_status(seen, |it| Vec::from_iter(empty_source(it))),
         remedy: "Do not sync it. Correct the source or the values so that the chart renders again, and apply.",
     },
     Check {
@@ -49,14 +49,7 @@ pub(super) const CHECKS: &[Check] = &[
         expects: "Argo CD has not given up syncing itself",
         severity: Severity::Error,
         needs: Needs::Install,
-        probe: |seen| {
-            Ok(seen
-                .application
-                .as_ref()?
-                .iter()
-                .filter_map(gave_up)
-                .collect())
-        },
+        probe: |seen| by_status(seen, |it| Vec::from_iter(failed_sync(seen, it))),
         remedy: "Remove the cause, then run `argocd-stack recover`. If the cause is an input, correct it and apply.",
     },
     Check {
@@ -64,46 +57,117 @@ pub(super) const CHECKS: &[Check] = &[
         expects: "Argo CD's own Application is synced and healthy",
         severity: Severity::Warning,
         needs: Needs::Install,
-        probe: |seen| Ok(seen.application.as_ref()?.iter().flat_map(status).collect()),
-        remedy: "See the other findings. With manual sync, sync the Application.",
+        probe: |seen| by_status(seen, |it| status(seen, it)),
+        remedy: "Correct the other findings. If there are none, the Application's page in Argo CD names the objects.",
     },
 ];
 
-fn missing(seen: &Seen) -> Faults {
-    if seen.application.as_ref()?.is_some() {
-        return Ok(Vec::new());
+const SKIP_RECONCILE: &str = "argocd.argoproj.io/skip-reconcile";
+
+/// Argo CD's own Application. If the handover's one is gone, a check of it cannot tell.
+pub(super) fn own(seen: &Seen) -> Sight<Option<&Application>> {
+    match missing(seen)? {
+        Some(_) => Err(Gap::unknown(format!("Application {APPLICATION} is gone"))),
+        None => Ok(seen.objects.application.as_ref()?.as_ref()),
     }
-    let releases = seen.releases()?;
-    let Some(release) = releases
-        .get(HANDOVER)
-        .filter(|release| release.status == "deployed")
-    else {
+}
+
+/// The first sign that an Application is not synced and healthy as it is now.
+/// Under manual sync, a healthy one may be out of sync.
+pub(super) fn flaw(seen: &Seen, application: &Application) -> Option<String> {
+    let mut judged = application.clone();
+    let awaits_user = application.automated().is_none()
+        && application.status.sync.status == "OutOfSync"
+        && application.failed_sync().is_none();
+    if awaits_user {
+        judged.status.sync.status = "Synced".into();
+    }
+    let errors = conditions(application).into_iter();
+    let errors = errors.filter(|fault| fault.severity != Some(Severity::Warning));
+    let empty = empty_source(application).filter(|_| application.name() == APPLICATION);
+    let first = errors.chain(empty).chain(status(seen, &judged)).next();
+    (first.map(|fault| fault.evidence))
+        .or_else(|| doubt(seen, application).err().map(|gap| gap.reason))
+}
+
+/// Runs a check that reads the status. It passes only if the status can be trusted.
+fn by_status(seen: &Seen, judge: impl Fn(&Application) -> Vec<Fault>) -> Faults {
+    let Some(application) = own(seen)? else {
         return Ok(Vec::new());
     };
-    let mut objects = release.objects();
-    objects.retain(|object| matches!(object["kind"].text(), "AppProject" | "Application"));
+    let faults = judge(application);
+    if faults.is_empty() {
+        doubt(seen, application)?;
+    }
+    Ok(faults)
+}
+
+/// Fails with the reason why a status that shows no fault proves nothing.
+fn doubt(seen: &Seen, application: &Application) -> Sight<()> {
+    let controller = seen.objects.component("application-controller")?;
+    let why = match application.staleness() {
+        _ if controller.is_none_or(|it| it.ready == 0) => {
+            "has no running controller to update its status"
+        }
+        _ if application.annotation(SKIP_RECONCILE) == "true" => "is not reconciled",
+        _ if application.is_syncing() => "is syncing",
+        Some(staleness) => staleness,
+        None => return Ok(()),
+    };
+    Err(Gap::unknown(format!(
+        "Application {} {why}",
+        application.name()
+    )))
+}
+
+fn missing(seen: &Seen) -> Sight<Option<Fault>> {
+    if seen.objects.application.as_ref()?.is_some() {
+        return Ok(None);
+    }
+    let releases = seen.objects.releases()?;
+    let release = releases
+        .get(HANDOVER)
+        .filter(|it| it.last_deployed().is_some());
+    let Some(last) = release
+        .map(|it| it.last())
+        .filter(|it| it.status != "uninstalling")
+    else {
+        return Ok(None);
+    };
+    let fault = Fault::new(format!(
+        "release {HANDOVER} is {}, but Application {APPLICATION} is gone",
+        last.status
+    ));
+    if matches!(seen.objects.has_crds, Ok(false)) {
+        return Ok(Some(fault.remedy(restore(seen))));
+    }
+    let mut objects = last.record().unwrap_or_default().objects();
+    objects.retain(|it| it["kind"] == "AppProject" || it["kind"] == "Application");
+    if last.status != "deployed" || objects.iter().all(|it| it["kind"] != "Application") {
+        return Ok(Some(fault));
+    }
     for object in &mut objects {
         // Helm adds these to what it creates, and refuses an object without them.
         let metadata = &mut object["metadata"];
-        metadata["labels"]["app.kubernetes.io/managed-by"] = json!("Helm");
-        metadata["annotations"]["meta.helm.sh/release-name"] = json!(HANDOVER);
+        metadata["labels"][MANAGED_BY_LABEL] = json!("Helm");
+        metadata["annotations"][RELEASE_ANNOTATION] = json!(HANDOVER);
         metadata["annotations"]["meta.helm.sh/release-namespace"] = json!(seen.namespace);
     }
-    let fault = Fault::new(format!(
-        "release {HANDOVER} is deployed, but Application argocd is gone"
-    ));
-    let description = format!("Create Application argocd again, as release {HANDOVER} records it");
-    Ok(vec![fault.repair(description, Action::Restore(objects))])
+    let description =
+        format!("Create Application {APPLICATION} again, as release {HANDOVER} records it");
+    let fault = fault.remedy("Apply, which creates it again. So does `argocd-stack recover`.");
+    Ok(Some(fault.repair(description, Action::Restore(objects))))
 }
 
 fn chart_server_fault(seen: &Seen) -> Sight<Option<String>> {
-    if !seen.reads_chart_server()? {
+    let address = format!("git://{CHART_SERVER}.{}.svc/", seen.namespace);
+    if own(seen)?.is_none_or(|it| !it.spec.source.repo_url.starts_with(&address)) {
         return Ok(None);
     }
-    let (kind, state) = match named(seen.workloads.as_ref()?, CHART_SERVER) {
+    let (kind, state) = match named(seen.objects.workloads.as_ref()?, CHART_SERVER) {
         None => ("Deployment", "is gone"),
-        Some(server) if server["spec"]["replicas"] == 0 => ("Deployment", "is scaled to zero"),
-        Some(_) if seen.chart_service.as_ref()?.is_none() => ("Service", "is gone"),
+        Some(server) if server.wanted == 0 => ("Deployment", "is scaled to zero"),
+        Some(_) if seen.objects.chart_service.as_ref()?.is_none() => ("Service", "is gone"),
         Some(_) => return Ok(None),
     };
     Ok(Some(format!(
@@ -111,154 +175,113 @@ fn chart_server_fault(seen: &Seen) -> Sight<Option<String>> {
     )))
 }
 
-fn empty_source(seen: &Seen) -> Faults {
-    // A source that cannot be read also leaves every object to prune, but its status is Unknown.
-    let empty = seen.application.as_ref()?.iter().filter(|application| {
-        application["status"]["sync"]["status"] == "OutOfSync"
-            && would_prune_everything(application)
-    });
-    faults(empty.map(|application| {
-        format!(
-            "the source of Application {} renders nothing, so a sync would delete Argo CD",
-            application.name()
-        )
-    }))
+fn empty_source(application: &Application) -> Option<Fault> {
+    let name = application.name();
+    let evidence = format!(
+        "the source of Application {name} renders nothing, so a sync that prunes would delete Argo CD"
+    );
+    (application.renders_nothing() && application.staleness().is_none())
+        .then(|| Fault::new(evidence))
 }
 
-/// The Application's error conditions. While an Argo CD pod is not ready they may be caused by
-/// that, so they are marked temporary. A missing chart server explains them, so they are left out.
 fn reported_errors(seen: &Seen) -> Faults {
     if matches!(chart_server_fault(seen), Ok(Some(_))) {
-        return Ok(Vec::new());
+        return Err(Gap::unknown("Argo CD cannot read its own chart"));
     }
-    let workloads = seen.own_workloads().unwrap_or_default();
-    let is_echo = workloads
-        .into_iter()
-        .any(|workload| shortfall(workload).is_some());
-    let faults = seen.application.as_ref()?.iter().flat_map(conditions);
-    Ok(faults
-        .map(|fault| {
-            if is_echo {
-                fault.temporary(true)
-            } else {
-                fault
-            }
-        })
-        .collect())
+    let mut faults = by_status(seen, conditions)?;
+    // A pod that is not ready may be the cause, and then the error goes when the pod is up.
+    let mut workloads = seen.objects.own_workloads().into_iter().flatten();
+    if workloads.any(|workload| workload.shortfall().is_some()) {
+        faults.iter_mut().for_each(|fault| fault.temporary = true);
+    }
+    Ok(faults)
 }
 
-pub(super) fn conditions(application: &Value) -> Vec<Fault> {
-    let fault = |condition: &Value| {
-        let (kind, message) = (condition["type"].text(), condition["message"].text());
-        let fault = Fault::new(format!("{kind}: {message}"));
-        match kind {
+fn conditions(application: &Application) -> Vec<Fault> {
+    let faults = application.status.conditions.iter().filter_map(|it| {
+        let fault = Fault::new(format!("{}: {}", it.r#type, it.message));
+        match it.r#type.as_str() {
             // The failed sync has a check of its own.
-            "SyncError" if gave_up(application).is_some() => None,
+            "SyncError" if application.failed_sync().is_some() => None,
             "SharedResourceWarning" | "RepeatedResourceWarning" => {
                 Some(fault.severity(Severity::Warning))
             }
-            _ => kind
-                .ends_with("Error")
-                .then(|| fault.temporary(is_syncing(application))),
+            kind => (kind.ends_with("Error")).then(|| fault.temporary(application.is_syncing())),
         }
-    };
-    (application["status"]["conditions"].items().iter())
-        .filter_map(fault)
-        .collect()
+    });
+    faults.collect()
 }
 
-fn is_syncing(application: &Value) -> bool {
-    application["operation"].is_object()
-}
-
-fn gave_up(application: &Value) -> Option<Fault> {
-    let last = &application["status"]["operationState"];
-    let has_failed = matches!(last["phase"].text(), "Failed" | "Error");
-    if !has_failed || is_syncing(application) || differences(application).is_empty() {
-        return None;
-    }
-    let (name, retries) = (application.name(), last["retryCount"].number());
+fn failed_sync(seen: &Seen, application: &Application) -> Option<Fault> {
+    let (name, last) = (application.name(), application.failed_sync()?);
+    let (retries, message) = (last.retry_count, &last.message);
     let fault = Fault::new(format!(
-        "the last sync failed after {retries} retries: {}",
-        last["message"].text()
+        "the last sync failed after {retries} retries: {message}"
     ));
-    if would_prune_everything(application) {
-        return Some(fault.remedy("Correct the source so that it renders Argo CD, and apply."));
-    }
-    // Under manual sync, only the sync that somebody asked for is repeated.
-    let is_asked_for = last["syncResult"]["source"] == application["spec"]["source"]
-        && last["syncResult"]["revision"] == application["status"]["sync"]["revision"]
-        && last["operation"]["sync"]["resources"].is_null()
-        && last["operation"]["sync"]["dryRun"] != true;
-    Some(match is_automated(application) || is_asked_for {
-        true => fault.repair(
-            format!("Restart the sync of Application {name}"),
-            Action::Sync(name.into()),
-        ),
-        false => fault.remedy("Remove the cause, and sync the Application."),
+    Some(if application.renders_nothing() {
+        fault.remedy("Correct the source so that it renders Argo CD, and apply.")
+    } else if application.wants_sync() {
+        let description = format!("Restart the sync of Application {name}");
+        fault.repair(description, Action::Sync(name.into()))
+    } else {
+        fault.remedy(format!("Remove the cause. {}", sync(seen, application)))
     })
 }
 
-pub(super) fn is_automated(application: &Value) -> bool {
-    let automated = &application["spec"]["syncPolicy"]["automated"];
-    automated.is_object() && automated["enabled"] != false
-}
-
-/// What is out of sync. With pruning off, what is only left to prune stays so by choice.
-fn differences(application: &Value) -> Vec<String> {
-    let status = &application["status"];
-    if status["sync"]["status"] != "OutOfSync" {
-        return Vec::new();
-    }
-    if status["resources"].items().is_empty() {
-        return vec!["its objects".into()];
-    }
-    let prunes = application["spec"]["syncPolicy"]["automated"]["prune"] == true;
-    let differs = |object: &&Value| {
-        object["status"] == "OutOfSync" && (prunes || object["requiresPruning"] != true)
-    };
-    let objects = status["resources"].items().iter().filter(differs);
-    objects
-        .map(|object| format!("{} {}", object["kind"].text(), object["name"].text()))
-        .collect()
-}
-
-pub(super) fn status(application: &Value) -> Vec<Fault> {
-    let (name, status) = (application.name(), &application["status"]);
-    let (sync, health) = (
-        status["sync"]["status"].text(),
-        status["health"]["status"].text(),
-    );
-    let (running, differences) = (&status["operationState"], differences(application));
+fn status(seen: &Seen, application: &Application) -> Vec<Fault> {
+    let (name, status) = (application.name(), &application.status);
+    let (is_syncing, differences) = (application.is_syncing(), application.differences());
     let is = |state: &str| Fault::new(format!("Application {name} {state}"));
-    let mut faults = Vec::new();
-    if application.is_terminating() {
-        faults.push(is("is being deleted").severity(Severity::Error));
-    }
-    if is_syncing(application) && running["retryCount"].number() > 0 {
-        faults.push(
-            is(&format!(
-                "is retrying its sync: {}",
-                running["message"].text()
-            ))
-            .severity(Severity::Error),
+    let annotate = |change: &str| {
+        kubectl(
+            seen,
+            &format!("annotate --overwrite application {name} {change}"),
+        )
+    };
+    let retry = (status.operation_state.as_ref()).filter(|it| is_syncing && it.retry_count > 0);
+    let mut faults = Vec::from_iter(if application.is_terminating() {
+        let stop = patch(
+            seen,
+            application,
+            json!({ "metadata": { "finalizers": null } }),
         );
-    } else if sync.is_empty() {
-        faults.push(is("has not been compared yet").temporary(true));
-    } else if sync == "Unknown" {
-        faults.push(is("cannot be compared with its source"));
-    } else if !differences.is_empty() {
+        let remedy = format!("Keep Argo CD from deleting itself: {stop}. Apply after that.");
+        Some(
+            is("is being deleted")
+                .severity(Severity::Error)
+                .remedy(remedy),
+        )
+    } else if application.annotation(SKIP_RECONCILE) == "true" {
+        let remedy = format!("Remove it: {}.", annotate(&format!("{SKIP_RECONCILE}-")));
+        Some(is(&format!("has the annotation {SKIP_RECONCILE}")).remedy(remedy))
+    } else if let Some(retry) = retry {
+        Some(is(&format!("is retrying its sync: {}", retry.message)).severity(Severity::Error))
+    } else if let Some(staleness) = application.staleness() {
+        let refresh = annotate("argocd.argoproj.io/refresh=normal");
+        Some(
+            is(staleness)
+                .remedy(format!("Have it compared: {refresh}."))
+                .temporary(true),
+        )
+    } else if status.sync.status == "Unknown" {
+        Some(is("cannot be compared with its source"))
+    } else if differences.is_empty() {
+        None
+    } else {
         let fault = is(&format!("is OutOfSync: {}", differences.join(", ")));
-        faults.push(fault.temporary(is_syncing(application)));
-    }
-    match health {
-        "Healthy" | "" => {}
-        "Progressing" => faults.push(is("is Progressing").temporary(true)),
-        _ => faults.push(
+        Some(match is_syncing || application.renders_nothing() {
+            true => fault.temporary(is_syncing),
+            false => fault.remedy(sync(seen, application)),
+        })
+    });
+    faults.extend(match status.health.status.as_str() {
+        "Healthy" | "" => None,
+        "Progressing" => Some(is("is Progressing").temporary(true)),
+        health => Some(
             is(&format!("is {health}"))
                 .severity(Severity::Error)
-                .temporary(is_syncing(application)),
+                .temporary(is_syncing),
         ),
-    }
+    });
     faults
 }

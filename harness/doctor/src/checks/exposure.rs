@@ -1,14 +1,15 @@
 //! Secrets in Argo CD's own Application, which far more people may read than may read Secrets.
 
-use std::collections::BTreeSet;
+use argocd_stack_contract::application::Application;
+use argocd_stack_contract::object::Object;
+use serde_json::{Value, json};
 
-use serde_json::Value;
-
+use super::application::own;
 use crate::action::Action;
 use crate::check::{Check, Fault, Faults, Needs};
-use crate::json::{Json, parse_yaml};
 use crate::report::Severity;
 use crate::seen::Seen;
+use crate::seen::secrets::{in_secrets, in_source, shows};
 
 pub(super) const CHECKS: &[Check] = &[Check {
     id: "secret-in-application",
@@ -23,96 +24,68 @@ pub(super) const CHECKS: &[Check] = &[Check {
 const SHORTEST_MATCH: usize = 12;
 
 fn exposed(seen: &Seen) -> Faults {
-    let Some(application) = seen.application.as_ref()? else {
+    let Some(application) = own(seen)? else {
         return Ok(Vec::new());
     };
-    let mut known = seen.credentials();
+    let (name, secrets) = (application.name(), &seen.objects.secrets);
+    let mut known = in_secrets(secrets.as_deref().unwrap_or_default());
     known.retain(|(_, value)| value.len() >= SHORTEST_MATCH);
-    let name = application.name();
+    let shown_in = |part: Value| {
+        let shown = known.iter().filter(|(_, value)| shows(&part, value));
+        shown.cloned().unzip::<_, _, Vec<_>, Vec<_>>()
+    };
 
-    let mut places = BTreeSet::new();
-    for (path, text) in leaves(&application["spec"]) {
-        if is_named_as_secret(&path, &text) || known.iter().any(|(_, value)| text.contains(value)) {
-            places.insert(path);
-        }
-    }
+    // While the spec has a secret, each sync copies it into the status again.
+    let (mut places, named): (Vec<_>, Vec<_>) = in_source(application).into_iter().unzip();
+    let (copies, values) = shown_in(json!([application.metadata, application.spec]));
+    let others = copies.into_iter().zip(values);
+    places.extend(
+        others
+            .filter(|(_, it)| !named.contains(it))
+            .map(|(place, _)| place),
+    );
     if !places.is_empty() {
-        let places = Vec::from_iter(places).join(", ");
+        let places = places.join(", ");
         return Ok(vec![Fault::new(format!(
             "Application {name} shows {places}"
         ))]);
     }
 
-    // The history keeps the values of earlier syncs. Only secrets that are still in use matter.
-    let (mut syncs, mut secrets) = (Vec::new(), BTreeSet::new());
-    for sync in application["status"]["history"].items() {
-        let texts = leaves(sync);
-        let shown = known
-            .iter()
-            .filter(|(_, value)| texts.iter().any(|(_, text)| text.contains(value)));
-        let shown: Vec<&str> = shown.map(|(place, _)| place.as_str()).collect();
-        syncs.extend((!shown.is_empty()).then(|| sync["id"].number()));
-        secrets.extend(shown);
+    // Earlier values stay in the status. Only secrets that are still in use matter there.
+    secrets.as_ref()?;
+    let mut faults = Vec::new();
+    let (places, secrets) = shown_in(past_syncs(application));
+    if !places.is_empty() {
+        let places = places.join(", ");
+        let fault = Fault::new(format!("the history of Application {name} shows {places}"));
+        let description =
+            format!("Remove the syncs that show secrets from the history of Application {name}");
+        let action = Action::ForgetSyncs {
+            application: name.into(),
+            secrets,
+        };
+        let fault = fault.remedy("Run `argocd-stack recover`, and rotate them.");
+        faults.push(fault.repair(description, action));
     }
-    if syncs.is_empty() {
-        return Ok(Vec::new());
+    let mut rest = application.clone();
+    rest.status.history.clear();
+    rest.status
+        .operation_state
+        .take_if(|_| !application.is_syncing());
+    let (places, _) = shown_in(json!(rest));
+    if !places.is_empty() {
+        let places = places.join(", ");
+        let fault = Fault::new(format!("the status of Application {name} shows {places}"));
+        faults.push(fault.remedy("Rotate them. Argo CD rewrites that part when its sync or its next comparison has succeeded."));
     }
-    let secrets = Vec::from_iter(secrets).join(", ");
-    let fault = Fault::new(format!("the history of Application {name} shows {secrets}"));
-    let description = format!("Remove syncs {syncs:?} from the history of Application {name}");
-    let action = Action::ForgetSyncs {
-        application: name.into(),
-        syncs,
-    };
-    Ok(vec![
-        fault
-            .remedy("Run `argocd-stack recover`, and rotate them.")
-            .repair(description, action),
+    Ok(faults)
+}
+
+/// The records of finished syncs. Argo CD keeps the last one a second time, outside the history.
+fn past_syncs(application: &Application) -> Value {
+    let last = application.status.operation_state.as_ref();
+    json!([
+        application.status.history,
+        last.filter(|_| !application.is_syncing())
     ])
-}
-
-/// Every string, those inside YAML text included. A Helm parameter goes by its name.
-fn leaves(value: &Value) -> Vec<(String, String)> {
-    fn walk(value: &Value, path: &str, found: &mut Vec<(String, String)>) {
-        let mut name = "";
-        for (path, text) in value.strings(path) {
-            let is_yaml = [".values", "oidc.config", "dex.config"]
-                .iter()
-                .any(|end| path.ends_with(end));
-            match is_yaml.then(|| parse_yaml(text)).filter(Value::is_object) {
-                Some(inner) => walk(&inner, &path, found),
-                None if path.ends_with("].value") => {
-                    found.push((format!("{path}:{name}"), text.into()))
-                }
-                None => {
-                    name = if path.ends_with("].name") { text } else { name };
-                    found.push((path, text.into()));
-                }
-            }
-        }
-    }
-    let mut found = Vec::new();
-    walk(value, "", &mut found);
-    found
-}
-
-fn is_named_as_secret(path: &str, text: &str) -> bool {
-    const ENDINGS: [&str; 7] = [
-        "password",
-        "server.secretkey",
-        "clientsecret",
-        "privatekey",
-        "bearertoken",
-        "bindpw",
-        "tlsclientcertkey",
-    ];
-    let path = path.to_lowercase().replace('\\', "");
-    let is_named = ENDINGS.iter().any(|ending| path.ends_with(ending))
-        || (path.contains("configs.secret.") && path.ends_with("secret"))
-        || path.contains("notifications.secret.items.");
-    // References, templates and ciphertext stand in for a secret.
-    let stands_in = (text.starts_with(['$', '<']) && !text.starts_with("$2"))
-        || text.contains("{{")
-        || path.contains(".encrypteddata.");
-    (is_named && !text.is_empty() && !stands_in) || text.contains("PRIVATE KEY-----")
 }

@@ -3,6 +3,7 @@
 mod accounts;
 mod application;
 mod exposure;
+mod install;
 mod login;
 mod login_settings;
 mod parameters;
@@ -10,6 +11,7 @@ mod rbac;
 mod redis;
 mod references;
 mod releases;
+mod remedies;
 mod soundness;
 mod state;
 mod tokens;
@@ -22,6 +24,8 @@ use crate::check::Check;
 /// In the order in which their repairs are applied.
 pub(super) const ALL: &[&[Check]] = &[
     releases::CHECKS,
+    install::CHECKS,
+    parameters::CHECKS,
     workloads::CHECKS,
     redis::CHECKS,
     application::CHECKS,

@@ -1,73 +1,131 @@
-//! A bad `configs.params` value stops the very components that would sync its correction.
+//! A bad value in `configs.params` stops the very components that would sync its correction.
 
-use serde_json::{Map, Value};
+use argocd_stack_contract::application::{Application, Source};
+use argocd_stack_contract::names::PARAMETERS;
+use argocd_stack_contract::object::{Data, Object};
+use k8s_openapi::api::core::v1::{ConfigMap, Pod};
+use serde_json::{Map, Value, json};
 
+use super::remedies::kubectl;
 use crate::action::Action;
-use crate::check::{Fault, Faults};
-use crate::json::{Json, parse_yaml};
+use crate::check::{Check, Fault, Faults, Needs};
+use crate::report::Severity;
 use crate::seen::Seen;
-use crate::seen::workloads::{container_statuses, crash};
+use crate::seen::secrets::chart_values;
+use crate::seen::workload::{container_statuses, crash};
 
-pub(super) fn outdated(seen: &Seen) -> Faults {
-    let mut crashing = Vec::new();
-    for component in ["application-controller", "repo-server"] {
-        if let Some(workload) = seen.component(component)? {
-            crashing.extend(seen.pods_of(workload)?);
-        }
-    }
-    crashing.retain(|pod| container_statuses(pod).any(|status| crash(status).is_some()));
-    let (Some(application), false) = (seen.application.as_ref()?, crashing.is_empty()) else {
+pub(super) const CHECKS: &[Check] = &[Check {
+    id: "parameters-outdated",
+    expects: "no component crashes on a parameter that has since been corrected",
+    severity: Severity::Error,
+    needs: Needs::Install,
+    probe: outdated,
+    remedy: "Run `argocd-stack recover`, then apply.",
+}];
+
+fn outdated(seen: &Seen) -> Faults {
+    let objects = &seen.objects;
+    let (Some(application), Some(live)) = (
+        objects.application.as_ref()?,
+        objects.config_map(PARAMETERS)?,
+    ) else {
         return Ok(Vec::new());
     };
-    let corrections = corrections(application, seen.data("argocd-cmd-params-cm")?);
-    if corrections.is_empty() {
+    let pending = corrections(application, live);
+    let (mut corrections, mut crashed, mut then) = (Map::new(), Vec::new(), Vec::new());
+    for component in ["application-controller", "repo-server"] {
+        let Some(workload) = objects.component(component)? else {
+            continue;
+        };
+        for pod in objects.pods_of(workload)? {
+            let mut own = pending.clone();
+            own.retain(|key, _| crashed_reading(pod, live, key));
+            if !own.is_empty() {
+                corrections.extend(own);
+                crashed.push(pod.name());
+                // A pod that is held back stays. It reads the correction at its next restart.
+                then.extend((!workload.holds_back(pod)).then(|| Action::replace_pod(pod)));
+            }
+        }
+    }
+    if crashed.is_empty() {
         return Ok(Vec::new());
     }
-    let keys = corrections.keys().cloned().collect::<Vec<_>>().join(", ");
-    let pods = crashing
-        .iter()
-        .map(|pod| pod.name())
-        .collect::<Vec<_>>()
-        .join(", ");
-    let evidence =
-        format!("{pods} crashed, and argocd-cmd-params-cm differs from the Application in {keys}");
+    let keys = Vec::from_iter(corrections.keys().cloned()).join(", ");
+    let pods = crashed.join(", ");
+    let fault = Fault::new(format!(
+        "{pods} crashed, and {PARAMETERS} differs from the Application in {keys}"
+    ));
+    if application.automated().is_none() {
+        let patch = json!({ "data": corrections });
+        let patch = kubectl(
+            seen,
+            &format!("patch configmap {PARAMETERS} --type merge -p '{patch}'"),
+        );
+        return Ok(vec![fault.remedy(format!(
+            "Syncs are manual, so correct it yourself: {patch}."
+        ))]);
+    }
     let description =
-        format!("Set {keys} in argocd-cmd-params-cm as the Application has it, and delete {pods}");
-    let then = crashing.into_iter().map(Action::replace_pod).collect();
-    Ok(vec![Fault::new(evidence).repair(
-        description,
-        Action::SetParameters { corrections, then },
-    )])
+        format!("Set {keys} in {PARAMETERS} as the Application has it, and restart {pods}");
+    let version = live.metadata.resource_version.clone();
+    let action = Action::SetParameters {
+        version,
+        corrections,
+        then,
+    };
+    Ok(vec![fault.repair(description, action)])
 }
 
-/// A merge patch of the live parameters. A key goes only if an earlier sync took it from the
-/// values: the others are the chart's defaults.
-fn corrections(application: &Value, live: &Value) -> Map<String, Value> {
-    let wanted = parameters(&application["spec"]["source"]);
-    let status = &application["status"];
-    let syncs = status["history"]
-        .items()
-        .iter()
-        .chain([&status["operationState"]["syncResult"]]);
-    let earlier = syncs.flat_map(|sync| parameters(&sync["source"]));
-    let dropped = earlier.filter(|(key, value)| live[key] == *value && !wanted.contains_key(key));
-    let mut corrections: Map<_, _> = dropped.map(|(key, _)| (key, Value::Null)).collect();
-    corrections.extend(
-        wanted
-            .into_iter()
-            .filter(|(key, value)| live[key] != *value),
-    );
-    corrections
+/// Whether a container reads this key, and crashed in a run that began after the ConfigMap was
+/// last written. An earlier crash says nothing about the values that it has now.
+fn crashed_reading(pod: &Pod, live: &ConfigMap, key: &str) -> bool {
+    let writers = live.metadata.managed_fields.iter().flatten();
+    let written = writers.filter_map(|it| it.time.clone()).max();
+    let has_crashed = |name: &str| {
+        let mut statuses = container_statuses(pod).filter(|it| it.name == name);
+        statuses.any(|it| crash(it).is_some_and(|run| run.started_at >= written))
+    };
+    let containers = pod.spec.iter().flat_map(|it| &it.containers);
+    (containers.filter(|it| has_crashed(&it.name)))
+        .flat_map(|it| it.env.iter().flatten())
+        .filter_map(|it| it.value_from.as_ref()?.config_map_key_ref.as_ref())
+        .any(|it| it.name == PARAMETERS && it.key == key)
 }
 
-fn parameters(source: &Value) -> Map<String, Value> {
-    let helm = &source["helm"];
-    let values =
-        (helm.get("valuesObject").cloned()).unwrap_or_else(|| parse_yaml(helm["values"].text()));
-    let values = values.get("argo-cd").unwrap_or(&values);
+/// A merge patch of the keys that are still as the last sync wrote them, and that the Application
+/// has changed since. Any other difference may be somebody's correction of the Application's value.
+fn corrections(application: &Application, live: &ConfigMap) -> Map<String, Value> {
+    let wanted = parameters(&application.spec.source);
+    let synced = parameters(&last_applied(application).unwrap_or_default());
+    let changed = synced
+        .into_iter()
+        .filter(|(key, value)| live.text(key) == value.as_str() && wanted.get(key) != Some(value));
+    let correct = |(key, _)| (String::clone(&key), json!(wanted.get(&key)));
+    changed.map(correct).collect()
+}
+
+/// The source of the last sync that may have written anything. A sync that stops the controller
+/// never reaches the history, and one of the current source may have failed to render it.
+fn last_applied(application: &Application) -> Option<Source> {
+    let status = &application.status;
+    let unfinished = status.operation_state.as_ref().and_then(|sync| {
+        let (request, result) = (&sync.operation.sync, &sync.sync_result);
+        let requested = json!(request.other.get("source"));
+        let source = serde_json::from_value(requested).unwrap_or(result.source.clone());
+        let has_written =
+            result.other.contains_key("resources") || source != application.spec.source;
+        (has_written && !request.dry_run && source != Source::default()).then_some(source)
+    });
+    unfinished.or_else(|| Some(status.history.last()?.source.clone()))
+}
+
+fn parameters(source: &Source) -> Map<String, Value> {
+    let values = chart_values(source);
     let settings = values["configs"]["params"]
-        .entries()
-        .filter(|(key, _)| *key != "create");
+        .as_object()
+        .into_iter()
+        .flatten();
     let as_text = |(key, value): (&String, &Value)| match value {
         Value::String(_) => Some((key.clone(), value.clone())),
         Value::Bool(_) | Value::Number(_) => Some((key.clone(), value.to_string().into())),

@@ -5,7 +5,6 @@ use argocd_stack_contract::names::*;
 use argocd_stack_contract::object::{Object, named};
 
 use super::{application, workloads};
-use crate::report::Severity;
 use crate::seen::state::Subject;
 use crate::seen::workload::Workload;
 use crate::seen::{Seen, Sight};
@@ -66,26 +65,7 @@ fn shortfall(seen: &Seen, is_wanted: impl Fn(&&Workload) -> bool) -> Flaw {
 
 /// An Application's status is true only while Argo CD runs, so both must be well.
 fn with_argo_cd(seen: &Seen, application: Option<&Application>) -> Flaw {
-    let mut faults = workloads::not_ready(seen)?;
-    if let Some(live) = application {
-        let json = serde_json::json!(live);
-        let conditions = application::conditions(&json).into_iter();
-        faults.extend(conditions.filter(|fault| fault.severity != Some(Severity::Warning)));
-        // Under manual sync, being out of sync is no flaw.
-        let phase = live
-            .status
-            .operation_state
-            .as_ref()
-            .map(|it| it.phase.as_str());
-        let awaits_user = live.automated().is_none()
-            && live.status.sync.status == "OutOfSync"
-            && live.status.health.status == "Healthy"
-            && matches!(phase, None | Some("Succeeded"));
-        faults.extend(
-            application::status(&json)
-                .into_iter()
-                .filter(|_| !awaits_user),
-        );
-    }
-    Ok(faults.into_iter().next().map(|fault| fault.evidence))
+    let not_ready = workloads::not_ready(seen)?.into_iter().next();
+    let not_ready = not_ready.map(|fault| fault.evidence);
+    Ok(not_ready.or_else(|| application::flaw(seen, application?)))
 }

@@ -1,39 +1,16 @@
-//! Whether Argo CD runs, and if not, why.
+//! Whether Argo CD's workloads run, and if not, why.
 
-use serde_json::Value;
+use argocd_stack_contract::object::Object;
+use k8s_openapi::api::core::v1::Pod;
 
+use super::remedies::{kubectl, restore, sync};
 use crate::action::Action;
-use crate::check::{Check, Fault, Faults, Needs, RECOVER, faults};
-use crate::json::Json;
+use crate::check::{Check, Fault, Faults, Needs, RECOVER};
 use crate::report::Severity;
-use crate::seen::workloads::{container_statuses, crash, is_ready, shortfall, title};
+use crate::seen::workload::{Workload, container_statuses, crash, is_ready};
 use crate::seen::{Seen, Sight};
 
 pub(super) const CHECKS: &[Check] = &[
-    Check {
-        id: "not-installed",
-        expects: "the namespace has an Argo CD",
-        severity: Severity::Error,
-        needs: Needs::Nothing,
-        probe: not_installed,
-        remedy: "Name Argo CD's cluster and namespace with --context and -n, or apply to install it.",
-    },
-    Check {
-        id: "settings-missing",
-        expects: "an installed Argo CD has its ConfigMap argocd-cm",
-        severity: Severity::Error,
-        needs: Needs::Nothing,
-        probe: settings_missing,
-        remedy: "Apply, which creates it again.",
-    },
-    Check {
-        id: "parameters-outdated",
-        expects: "no component crashes on a parameter that has since been corrected",
-        severity: Severity::Error,
-        needs: Needs::Install,
-        probe: super::parameters::outdated,
-        remedy: "Run `argocd-stack recover`, then apply.",
-    },
     Check {
         id: "rollout-stuck",
         expects: "no StatefulSet waits for a broken pod of an earlier revision",
@@ -52,50 +29,23 @@ pub(super) const CHECKS: &[Check] = &[
     },
 ];
 
-const ESSENTIAL: [&str; 3] = ["application-controller", "repo-server", "server"];
+/// The components that every Argo CD has. It needs all but the server in order to sync.
+pub(super) const ESSENTIAL: [&str; 3] = ["application-controller", "repo-server", "server"];
 /// How long a pod may take to start before that counts as a fault of its own.
 const START_SECONDS: i64 = 180;
 
-fn has_workloads(seen: &Seen) -> bool {
-    (ESSENTIAL.iter()).any(|component| matches!(seen.component(component), Ok(Some(_))))
-}
-
-fn settings_missing(seen: &Seen) -> Faults {
-    let is_gone = seen.config_map("argocd-cm")?.is_none() && has_workloads(seen);
-    faults(
-        is_gone.then(|| "ConfigMap argocd-cm is gone, and Argo CD cannot work without it".into()),
-    )
-}
-
-fn not_installed(seen: &Seen) -> Faults {
-    if seen.config_map("argocd-cm")?.is_some() || has_workloads(seen) {
-        return Ok(Vec::new());
-    }
-    let fault = Fault::new(format!(
-        "namespace {} has no ConfigMap argocd-cm",
-        seen.namespace
-    ));
-    let mut states = seen.directory.iter().flat_map(|directory| &directory.state);
-    let is_yet_to_come = states.any(|state| state.managed().all(|r| r.kind != "helm_release"));
-    Ok(vec![if is_yet_to_come {
-        fault.severity(Severity::Warning)
-    } else {
-        fault
-    }])
-}
-
 fn stuck(seen: &Seen) -> Faults {
     let mut faults = Vec::new();
-    for workload in seen.own_workloads()? {
-        let Some(wanted) = workload["status"]["updateRevision"].as_str() else {
+    for workload in seen.objects.own_workloads()? {
+        let Some(wanted) = &workload.update_revision else {
             continue;
         };
-        for pod in seen.pods_of(workload)? {
-            let (name, revision) = (pod.name(), pod.label("controller-revision-hash"));
-            if revision != wanted && !is_ready(pod) {
+        let pods = seen.objects.pods_of(workload)?.into_iter();
+        for pod in pods.filter(|pod| !is_ready(pod) && !workload.holds_back(pod)) {
+            if let Some(revision) = workload.old_revision(pod) {
+                let (name, set) = (pod.name(), workload.title());
                 let evidence = format!(
-                    "pod {name} of revision {revision} is not ready, so {} never gets to {wanted}",
-                    title(workload)
+                    "pod {name} of revision {revision} is not ready, so {set} never gets to {wanted}"
                 );
                 let description = format!("Delete pod {name}, so that its current revision starts");
                 faults.push(Fault::new(evidence).repair(description, Action::replace_pod(pod)));
@@ -108,98 +58,95 @@ fn stuck(seen: &Seen) -> Faults {
 pub(super) fn not_ready(seen: &Seen) -> Faults {
     let mut faults = Vec::new();
     for component in ESSENTIAL {
-        match seen.component(component)? {
-            None => faults.push(Fault::new(format!(
-                "there is no workload for the {component}"
-            ))),
-            Some(workload) if workload["spec"]["replicas"] == 0 => {
-                let fault = Fault::new(format!("{} is scaled to zero", title(workload)));
-                faults.push(fault.remedy("Scale it up with `kubectl scale`."));
+        match seen.objects.component(component)? {
+            None => {
+                // A plan does not notice a missing server, and a sync brings it back.
+                let remedy = match &seen.objects.application {
+                    Ok(Some(application)) if component == "server" && faults.is_empty() => {
+                        sync(seen, application)
+                    }
+                    _ => restore(seen),
+                };
+                let evidence = format!("there is no workload for the {component}");
+                faults.push(Fault::new(evidence).remedy(remedy));
+            }
+            Some(workload) if workload.wanted == 0 => {
+                let title = workload.title();
+                let scale = kubectl(seen, &format!("scale {title} --replicas=1"));
+                let fault = Fault::new(format!("{title} is scaled to zero"));
+                faults.push(fault.remedy(format!("Scale it up: {scale}.")));
             }
             Some(_) => {}
         }
     }
-    for workload in seen.own_workloads()? {
+    for workload in seen.objects.own_workloads()? {
         faults.extend(diagnose(seen, workload)?);
     }
     Ok(faults)
 }
 
-pub(super) fn diagnose(seen: &Seen, workload: &Value) -> Sight<Option<Fault>> {
-    let Some(shortfall) = shortfall(workload) else {
+/// Why a workload is not ready, if it is not.
+fn diagnose(seen: &Seen, workload: &Workload) -> Sight<Option<Fault>> {
+    let Some(shortfall) = workload.shortfall() else {
         return Ok(None);
     };
-    let mut pods = seen.pods_of(workload)?;
-    let lacks_pods = (pods.len() as i64) < workload["spec"]["replicas"].number();
+    let mut pods = seen.objects.pods_of(workload)?;
+    let lacks_pods = pods.len() < workload.wanted as usize;
     pods.retain(|pod| !is_ready(pod));
-    let mut reasons: Vec<String> = pods.iter().filter_map(|pod| obstacle(seen, pod)).collect();
-    if let Some(failure) = workload.condition("ReplicaFailure")["message"].as_str() {
-        reasons.push(failure.into());
-    } else if lacks_pods {
-        reasons.extend(last_warning(seen, workload, &["FailedCreate"]));
-    }
-    let is_young = |pod: &&Value| {
-        (pod["metadata"]["creationTimestamp"].time())
-            .is_some_and(|made| seen.now - made < START_SECONDS)
-    };
+    let mut reasons = Vec::from_iter(pods.iter().filter_map(|pod| obstacle(seen, pod)));
+    let refusal = || last_warning(seen, workload, &["FailedCreate"]).filter(|_| lacks_pods);
+    reasons.extend(workload.replica_failure.clone().or_else(refusal));
+
+    let is_young = |pod: &&Pod| (pod.created()).is_some_and(|made| seen.now - made < START_SECONDS);
     // A component may exit once because another is not up yet.
-    let has_exited_once = |pod: &&Value| {
-        container_statuses(pod)
-            .any(|status| crash(status).is_some() && status["restartCount"].number() < 2)
-    };
-    let is_starting = pods.iter().all(is_young)
-        && reasons.len() <= pods.iter().copied().filter(has_exited_once).count();
+    let has_exited_once =
+        |pod: &&&Pod| container_statuses(pod).any(|it| crash(it).is_some() && it.restart_count < 2);
+    let is_starting =
+        pods.iter().all(is_young) && reasons.len() <= pods.iter().filter(has_exited_once).count();
     if reasons.is_empty() {
-        reasons.extend(pods.iter().map(|pod| {
-            let why = last_warning(
-                seen,
-                pod,
-                &["Unhealthy", "FailedMount", "FailedCreatePodSandBox"],
-            );
-            format!(
-                "pod {}: {}",
-                pod.name(),
-                why.as_deref().unwrap_or("not ready yet")
-            )
-        }));
+        const DELAYS: [&str; 3] = ["Unhealthy", "FailedMount", "FailedCreatePodSandBox"];
+        for pod in pods {
+            let why = last_warning(seen, pod, &DELAYS).unwrap_or("not ready yet".into());
+            reasons.push(format!("pod {}: {why}", pod.name()));
+        }
     }
-    reasons.insert(0, format!("{} {shortfall}", title(workload)));
+    reasons.insert(0, format!("{} {shortfall}", workload.title()));
     Ok(Some(Fault::new(reasons.join("; ")).temporary(is_starting)))
 }
 
 /// Why a pod will not become ready by waiting.
-fn obstacle(seen: &Seen, pod: &Value) -> Option<String> {
-    let (name, scheduled) = (pod.name(), pod.condition("PodScheduled"));
-    if scheduled["status"] == "False" {
-        return Some(format!(
-            "pod {name} cannot be scheduled: {}",
-            scheduled["message"].text()
-        ));
+fn obstacle(seen: &Seen, pod: &Pod) -> Option<String> {
+    let (name, text) = (pod.name(), |it: &Option<String>| {
+        it.clone().unwrap_or_default()
+    });
+    let mut conditions = pod.status.iter().flat_map(|it| &it.conditions).flatten();
+    if let Some(it) = conditions.find(|it| it.type_ == "PodScheduled" && it.status == "False") {
+        let why = text(&it.message);
+        return Some(format!("pod {name} cannot be scheduled: {why}"));
     }
     container_statuses(pod).find_map(|status| {
-        let (container, waiting) = (status["name"].text(), &status["state"]["waiting"]);
-        let why = match (crash(status), waiting["reason"].text()) {
+        let waiting = status.state.clone().and_then(|it| it.waiting);
+        let waiting = waiting.unwrap_or_default();
+        let why = match (crash(status), text(&waiting.reason).as_str()) {
             (Some(end), "" | "CrashLoopBackOff") => {
-                let words = seen.last_words.get(&(name.into(), container.into()));
-                let words = words.map_or(end["message"].text(), String::as_str);
-                format!(
-                    "exited with {} ({}) {words}",
-                    end["exitCode"],
-                    end["reason"].text()
-                )
+                let words = seen.last_words.get(&(name.into(), status.name.clone()));
+                let words = words.cloned().unwrap_or(text(&end.message));
+                let reason = text(&end.reason);
+                format!("exited with {} ({reason}) {words}", end.exit_code)
             }
             (_, "" | "ContainerCreating" | "PodInitializing") => return None,
-            (_, reason) => format!("{reason} {}", waiting["message"].text()),
+            (_, reason) => format!("{reason} {}", text(&waiting.message)),
         };
-        Some(format!("pod {name}, container {container}: {why}"))
+        Some(format!("pod {name}, container {}: {why}", status.name))
     })
 }
 
-fn last_warning(seen: &Seen, object: &Value, reasons: &[&str]) -> Option<String> {
-    let events = seen.events.iter().flatten().filter(|event| {
-        event["involvedObject"]["uid"] == object["metadata"]["uid"]
-            && reasons.contains(&event["reason"].text())
+/// The message of the object's latest event with one of these reasons.
+fn last_warning(seen: &Seen, object: &impl Object, reasons: &[&str]) -> Option<String> {
+    let events = seen.objects.events.iter().flatten().filter(|event| {
+        event.involved_object.uid == object.meta().uid
+            && reasons.contains(&event.reason.as_deref().unwrap_or_default())
     });
-    let last = events.max_by_key(|event| event["lastTimestamp"].time())?;
-    Some(last["message"].text().into())
+    let last = events.max_by_key(|event| &event.last_timestamp)?;
+    last.message.clone()
 }

@@ -1,170 +1,177 @@
-//! The repairs that change the cluster.
+//! The repairs of Argo CD's workloads, parameters and Application.
 
 use std::time::{Duration, Instant};
 
+use argocd_stack_cluster::Kind;
+use argocd_stack_contract::application::{AppProject, Application};
+use argocd_stack_contract::names::{APPLICATION, PARAMETERS};
+use argocd_stack_contract::object::Object;
 use argocd_stack_token::{format_time, now};
-use kube::api::Preconditions;
+use k8s_openapi::api::apps::v1::Deployment;
+use k8s_openapi::api::core::v1::{ConfigMap, Pod};
 use serde_json::{Map, Value, json};
 
 use super::{RepairError, Repairer};
-use crate::api::Kind;
-use crate::json::Json;
-use crate::seen::application::{sync_prunes, would_prune_everything};
-use crate::seen::workloads::{selects, shortfall};
+use crate::seen::secrets::shows;
+use crate::seen::workload::Workload;
 
-type Outcome = Result<(), RepairError>;
+type Outcome<T = ()> = Result<T, RepairError>;
 
 const POLL: Duration = Duration::from_millis(500);
 
 impl Repairer<'_> {
+    /// Deletes the pod with this uid, and waits until it is gone.
     pub(super) async fn replace_pod(&self, name: &str, uid: &str) -> Outcome {
-        let api = self.api()?;
-        let same = Preconditions {
-            resource_version: None,
-            uid: Some(uid.into()),
-        };
-        api.delete(Kind::Pod, name, same).await?;
         self.wait(format!("pod {name} is still there"), async || {
-            let pod = api.get(Kind::Pod, name).await?;
-            Ok(pod.is_none_or(|pod| pod["metadata"]["uid"] != uid))
+            let pod = self.target()?.cluster().get::<Pod>(name).await?;
+            let pod = pod.filter(|pod| pod.uid() == uid);
+            if let Some(pod) = pod.as_ref().filter(|pod| !pod.is_terminating()) {
+                self.delete(pod).await?;
+            }
+            Ok(pod.is_none())
         })
         .await
     }
 
-    pub(super) async fn set_parameters(&self, corrections: &Map<String, Value>) -> Outcome {
+    pub(super) async fn set_parameters(
+        &self,
+        version: &Option<String>,
+        corrections: &Map<String, Value>,
+    ) -> Outcome {
+        let live: ConfigMap = self.read(PARAMETERS).await?;
         let patch = json!({ "data": corrections });
-        self.api()?
-            .patch(Kind::ConfigMap, "argocd-cmd-params-cm", &patch)
-            .await?;
-        Ok(())
+        match live.metadata.resource_version == *version && self.overwrite(&live, patch).await? {
+            true => Ok(()),
+            false => Err(changed::<ConfigMap>(PARAMETERS)),
+        }
     }
 
-    /// A rolling restart. An old pod answers, with its old settings, until it is gone.
+    /// A rolling restart. It waits until the old pods are gone, since they answer until then.
     pub(super) async fn restart(&self, name: &str) -> Outcome {
-        let api = self.api()?;
-        let mark =
-            json!({ "annotations": { "kubectl.kubernetes.io/restartedAt": format_time(now()) } });
-        let patch = json!({ "spec": { "template": { "metadata": mark } } });
-        api.patch(Kind::Deployment, name, &patch).await?;
+        let annotations = json!({ "kubectl.kubernetes.io/restartedAt": format_time(now()) });
+        let patch =
+            json!({ "spec": { "template": { "metadata": { "annotations": annotations } } } });
+        self.edit(name, |_: &Deployment| Ok(Some(patch.clone())))
+            .await?;
         self.wait(format!("Deployment {name} has not restarted"), async || {
-            let Some(deployment) = api.get(Kind::Deployment, name).await? else {
-                return Err(RepairError::Changed(format!("Deployment {name}")));
-            };
-            let pods = api.list(Kind::Pod).await?;
-            let is_leaving = |pod: &Value| selects(&deployment, pod) && pod.is_terminating();
-            Ok(shortfall(&deployment).is_none() && !pods.iter().any(is_leaving))
+            let workload = Workload::from(self.read::<Deployment>(name).await?);
+            let pods: Vec<Pod> = self.target()?.cluster().list("").await?;
+            let is_leaving = |pod: &Pod| workload.selects(pod) && pod.is_terminating();
+            Ok(workload.shortfall().is_none() && !pods.iter().any(is_leaving))
         })
         .await
     }
 
-    /// An operation inherits nothing from the sync policy, so this repeats it. It syncs the revision
-    /// of a fresh comparison, because a later one might render nothing and prune Argo CD.
+    /// Repeats a failed sync. It syncs the revision of a fresh comparison, because a later one
+    /// might render nothing and prune Argo CD.
     pub(super) async fn sync(&self, name: &str) -> Outcome {
         self.compare(name).await?;
-        self.edit_application(name, |application| {
-            if would_prune_everything(application) {
+        self.edit(name, |application: &Application| {
+            let (compared, policy) = (&application.status.sync, &application.spec.sync_policy);
+            if application.renders_nothing() {
                 return Err(RepairError::WouldPruneEverything(name.into()));
+            } else if application.is_syncing() || compared.status == "Synced" {
+                return Ok(None);
+            } else if application.failed_sync().is_none()
+                || application.staleness().is_some()
+                || !application.wants_sync()
+            {
+                return Err(changed::<Application>(name));
             }
-            let compared = &application["status"]["sync"];
+            // An operation inherits nothing from the sync policy.
             let operation = json!({
                 "initiatedBy": { "username": "argocd-stack" },
                 "sync": {
-                    "prune": sync_prunes(application),
-                    "revision": compared["revision"],
-                    "revisions": compared["revisions"],
-                    "syncOptions": application["spec"]["syncPolicy"]["syncOptions"],
+                    "prune": application.sync_prunes(),
+                    "revision": compared.revision,
+                    "revisions": compared.revisions,
+                    "syncOptions": policy.as_ref().and_then(|it| it.sync_options.as_ref()),
                 },
                 "retry": { "limit": 2, "backoff": { "duration": "3s", "factor": 2 } },
             });
-            let is_idle = application["operation"].is_null();
-            Ok(is_idle
-                .then(|| json!({ "operation": operation, "status": { "operationState": null } })))
+            Ok(Some(
+                json!({ "operation": operation, "status": { "operationState": null } }),
+            ))
         })
         .await?;
         self.wait(format!("Application {name} is still syncing"), async || {
-            let application = self.application(name).await?;
-            let (status, sync) = (
-                &application["status"],
-                &application["status"]["operationState"],
-            );
-            match sync["phase"].text() {
-                "Failed" | "Error" => Err(RepairError::SyncFailed),
-                "Succeeded" => Ok(application["status"]["sync"]["status"] == "Synced"
-                    || status["reconciledAt"].time() >= sync["finishedAt"].time()),
-                _ => Ok(false),
+            let application: Application = self.read(name).await?;
+            match application.failed_sync() {
+                Some(_) => Err(RepairError::SyncFailed),
+                None => Ok(!application.is_syncing() && application.staleness().is_none()),
             }
         })
         .await
     }
 
+    /// Has Argo CD compare the Application with its source, and waits for that.
     pub(super) async fn compare(&self, name: &str) -> Outcome {
         const REFRESH: &str = "argocd.argoproj.io/refresh";
         let patch = json!({ "metadata": { "annotations": { REFRESH: "normal" } } });
-        self.api()?.patch(Kind::Application, name, &patch).await?;
-        self.wait(
-            format!("Application {name} has not been compared"),
-            async || {
-                Ok(self.application(name).await?["metadata"]["annotations"][REFRESH].is_null())
-            },
-        )
-        .await
+        self.edit(name, |_: &Application| Ok(Some(patch.clone())))
+            .await?;
+        let is_done = async || {
+            Ok(self
+                .read::<Application>(name)
+                .await?
+                .annotation(REFRESH)
+                .is_empty())
+        };
+        self.wait(format!("Application {name} has not been compared"), is_done)
+            .await
     }
 
+    /// Creates the AppProject and then the Application, unless they exist.
     pub(super) async fn restore(&self, objects: &[Value]) -> Outcome {
-        for kind in [Kind::AppProject, Kind::Application] {
-            for object in objects
-                .iter()
-                .filter(|object| object["kind"] == format!("{kind:?}"))
-            {
-                self.api()?.create(kind, object).await?;
-            }
+        for project in objects.iter().filter(|it| it["kind"] == "AppProject") {
+            self.target()?.create::<AppProject>(project).await?;
         }
-        Ok(())
+        for application in objects.iter().filter(|it| it["kind"] == "Application") {
+            self.target()?.create::<Application>(application).await?;
+        }
+        // A create also does nothing if the CRD has gone meanwhile.
+        self.read::<Application>(APPLICATION).await.map(drop)
     }
 
-    pub(super) async fn forget_syncs(&self, name: &str, syncs: &[i64]) -> Outcome {
-        self.edit_application(name, |application| {
-            let history = application["status"]["history"].items().iter();
-            let kept: Vec<&Value> = history
-                .filter(|sync| !syncs.contains(&sync["id"].number()))
-                .collect();
-            Ok(Some(json!({ "status": { "history": kept } })))
+    /// Removes each record of a finished sync that shows one of these secrets.
+    pub(super) async fn forget_syncs(&self, name: &str, secrets: &[String]) -> Outcome {
+        let is_exposed = |sync: Value| secrets.iter().any(|secret| shows(&sync, secret));
+        self.wait(format!("Application {name} keeps changing"), async || {
+            let application: Application = self.read(name).await?;
+            let mut history = application.status.history.clone();
+            history.retain(|sync| !is_exposed(json!(sync)));
+            let mut status = json!({ "history": history });
+            if !application.is_syncing() && is_exposed(json!(application.status.operation_state)) {
+                status["operationState"] = Value::Null;
+            }
+            self.overwrite(&application, json!({ "status": status }))
+                .await
         })
         .await
     }
 
-    async fn application(&self, name: &str) -> Result<Value, RepairError> {
-        let application = self.api()?.get(Kind::Application, name).await?;
-        application.ok_or_else(|| RepairError::Changed(format!("Application {name}")))
+    async fn read<K: Kind>(&self, name: &str) -> Outcome<K> {
+        let object = self.target()?.cluster().get(name).await?;
+        object.ok_or_else(|| changed::<K>(name))
     }
 
-    /// Patches the version that `edit` saw, and starts over if the controller wrote first.
-    async fn edit_application(
+    /// Patches the version that `edit` saw, and starts over if a controller wrote first.
+    async fn edit<K: Kind>(
         &self,
         name: &str,
-        edit: impl Fn(&Value) -> Result<Option<Value>, RepairError>,
+        edit: impl Fn(&K) -> Outcome<Option<Value>>,
     ) -> Outcome {
-        self.wait(format!("Application {name} keeps changing"), async || {
-            let application = self.application(name).await?;
-            let Some(mut patch) = edit(&application)? else {
-                return Ok(true);
-            };
-            patch["metadata"] =
-                json!({ "resourceVersion": application["metadata"]["resourceVersion"] });
-            Ok(self
-                .api()?
-                .patch(Kind::Application, name, &patch)
-                .await?
-                .is_some())
+        self.wait(format!("{} {name} keeps changing", K::KIND), async || {
+            let object = self.read(name).await?;
+            match edit(&object)? {
+                Some(patch) => Ok(self.target()?.patch(&object, patch).await?),
+                None => Ok(true),
+            }
         })
         .await
     }
 
-    async fn wait(
-        &self,
-        what: String,
-        is_done: impl AsyncFn() -> Result<bool, RepairError>,
-    ) -> Outcome {
+    async fn wait(&self, what: String, is_done: impl AsyncFn() -> Outcome<bool>) -> Outcome {
         let started = Instant::now();
         while !is_done().await? {
             if started.elapsed() >= self.patience {
@@ -175,4 +182,8 @@ impl Repairer<'_> {
         }
         Ok(())
     }
+}
+
+fn changed<K: Kind>(name: &str) -> RepairError {
+    RepairError::Changed(format!("{} {name}", K::KIND))
 }

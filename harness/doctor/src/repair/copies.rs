@@ -33,7 +33,6 @@ impl Repairer<'_> {
 
     /// Saves an object and then sends a merge patch that drops some of its data. Returns false if
     /// it has gone or changed since it was read.
-    #[allow(dead_code, reason = "TEMPORARY")]
     pub(super) async fn overwrite<K: Kind>(
         &self,
         object: &K,

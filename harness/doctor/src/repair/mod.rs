@@ -16,9 +16,10 @@ use argocd_stack_terraform::{Terraform, TerraformError};
 pub use self::rounds::{Operator, Recovery};
 use crate::action::Action;
 pub use crate::action::Repair;
-use crate::api::Api;
-use crate::seen::{self, Seen};
-use crate::{Doctor, Report, checks, runner};
+use crate::doctor::Doctor;
+use crate::report::Report;
+use crate::runner;
+use crate::seen::Seen;
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -97,8 +98,12 @@ impl<'a> Repairer<'a> {
                 self.clear_revision(record, timer.as_deref()).await
             }
             Action::ReplacePod { name, uid } => self.replace_pod(name, uid).await,
-            Action::SetParameters { corrections, then } => {
-                self.set_parameters(corrections).await?;
+            Action::SetParameters {
+                version,
+                corrections,
+                then,
+            } => {
+                self.set_parameters(version, corrections).await?;
                 for action in then {
                     Box::pin(self.act(action)).await?;
                 }
@@ -107,9 +112,10 @@ impl<'a> Repairer<'a> {
             Action::Restart(deployment) => self.restart(deployment).await,
             Action::Sync(application) => self.sync(application).await,
             Action::Restore(objects) => self.restore(objects).await,
-            Action::ForgetSyncs { application, syncs } => {
-                self.forget_syncs(application, syncs).await
-            }
+            Action::ForgetSyncs {
+                application,
+                secrets,
+            } => self.forget_syncs(application, secrets).await,
             Action::RemoveLockFile => self.remove_lock_file(),
             Action::Untaint(address) => self.untaint(address).await,
             Action::Record(entries) => self.record(entries).await,
@@ -127,12 +133,12 @@ impl<'a> Repairer<'a> {
     }
 
     async fn examine(&self, progress: &dyn Fn(&str)) -> Report {
-        runner::run(checks::ALL, &self.gather(progress).await)
+        runner::run(&self.gather(progress).await)
     }
 
     /// Reads the cluster and the directory, and keeps the target if they match.
     async fn gather(&self, progress: &dyn Fn(&str)) -> Seen {
-        let seen = seen::gather(self.doctor, progress).await;
+        let seen = self.doctor.gather(progress).await;
         let target = match &seen.directory {
             Some(directory) => directory.target.clone().ok().and_then(Result::ok),
             None => self
@@ -146,10 +152,6 @@ impl<'a> Repairer<'a> {
             self.target.get_or_init(|| target);
         }
         seen
-    }
-
-    fn api(&self) -> Result<Api, RepairError> {
-        (self.doctor.cluster.clone().map(Api)).map_err(|_| RepairError::Lacks("cluster"))
     }
 
     fn terraform(&self) -> Result<&'a Terraform, RepairError> {

@@ -7,7 +7,7 @@ use argocd_stack_terraform::lock::Lock;
 use argocd_stack_terraform::state::{Instance, State};
 use argocd_stack_token::format_time;
 
-use super::Seen;
+use super::evidence::Seen;
 use super::state::{Subject, owner};
 
 /// The seconds that Helm gets to record a result. They also cover clocks that differ.

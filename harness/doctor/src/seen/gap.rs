@@ -1,10 +1,12 @@
+//! What stands in the place of evidence that could not be had.
+
 use argocd_stack_cluster::Error;
 
-/// Why something could not be seen.
+/// Why there is no answer. A check that meets one cannot tell.
 #[derive(Clone, Debug)]
 pub struct Gap {
     pub reason: String,
-    /// Access is the cause, which is a finding of its own.
+    /// Whether a read failed, which the check `access` then reports.
     pub denied: bool,
 }
 

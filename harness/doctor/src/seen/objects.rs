@@ -1,11 +1,10 @@
 //! The objects in Argo CD's namespace, read side by side so that a dead cluster costs one deadline.
-#![allow(dead_code, reason = "TEMPORARY")]
 
 use std::collections::BTreeMap;
 
 use argocd_stack_cluster::helm::{self, Release};
 use argocd_stack_cluster::{Cluster, Kind};
-use argocd_stack_contract::application::Application;
+use argocd_stack_contract::application::{AppProject, Application};
 use argocd_stack_contract::names::*;
 use argocd_stack_contract::object::{Data, Object, named};
 use k8s_openapi::api::apps::v1::{Deployment, StatefulSet};
@@ -27,6 +26,8 @@ pub struct Objects {
     /// The Application by which Argo CD manages itself.
     pub application: Sight<Option<Application>>,
     pub chart_service: Sight<Option<Service>>,
+    /// Whether the cluster has the kinds Application and AppProject.
+    pub has_crds: Sight<bool>,
 }
 
 impl Objects {
@@ -41,6 +42,7 @@ impl Objects {
             events: Err(gap.clone()),
             application: Err(gap.clone()),
             chart_service: Err(gap.clone()),
+            has_crds: Err(gap.clone()),
         }
     }
 
@@ -54,38 +56,27 @@ impl Objects {
                 .chain(sets.into_iter().map(Workload::from))
                 .collect())
         };
-        let (
-            namespace,
-            config_maps,
-            secrets,
-            workloads,
-            pods,
-            ingresses,
-            events,
-            application,
-            chart_service,
-        ) = tokio::join!(
-            get(cluster, name),
-            list(cluster),
-            list(cluster),
-            workloads,
-            list(cluster),
-            list(cluster),
-            list(cluster),
-            get(cluster, APPLICATION),
-            get(cluster, CHART_SERVER),
-        );
-        let mut objects = Self {
-            namespace,
-            config_maps,
-            secrets,
-            workloads,
-            pods,
-            ingresses,
-            events,
-            application,
-            chart_service,
+        let has_crds = async {
+            let cluster = cluster.as_ref()?;
+            let kinds = (
+                cluster.serves::<Application>(),
+                cluster.serves::<AppProject>(),
+            );
+            Ok(tokio::try_join!(kinds.0, kinds.1)? == (true, true))
         };
+        let mut objects = Self::unread(&Gap::default());
+        tokio::join!(
+            async { objects.namespace = get(cluster, name).await },
+            async { objects.config_maps = list(cluster).await },
+            async { objects.secrets = list(cluster).await },
+            async { objects.workloads = workloads.await },
+            async { objects.pods = list(cluster).await },
+            async { objects.ingresses = list(cluster).await },
+            async { objects.events = list(cluster).await },
+            async { objects.application = get(cluster, APPLICATION).await },
+            async { objects.chart_service = get(cluster, CHART_SERVER).await },
+            async { objects.has_crds = has_crds.await },
+        );
         if let (Ok(None), Ok(Some(settings))) = (&objects.application, objects.config_map(SETTINGS))
             && let Some(name) = tracking_application(settings)
         {
@@ -118,12 +109,19 @@ impl Objects {
 
     /// Argo CD's workloads. They are told by their labels, whichever chart or release made them.
     pub fn own_workloads(&self) -> Sight<Vec<&Workload>> {
+        let all = self.workloads.as_ref()?;
+        let is_argo_cd = |workload: &&Workload| workload.label(PART_OF_LABEL) == "argocd";
         let is_own = |workload: &&Workload| {
-            workload.label(PART_OF_LABEL) == "argocd"
-                || workload.label(INSTANCE_LABEL) == HANDOVER
-                || workload.label("app").starts_with("redis-ha")
+            // The namespace may also hold another release's replicated Redis.
+            let release = workload.label("release");
+            let is_of_release = |it: &Workload| {
+                it.label(INSTANCE_LABEL) == release || it.name().starts_with(release)
+            };
+            let is_own_redis = workload.label("app").starts_with("redis-ha")
+                && all.iter().filter(is_argo_cd).any(is_of_release);
+            is_argo_cd(workload) || is_own_redis || workload.label(INSTANCE_LABEL) == HANDOVER
         };
-        Ok(self.workloads.as_ref()?.iter().filter(is_own).collect())
+        Ok(all.iter().filter(is_own).collect())
     }
 
     /// The workload of a component such as `server`.

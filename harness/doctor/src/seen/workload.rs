@@ -1,5 +1,4 @@
 //! A Deployment or a StatefulSet, in the one shape that the checks need, and facts about pods.
-#![allow(dead_code, reason = "TEMPORARY")]
 
 use std::collections::BTreeMap;
 
@@ -17,13 +16,15 @@ pub struct Workload {
     /// What its new pods are made from.
     pub template: PodSpec,
     pub wanted: i32,
+    pub ready: i32,
+    /// Why a Deployment cannot create its pods.
+    pub replica_failure: Option<String>,
     /// The revision that a StatefulSet's new pods get.
     pub update_revision: Option<String>,
-    /// Whether a StatefulSet keeps its old pods on purpose, by `OnDelete` or a partition.
-    pub is_held_back: bool,
+    /// A StatefulSet does not update the pods below this ordinal, by `OnDelete` or a partition.
+    first_updated: i32,
     selector: BTreeMap<String, String>,
     existing: i32,
-    ready: i32,
     updated: i32,
     observed_generation: Option<i64>,
 }
@@ -50,7 +51,12 @@ macro_rules! common_fields {
 
 impl From<Deployment> for Workload {
     fn from(deployment: Deployment) -> Self {
-        common_fields!("Deployment", deployment)
+        let conditions = deployment.status.iter().flat_map(|it| &it.conditions);
+        let failure = conditions.flatten().find(|it| it.type_ == "ReplicaFailure");
+        Self {
+            replica_failure: failure.and_then(|it| it.message.clone()),
+            ..common_fields!("Deployment", deployment)
+        }
     }
 }
 
@@ -60,8 +66,10 @@ impl From<StatefulSet> for Workload {
         let strategy = strategy.unwrap_or_default();
         Self {
             update_revision: (set.status.as_ref()).and_then(|it| it.update_revision.clone()),
-            is_held_back: strategy.type_.as_deref() == Some("OnDelete")
-                || strategy.rolling_update.and_then(|it| it.partition) > Some(0),
+            first_updated: match strategy.type_.as_deref() {
+                Some("OnDelete") => i32::MAX,
+                _ => (strategy.rolling_update.and_then(|it| it.partition)).unwrap_or(0),
+            },
             ..common_fields!("StatefulSet", set)
         }
     }
@@ -83,11 +91,23 @@ impl Workload {
         !self.selector.is_empty() && labels.all(|(key, value)| pod.label(key) == value)
     }
 
+    /// Whether a StatefulSet keeps this pod at an earlier revision on purpose.
+    pub fn holds_back(&self, pod: &Pod) -> bool {
+        let ordinal = pod.name().rsplit('-').next().and_then(|it| it.parse().ok());
+        self.old_revision(pod).is_some() && ordinal.unwrap_or(0) < self.first_updated
+    }
+
+    /// The revision of a StatefulSet's pod, unless it is the one that new pods get.
+    pub fn old_revision<'a>(&self, pod: &'a Pod) -> Option<&'a str> {
+        let revision = pod.label("controller-revision-hash");
+        (!revision.is_empty() && revision != self.update_revision.as_ref()?).then_some(revision)
+    }
+
     /// How it falls short of its spec, if it does.
     pub fn shortfall(&self) -> Option<String> {
         let Self { ready, wanted, .. } = *self;
         // A Deployment counts the old pods as ready while a new one fails.
-        let has_old_pods = self.updated < wanted.max(self.existing) && !self.is_held_back;
+        let has_old_pods = self.updated < wanted.max(self.existing) && self.first_updated == 0;
         if ready < wanted {
             Some(format!("has {ready} of {wanted} pods ready"))
         } else if has_old_pods || self.observed_generation < self.metadata.generation {

@@ -13,11 +13,14 @@ use crate::output;
   argocd-stack doctor
   argocd-stack doctor --context prod --dir environments/prod --json
 
-Exits with 1 if it finds anything.")]
+Each check passes, fails or cannot tell. Exits with 1 if any fails.")]
 pub struct Args {
     /// Print {context, namespace, directory, findings, skipped, passed}
     #[arg(long)]
     json: bool,
+    /// Also exit with 1 if any check could not tell
+    #[arg(long)]
+    strict: bool,
     #[command(flatten)]
     patient: Patient,
 }
@@ -28,10 +31,11 @@ pub fn run(args: Args) -> Result<()> {
         let report = doctor.examine(|progress| eprintln!("{progress}")).await;
         if args.json {
             output::print(serde_json::to_string_pretty(&report).into_diagnostic()?)?;
+            text::print_untold(&report);
         } else {
             text::print(&report)?;
         }
-        if !report.findings.is_empty() {
+        if !report.findings.is_empty() || (args.strict && !report.skipped.is_empty()) {
             bail!("{}", text::summary(&report));
         }
         eprintln!("{}", text::summary(&report));

@@ -1,6 +1,6 @@
-//! A report as text. A sound install prints nothing to standard output.
+//! A report as text. A healthy install prints nothing to standard output.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use argocd_stack_ops::doctor::{Report, Severity};
 use miette::Result;
@@ -23,30 +23,44 @@ pub fn print(report: &Report) -> Result<()> {
             output::print(format!("  recover would: {repair}"))?;
         }
     }
-    let mut skipped = BTreeMap::<&str, Vec<&str>>::new();
-    for one in &report.skipped {
-        skipped.entry(&one.reason).or_default().push(one.check);
-    }
-    for (reason, checks) in skipped {
-        eprintln!("Skipped {}: {reason}", checks.join(", "));
-    }
+    print_untold(report);
     Ok(())
 }
 
+/// Says on standard error which checks could not tell, and why.
+pub fn print_untold(report: &Report) {
+    let mut by_reason = BTreeMap::<&str, Vec<&str>>::new();
+    for one in &report.skipped {
+        by_reason.entry(&one.reason).or_default().push(one.check);
+    }
+    for (reason, checks) in by_reason {
+        let (number, checks) = (count(checks.len(), "check"), checks.join(", "));
+        eprintln!("{number} could not tell ({checks}): {reason}");
+    }
+}
+
 pub fn summary(report: &Report) -> String {
-    let count = |number: usize, noun: &str| {
-        format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-    };
     let errors = report.errors().count();
-    let found = match report.findings.len() - errors {
-        0 if errors == 0 => format!("{} found nothing", count(report.passed.len(), "check")),
-        warnings => format!(
-            "{} and {}",
-            count(errors, "error"),
-            count(warnings, "warning")
+    let warnings = count(report.findings.len() - errors, "warning");
+    let failed = match BTreeSet::from_iter(report.findings.iter().map(|it| it.check)).len() {
+        0 => "0 failed".into(),
+        failed => format!(
+            "{failed} failed with {} and {warnings}",
+            count(errors, "error")
         ),
     };
-    format!("{found} in {}", place(report))
+    let untold = report.skipped.len();
+    let why = if untold > 0 {
+        " (see above for why)"
+    } else {
+        ""
+    };
+    let (passed, place) = (count(report.passed.len(), "check"), place(report));
+    format!("{passed} passed, {failed}, {untold} could not tell{why}, in {place}")
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 pub fn place(report: &Report) -> String {

@@ -98,7 +98,7 @@ pub fn assert_sound(stack: &Stack) -> Result<()> {
     ensure!(
         matches!(findings[..], [only] if only.starts_with(&warning))
             && ran.code == 1
-            && !ran.all.contains("Skipped"),
+            && ran.all.contains(" 0 could not tell"),
         "{}",
         ran.all
     );

@@ -1,0 +1,63 @@
+//! What to examine.
+
+use argocd_stack_cluster::Cluster;
+use argocd_stack_terraform::Terraform;
+
+use crate::report::Report;
+use crate::runner;
+use crate::seen::{Gap, Seen};
+
+/// Examines one Argo CD and, if it is given one, the Terraform directory that installed it.
+#[derive(Clone)]
+pub struct Doctor {
+    /// The cluster, or why there is none.
+    pub(crate) cluster: Result<Cluster, String>,
+    pub(crate) terraform: Option<Terraform>,
+    plan_arguments: Vec<String>,
+    tokens: Vec<(String, String)>,
+}
+
+impl Doctor {
+    pub fn new(cluster: &Cluster) -> Self {
+        Self::of(Ok(cluster.clone()))
+    }
+
+    /// For a kubeconfig that cannot be used: the reason is reported, and the other checks run.
+    pub fn without_cluster(reason: impl Into<String>) -> Self {
+        Self::of(Err(reason.into()))
+    }
+
+    fn of(cluster: Result<Cluster, String>) -> Self {
+        Self {
+            cluster,
+            terraform: None,
+            plan_arguments: Vec::new(),
+            tokens: Vec::new(),
+        }
+    }
+
+    /// Also checks this directory's state. A plan, with these further arguments, is made only
+    /// when the cluster has objects that the state may have lost.
+    pub fn with_terraform(mut self, terraform: Terraform, plan_arguments: Vec<String>) -> Self {
+        self.terraform = Some(terraform);
+        self.plan_arguments = plan_arguments;
+        self
+    }
+
+    /// Also checks this token, if it belongs to this Argo CD. `origin` names it in findings.
+    pub fn with_token(mut self, origin: impl Into<String>, token: impl Into<String>) -> Self {
+        self.tokens.push((origin.into(), token.into()));
+        self
+    }
+
+    /// Runs every check that it can. `progress` hears at once of anything that makes it wait.
+    pub async fn examine(&self, progress: impl Fn(&str)) -> Report {
+        runner::run(&self.gather(&progress).await)
+    }
+
+    pub(crate) async fn gather(&self, progress: &dyn Fn(&str)) -> Seen {
+        let cluster = self.cluster.clone().map_err(Gap::denied);
+        let directory = (self.terraform.as_ref()).map(|it| (it, &self.plan_arguments[..]));
+        Seen::gather(cluster, directory, self.tokens.clone(), progress).await
+    }
+}

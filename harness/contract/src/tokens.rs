@@ -16,13 +16,25 @@ pub struct Registered {
     pub entry: Entry,
     /// It is set if the module issued the token itself, and so renews it.
     pub generation: Option<String>,
+    /// Whether the module has issued its successor, and lets it run out.
+    #[serde(skip)]
+    pub is_renewed: bool,
 }
 
 /// What the module `bootstrap` or `final` has registered, by account.
 /// An error is the key of a ledger that cannot be parsed.
 pub fn ledger(secret: &Secret, module: &str) -> Result<BTreeMap<String, Vec<Registered>>, String> {
     let key = format!("argocd-stack.tokens.{module}");
-    serde_json::from_slice(secret.bytes(&key).unwrap_or(b"{}")).map_err(|_| key)
+    let json = secret.bytes(&key).unwrap_or(b"{}");
+    let mut ledger: BTreeMap<_, Vec<Registered>> = serde_json::from_slice(json).map_err(|_| key)?;
+    for tokens in ledger.values_mut() {
+        let issued_at = |token: &Registered| token.generation.as_ref().map(|_| token.entry.iat);
+        let newest = tokens.iter().filter_map(issued_at).max();
+        for token in tokens {
+            token.is_renewed = token.generation.is_some() && Some(token.entry.iat) < newest;
+        }
+    }
+    Ok(ledger)
 }
 
 /// An account's token list. Items stay JSON, so fields unknown here are written back.

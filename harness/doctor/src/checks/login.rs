@@ -104,7 +104,7 @@ fn stale(Seen { objects, .. }: &Seen, server: &Server) -> Faults {
         return stale("its login settings changed after the process started");
     }
     server.refusal.as_ref()?;
-    log.require_whole().map(|()| Vec::new())
+    log.if_whole(Vec::new())
 }
 
 /// A fault with the restart of the server as its repair, unless a new process would do harm.
@@ -207,5 +207,5 @@ fn logged_errors(seen: &Seen, server: &Server) -> Faults {
             return faults(error.map(|error| format!("pod {} logged: {error}", server.pod)));
         }
     }
-    log.require_whole().map(|()| Vec::new())
+    log.if_whole(Vec::new())
 }

@@ -5,8 +5,8 @@ use argocd_stack_contract::object::Object;
 use crate::action::Action;
 use crate::check::{Check, Fault, Faults, Needs, RECOVER, combine, faults};
 use crate::report::Severity;
-use crate::seen::redis::Redis;
-use crate::seen::{Gap, Seen};
+use crate::seen::redis::{Password, Redis};
+use crate::seen::{Gap, Seen, Sight};
 
 pub(super) const CHECKS: &[Check] = &[
     Check {
@@ -48,12 +48,9 @@ fn unusable(seen @ Seen { objects, .. }: &Seen) -> Faults {
     let mut up_since = 0;
     let workloads = objects.own_workloads()?.into_iter();
     for workload in workloads.filter(|workload| workload.name().contains("redis")) {
-        let statuses = objects
-            .pods_of(workload)?
-            .into_iter()
-            .flat_map(|pod| &pod.status);
-        let conditions = statuses.flat_map(|status| &status.conditions).flatten();
-        let changes = (conditions.filter(|it| it.type_ == "Ready"))
+        let pods = objects.pods_of(workload)?.into_iter();
+        let conditions = (pods.flat_map(|pod| &pod.status)).flat_map(|it| &it.conditions);
+        let changes = (conditions.flatten().filter(|it| it.type_ == "Ready"))
             .filter_map(|it| Some(it.last_transition_time.as_ref()?.0.as_second()));
         up_since = changes.fold(up_since, i64::max);
     }
@@ -67,10 +64,7 @@ fn unusable(seen @ Seen { objects, .. }: &Seen) -> Faults {
             let evidence = format!("pod {pod} cannot use {}: {cause}", redis.trim_end());
             Ok(vec![Fault::new(evidence).temporary(true)])
         }
-        _ => (logs
-            .iter()
-            .try_for_each(|log| log.as_ref()?.require_whole()))
-        .map(|()| Vec::new()),
+        _ => combine(logs.iter().map(|log| log.as_ref()?.if_whole(Vec::new()))),
     }
 }
 
@@ -87,7 +81,7 @@ fn cause(line: &str) -> Option<String> {
 fn password(seen @ Seen { objects, .. }: &Seen) -> Faults {
     let of_pods = seen.redis.as_ref().map_err(Gap::clone);
     let of_pods = of_pods.and_then(|pods| combine(pods.iter().map(password_of_pod)));
-    if of_pods.as_ref().is_ok_and(|faults| !faults.is_empty()) || objects.server()?.is_none() {
+    if of_pods.as_ref().is_ok_and(|it| !it.is_empty()) || objects.component("server")?.is_none() {
         return of_pods;
     }
     // An external Redis cannot be asked, but the server's settings for it can be read.
@@ -98,50 +92,49 @@ fn password(seen @ Seen { objects, .. }: &Seen) -> Faults {
 }
 
 fn password_of_pod(redis: &Redis) -> Faults {
-    let (pod, reply) = (redis.pod.name(), redis.reply.as_ref()?);
-    if reply.refuses_password {
-        let fault = Fault::new(format!(
-            "pod {pod} refuses the password in Argo CD's Secret"
-        ));
-        return Ok(vec![fault.remedy("Each pod reads the password at its start. Restart Redis, then the controller, the repository server and the server.")]);
-    }
-    faults((!reply.wants_password).then(|| format!("pod {pod} answers without a password")))
+    let fault = |what| Fault::new(format!("pod {} {what}", redis.pod.name()));
+    Ok(match redis.reply.as_ref()?.0 {
+        Password::Accepted => Vec::new(),
+        Password::Unwanted => vec![fault("answers without a password")],
+        Password::Refused => vec![fault("refuses the password in Argo CD's Secret").remedy(
+            "Each pod reads the password at its start. Restart Redis, then the controller, the repository server and the server.",
+        )],
+    })
 }
 
 fn master(seen: &Seen) -> Faults {
-    let pods = seen.redis.as_ref()?;
+    let mut pods = Vec::from_iter(seen.redis.as_ref()?);
     // A single Redis and a replicated one run side by side while one replaces the other.
-    let replicated = pods.iter().any(|redis| redis.replicated);
-    let (mut masters, mut replicas, mut parts) = (Vec::new(), Vec::new(), Vec::new());
-    for Redis { pod, reply, .. } in pods.iter().filter(|it| it.replicated == replicated) {
-        let name = pod.name();
-        match reply.as_ref().map(|reply| reply.is_master) {
-            Ok(Some(true)) => masters.push(name),
-            Ok(Some(false)) if replicated => replicas.push(name),
-            Ok(Some(false)) => {
-                let evidence = format!("pod {name} is a read-only replica, and there is no master");
-                let description = format!("Delete pod {name}, which empties Redis's cache");
-                let (name, uid) = (name.into(), pod.uid().into());
-                let fault = Fault::new(evidence).remedy(RECOVER);
-                parts.push(Ok(vec![
-                    fault.repair(description, Action::ReplacePod { name, uid }),
-                ]));
-            }
-            Ok(None) => parts.push(Err(Gap::unknown(format!(
-                "pod {name} did not tell its role"
-            )))),
-            Err(gap) => parts.push(Err(gap.clone())),
-        }
+    if !pods.iter().any(|redis| redis.replicated) {
+        return combine(pods.into_iter().map(single_replica));
     }
-    // A pod whose role is unknown may be the missing master.
-    let (which, what) = match masters.len() {
-        0 if replicated && parts.is_empty() => (
-            replicas,
-            "are all read-only replicas, and there is no master",
-        ),
-        2.. if replicated => (masters, "each act as the master"),
-        _ => return combine(parts),
+    pods.retain(|redis| redis.replicated);
+    let [masters, replicas] = [true, false].map(|wanted| {
+        let chosen = pods.iter().filter(|it| is_master(it).ok() == Some(wanted));
+        Vec::from_iter(chosen.map(|redis| redis.pod.name()))
+    });
+    let evidence = if masters.len() > 1 {
+        format!("pods {} each act as the master", masters.join(", "))
+    } else if replicas.len() == pods.len() {
+        let names = replicas.join(", ");
+        format!("pods {names} are all read-only replicas, and there is no master")
+    } else {
+        // A pod whose role is unknown may be the only master, or a second one.
+        return combine(pods.iter().map(|it| is_master(it).map(|_| Vec::new())));
     };
-    let fault = Fault::new(format!("pods {} {what}", which.join(", ")));
-    Ok(vec![fault.temporary(true)])
+    Ok(vec![Fault::new(evidence).temporary(true)])
+}
+
+fn single_replica(redis: &Redis) -> Faults {
+    let (name, uid) = (redis.pod.name().to_owned(), redis.pod.uid().into());
+    let evidence = format!("pod {name} is a read-only replica, and there is no master");
+    let description = format!("Delete pod {name}, which empties Redis's cache");
+    let fault = Fault::new(evidence).remedy(RECOVER);
+    let fault = fault.repair(description, Action::ReplacePod { name, uid });
+    Ok(Vec::from_iter((!is_master(redis)?).then_some(fault)))
+}
+
+fn is_master(Redis { pod, reply, .. }: &Redis) -> Sight<bool> {
+    let untold = Gap::unknown(format!("pod {} did not tell its role", pod.name()));
+    Ok(reply.as_ref()?.1.as_ref().ok_or(untold)? == "master")
 }

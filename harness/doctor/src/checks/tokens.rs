@@ -1,12 +1,14 @@
 //! Tokens that Argo CD refuses, or soon will. `recover` lists none again: it may have been revoked.
 
+use std::iter::repeat;
+
 use argocd_stack_cluster::{Error, Listing, account};
 use argocd_stack_contract::names::{SECRET, SETTINGS};
-use argocd_stack_contract::tokens::ledger;
+use argocd_stack_contract::tokens::{Registered, ledger};
 use argocd_stack_token::{Entry, Rejection, format_time};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use k8s_openapi::api::core::v1::Secret;
-use serde::Deserialize;
+use serde_json::Value;
 
 use crate::check::{Check, Fault, Faults, Needs, combine, faults};
 use crate::report::Severity;
@@ -33,90 +35,43 @@ pub(super) const CHECKS: &[Check] = &[
 ];
 
 const NOTICE_SECONDS: i64 = 7 * 86_400;
-const RENEW: &str =
-    "Apply, which renews it within token_renew_before of its end, and hand out the new one.";
 
-/// Where a token in a module's ledger comes from.
-#[derive(Clone, Copy, PartialEq)]
-enum Origin {
-    /// The user gave it to the module.
-    Given,
-    /// The module issued it, and will renew it.
-    Issued,
-    /// The module has issued its successor, and lets it run out.
-    Renewed,
+fn secret(seen: &Seen) -> Sight<&Secret> {
+    let secret = seen.objects.secret(SECRET)?;
+    secret.ok_or(Gap::unknown("there is no Secret argocd-secret"))
 }
 
-/// The token lists and the ledgers in `argocd-secret`.
-struct Tokens<'a> {
-    secret: &'a Secret,
-    listed: Vec<(String, Entry)>,
-    /// The account, the id and the origin of each token in the ledgers.
-    registered: Vec<(String, String, Origin)>,
-    /// A gap for each list or ledger that cannot be parsed.
-    unreadable: Vec<Faults>,
-}
-
-impl<'a> Tokens<'a> {
-    fn read(seen: &'a Seen) -> Sight<Self> {
-        let secret = seen.objects.secret(SECRET)?;
-        let secret = secret.ok_or(Gap::unknown("there is no Secret argocd-secret"))?;
-        let Listing { tokens, broken } = Listing::of(secret, None);
-        let ledgers = ["bootstrap", "final"].map(|module| ledger(secret, module));
-        let mut registered = Vec::new();
-        for (account, tokens) in ledgers.iter().flatten().flatten() {
-            let issued = tokens.iter().filter(|token| token.generation.is_some());
-            let newest = issued.map(|token| token.entry.iat).max();
-            for token in tokens {
-                let origin = match token.generation {
-                    None => Origin::Given,
-                    Some(_) if Some(token.entry.iat) == newest => Origin::Issued,
-                    Some(_) => Origin::Renewed,
-                };
-                registered.push((account.clone(), token.entry.id.clone(), origin));
-            }
-        }
-        let keys = ledgers.into_iter().filter_map(Result::err);
-        let reasons = keys.map(|key| format!("{key} in argocd-secret cannot be parsed"));
-        let reasons = reasons.chain(broken.iter().map(Error::to_string));
-        Ok(Self {
-            secret,
-            listed: tokens,
-            registered,
-            unreadable: reasons.map(|why| Err(Gap::unknown(why))).collect(),
-        })
-    }
-
-    fn origin(&self, id: &str) -> Option<Origin> {
-        let mut registered = self.registered.iter();
-        registered.find_map(|(_, other, origin)| (other == id).then_some(*origin))
-    }
+/// The tokens in both modules' ledgers, each after its account.
+fn registered(secret: &Secret) -> Sight<Vec<(String, Registered)>> {
+    let unreadable = |key| Gap::unknown(format!("{key} in argocd-secret cannot be parsed"));
+    let [first, second] = ["bootstrap", "final"].map(|it| ledger(secret, it).map_err(unreadable));
+    let accounts = first?.into_iter().chain(second?);
+    let tokens = accounts.flat_map(|(account, tokens)| repeat(account).zip(tokens));
+    Ok(tokens.collect())
 }
 
 fn unlisted(seen: &Seen) -> Faults {
-    let tokens = Tokens::read(seen)?;
-    let settings = seen
-        .objects
-        .config_map(SETTINGS)?
-        .cloned()
-        .unwrap_or_default();
-    let (mut parts, mut refused, mut held) = (Vec::new(), Vec::new(), Vec::new());
-    match seen.directory.as_ref().map(|directory| &directory.state) {
-        Some(Ok(state)) => held = possible_tokens(state),
-        Some(Err(gap)) => parts.push(Err(gap.clone())),
-        None => {}
-    }
-    held.extend(seen.tokens.iter().map(|(at, it)| (at.clone(), it.trim())));
-    for (place, token) in held {
+    let secret = secret(seen)?;
+    let settings = seen.objects.config_map(SETTINGS)?;
+    let settings = settings.ok_or_else(Gap::default)?;
+    let (listed, ledger) = (Listing::of(secret, None).tokens, registered(secret));
+    let state = seen.directory.iter().map(|directory| &directory.state);
+    let gaps = (state.clone().filter_map(|it| it.as_ref().err())).chain(ledger.as_ref().err());
+    let mut parts = Vec::from_iter(gaps.map(|gap| Err(gap.clone())));
+    let (ledger, mut refused) = (ledger.unwrap_or_default(), Vec::new());
+
+    let given = seen.tokens.iter().map(|(at, it)| (at.clone(), it.trim()));
+    for (place, token) in state.flatten().flat_map(possible_tokens).chain(given) {
         let Some(id) = id_of(token) else { continue };
-        let is_listed = tokens.listed.iter().any(|(_, entry)| entry.id == id);
-        match account::verify(&settings, tokens.secret, token) {
+        let is_listed = listed.iter().any(|(_, entry)| entry.id == id);
+        let will_be_renewed = (ledger.iter())
+            .any(|(_, it)| it.entry.id == id && it.generation.is_some() && !it.is_renewed);
+        match account::verify(settings, secret, token) {
             Ok(_) => {}
             // A token of another Argo CD has neither this key's signature nor a place on a list.
             Err(Error::Rejected(Rejection::Signature)) if !is_listed => {}
             // `token-expiring` reports this one, with its own remedy.
-            Err(Error::Rejected(Rejection::Expired(_)))
-                if is_listed && tokens.origin(&id) == Some(Origin::Issued) => {}
+            Err(Error::Rejected(Rejection::Expired(_))) if is_listed && will_be_renewed => {}
             Err(why @ (Error::BrokenSetting(_) | Error::BrokenList(_) | Error::NoSigningKey)) => {
                 parts.push(Err(Gap::unknown(why.to_string())));
             }
@@ -127,54 +82,47 @@ fn unlisted(seen: &Seen) -> Faults {
             }
         }
     }
-    for (account, id, origin) in &tokens.registered {
-        let is_listed = (tokens.listed.iter()).any(|(owner, it)| owner == account && it.id == *id);
-        if !is_listed && *origin != Origin::Renewed && !refused.contains(id) {
+    for (account, token) in &ledger {
+        let id = &token.entry.id;
+        let is_listed = (listed.iter()).any(|(owner, it)| owner == account && it.id == *id);
+        if !is_listed && !token.is_renewed && !refused.contains(id) {
             parts.push(faults([format!(
                 "Terraform registered token {id:?}, but account {account:?} does not list it"
             )]));
         }
     }
-    combine(parts.into_iter().chain(tokens.unreadable))
+    combine(parts)
 }
 
 /// The id of an account's API token. Other text, sessions and projects' tokens have none.
 fn id_of(token: &str) -> Option<String> {
-    #[derive(Deserialize)]
-    struct Claims {
-        iss: String,
-        sub: String,
-        #[serde(default)]
-        jti: String,
-    }
     let payload = BASE64_URL_SAFE_NO_PAD.decode(token.split('.').nth(1)?);
-    let Claims { iss, sub, jti } = serde_json::from_slice(&payload.ok()?).ok()?;
-    (iss == "argocd" && !sub.trim_end_matches(":apiKey").contains(':')).then_some(jti)
+    let claims: Value = serde_json::from_slice(&payload.ok()?).ok()?;
+    let [iss, sub, jti] = ["iss", "sub", "jti"].map(|it| claims[it].as_str().unwrap_or_default());
+    (iss == "argocd" && !sub.trim_end_matches(":apiKey").contains(':')).then(|| jti.into())
 }
 
 fn expiring(seen: &Seen) -> Faults {
-    let tokens = Tokens::read(seen)?;
-    let faults = tokens
-        .listed
-        .iter()
-        .filter_map(|(account, Entry { id, iat, exp })| {
-            let (exp, time) = ((*exp)?, format_time((*exp)?));
-            let left = exp.saturating_sub(seen.now);
-            let verb = if left > 0 { "expires" } else { "expired" };
-            let fault = Fault::new(format!(
-                "token {id:?} of account {account:?} {verb} at {time}"
-            ));
-            let has_successor = tokens.listed.iter().any(|(owner, other)| {
-                owner == account && other.iat > *iat && other.exp.is_none_or(|other| other > exp)
-            });
-            match tokens.origin(id) {
-                Some(Origin::Renewed) => None,
-                // By default, an apply renews a token in the last third of its life.
-                Some(Origin::Issued) => (left < NOTICE_SECONDS.min(exp.saturating_sub(*iat) / 3))
-                    .then(|| fault.remedy(RENEW)),
-                _ => ((1..NOTICE_SECONDS).contains(&left) && !has_successor).then_some(fault),
-            }
+    let secret = secret(seen)?;
+    let (Listing { tokens, broken }, ledger) = (Listing::of(secret, None), registered(secret)?);
+    let mut faults = Vec::new();
+    for (account, Entry { id, iat, exp }) in &tokens {
+        let Some(exp) = *exp else { continue };
+        let (left, time) = (exp.saturating_sub(seen.now), format_time(exp));
+        let verb = if left > 0 { "expires" } else { "expired" };
+        let evidence = format!("token {id:?} of account {account:?} {verb} at {time}");
+        let has_successor = tokens.iter().any(|(owner, other)| {
+            owner == account && other.iat > *iat && other.exp.is_none_or(|other| other > exp)
         });
-    let faults = Ok(faults.collect());
-    combine([faults].into_iter().chain(tokens.unreadable))
+        let issued = (ledger.iter()).find(|(_, it)| it.entry.id == *id && it.generation.is_some());
+        // By default, an apply renews the module's own token in the last third of its life.
+        let is_due = left < NOTICE_SECONDS.min(exp.saturating_sub(*iat) / 3);
+        if issued.is_some_and(|(_, token)| is_due && !token.is_renewed) {
+            faults.push(Fault::new(evidence).remedy("Apply, which renews it within token_renew_before of its end, and hand out the new one."));
+        } else if issued.is_none() && (1..NOTICE_SECONDS).contains(&left) && !has_successor {
+            faults.push(Fault::new(evidence));
+        }
+    }
+    let gaps = broken.iter().map(|why| Err(Gap::unknown(why.to_string())));
+    combine(gaps.chain([Ok(faults)]))
 }

@@ -36,8 +36,8 @@ struct Floors {
 fn vulnerable(seen: &Seen) -> Faults {
     let mut images = Vec::new();
     for component in COMPONENTS {
-        let workload = seen.objects.component(component)?;
-        images.extend(workload.and_then(|it| it.template.containers.first()?.image.as_deref()));
+        let container = seen.objects.container(component)?;
+        images.extend(container.and_then(|it| it.image.as_deref()));
     }
     if images.is_empty() {
         return Err(Gap::unknown("Argo CD has no workload"));

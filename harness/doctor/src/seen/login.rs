@@ -3,6 +3,7 @@
 //! A stale server looks healthy from outside, so it is given a code and a token that cannot be
 //! valid. Its reasons for refusing them show what it believes about the issuer. Nothing is stored.
 
+use std::iter::zip;
 use std::time::Duration;
 
 use argocd_stack_cluster::Cluster;
@@ -18,7 +19,7 @@ use super::objects::Objects;
 use super::probe::Log;
 use super::settings::Sso;
 use super::tunnel::{Answer, Tunnel, send};
-use super::workload::{is_ready, named_port};
+use super::workload::named_port;
 
 /// Stands in the made-up code and token, so that readers of the logs can tell who sent them.
 const SENDER: &str = "argocd-stack-doctor";
@@ -41,19 +42,14 @@ pub async fn probe(cluster: &Sight<Cluster>, objects: &Objects) -> Sight<Vec<Ser
     let Some(sso) = objects.sso()? else {
         return Ok(Vec::new());
     };
-    let (Some(workload), Some(container)) = (objects.component("server")?, objects.server()?)
-    else {
-        return Err(Gap::unknown("there is no server"));
-    };
-    let mut pods = objects.pods_of(workload)?;
-    pods.retain(|pod| is_ready(pod));
+    let (cluster, pods) = (cluster.as_ref()?, objects.ready_pods("server")?);
     if pods.is_empty() {
         return Err(Gap::unknown("no server pod is ready"));
     }
-    let (cluster, port) = (cluster.as_ref()?, named_port(container, "server"));
     let root = objects.server_option("--rootpath", "ARGOCD_SERVER_ROOTPATH")?;
-    let logins = join_all(pods.iter().map(async |pod| {
-        let tunnel = Tunnel::open(cluster, pod.name(), port.unwrap_or(8080), root).await?;
+    let logins = join_all(pods.iter().map(async |(pod, container)| {
+        let port = named_port(container, "server").unwrap_or(8080);
+        let tunnel = Tunnel::open(cluster, pod.name(), port, root).await?;
         match send(tunnel.get("auth/login")).await {
             Ok(answer) => Ok((tunnel, Some(answer))),
             Err(error) if error.is_timeout() && tunnel.clock_lead.is_some() => Ok((tunnel, None)),
@@ -63,7 +59,7 @@ pub async fn probe(cluster: &Sight<Cluster>, objects: &Objects) -> Sight<Vec<Ser
     .await;
     let started = (logins.iter().flatten()).find_map(|(_, login)| started_login(login.as_ref()?));
 
-    let servers = pods.iter().zip(logins).map(async |(pod, login)| {
+    let servers = zip(&pods, logins).map(async |((pod, container), login)| {
         let gap = |what| match &login {
             Ok(_) => Gap::unknown(format!("pod {} {what}", pod.name())),
             Err(gap) => gap.clone(),

@@ -47,12 +47,12 @@ impl Log {
         Ok(Self { pod, lines })
     }
 
-    /// Fails if earlier lines were left out, so that the absence of a line proves nothing.
-    pub fn require_whole(&self) -> Sight<()> {
-        let why = format!("pod {} logs too much to read it all", self.pod);
+    /// Gives a conclusion that rests on the absence of a line, unless earlier lines were left out.
+    pub fn if_whole<T>(&self, conclusion: T) -> Sight<T> {
+        let gap = Gap::unknown(format!("pod {} logs too much to read it all", self.pod));
         (self.lines.len() < MOST_LINES)
-            .then_some(())
-            .ok_or(Gap::unknown(why))
+            .then_some(conclusion)
+            .ok_or(gap)
     }
 }
 

@@ -7,12 +7,13 @@ use argocd_stack_cluster::Cluster;
 use argocd_stack_contract::object::Object;
 use futures::future::join_all;
 use k8s_openapi::api::core::v1::Pod;
-use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::time::timeout;
 
 use super::gap::{Gap, Sight};
 use super::objects::Objects;
 use super::probe::{Log, connect};
-use super::workload::{container_statuses, is_ready, named_port};
+use super::workload::{container_statuses, named_port};
 
 const PATIENCE: Duration = Duration::from_secs(3);
 /// The controller uses Redis every 10 to 20 seconds, and the server repeats a failed request
@@ -26,16 +27,18 @@ pub struct Redis {
     pub reply: Sight<Reply>,
 }
 
-pub struct Reply {
-    pub wants_password: bool,
-    pub refuses_password: bool,
-    pub is_master: Option<bool>,
+/// How a Redis takes Argo CD's password, and its role if it told one: `master` or `slave`.
+type Reply = (Password, Option<String>);
+
+pub enum Password {
+    Unwanted,
+    Refused,
+    Accepted,
 }
 
 /// Asks each running Redis whether it wants a password, and what its role is.
 pub async fn probe(cluster: &Sight<Cluster>, objects: &Objects) -> Sight<Vec<Redis>> {
-    let mut probes = Vec::new();
-    let mut has_redis = false;
+    let (mut probes, mut has_redis) = (Vec::new(), false);
     for workload in objects.own_workloads()? {
         let mut containers = workload.template.containers.iter();
         let Some(container) = containers.find(|it| it.name == "redis") else {
@@ -60,26 +63,14 @@ pub async fn probe(cluster: &Sight<Cluster>, objects: &Objects) -> Sight<Vec<Red
 
 /// The recent log of each ready pod of the controller and the server.
 pub async fn client_logs(cluster: &Sight<Cluster>, objects: &Objects) -> Sight<Vec<Sight<Log>>> {
-    let (cluster, mut reads) = (cluster.as_ref()?, Vec::new());
-    let controller = objects.component("application-controller")?;
-    let containers = [
-        controller.and_then(|it| it.template.containers.first()),
-        objects.server()?,
-    ];
-    for client in [controller, objects.component("server")?]
-        .into_iter()
-        .zip(containers)
-    {
-        if let (Some(workload), Some(container)) = client {
-            let pods = objects.pods_of(workload)?.into_iter();
-            let read = |pod| Log::read(cluster, pod, container, Some(RECENT_SECONDS));
-            reads.extend(pods.filter(|pod| is_ready(pod)).map(read));
-        }
-    }
-    if reads.is_empty() {
+    let cluster = cluster.as_ref()?;
+    let mut pods = objects.ready_pods("application-controller")?;
+    pods.extend(objects.ready_pods("server")?);
+    if pods.is_empty() {
         return Err(Gap::unknown("no controller or server pod is ready"));
     }
-    Ok(join_all(reads).await)
+    let read = |(pod, container)| Log::read(cluster, pod, container, Some(RECENT_SECONDS));
+    Ok(join_all(pods.into_iter().map(read)).await)
 }
 
 fn runs_redis(pod: &&Pod) -> bool {
@@ -98,39 +89,25 @@ async fn ask(cluster: &Sight<Cluster>, objects: &Objects, pod: &str, port: u16) 
     let mut stream = BufReader::new(connect(cluster.as_ref()?, pod, port).await?);
     // Sends a command, and gives the line of its reply that has this number.
     let mut call = async |words: &[&str], line| {
-        let reply = tokio::time::timeout(PATIENCE, exchange(&mut stream, words, line)).await;
-        let silent = Gap::unknown(format!("pod {pod} does not answer as Redis does"));
-        reply.ok().flatten().ok_or(silent)
+        let parts = words.iter().map(|it| format!("${}\r\n{it}\r\n", it.len()));
+        let command = format!("*{}\r\n{}", words.len(), String::from_iter(parts));
+        stream.write_all(command.as_bytes()).await.ok()?;
+        let (mut lines, mut text) = ((&mut stream).lines(), None);
+        for _ in 0..line {
+            text = timeout(PATIENCE, lines.next_line()).await.ok()?.ok()?;
+        }
+        text
     };
-    let ping = call(&["PING"], 1).await?;
+    let silent = Gap::unknown(format!("pod {pod} does not answer as Redis does"));
+    let ping = call(&["PING"], 1).await.ok_or(&silent)?;
     let wants_password = ping.starts_with("-NOAUTH");
-    let refuses_password = wants_password && call(&login, 1).await? != "+OK";
-    let role = match refuses_password {
-        true => None,
-        false => call(&["ROLE"], 3).await.ok(),
-    };
-    let role = role.filter(|role| role == "master" || role == "slave");
-    if !wants_password && ping != "+PONG" && role.is_none() {
-        return Err(Gap::unknown(format!("pod {pod} answers PING with {ping}")));
+    if wants_password && call(&login, 1).await.ok_or(silent)? != "+OK" {
+        return Ok((Password::Refused, None));
     }
-    Ok(Reply {
-        wants_password,
-        refuses_password,
-        is_master: role.map(|role| role == "master"),
-    })
-}
-
-async fn exchange(
-    stream: &mut BufReader<impl AsyncRead + AsyncWrite + Unpin>,
-    words: &[&str],
-    line: usize,
-) -> Option<String> {
-    let parts = words.iter().map(|it| format!("${}\r\n{it}\r\n", it.len()));
-    let command = format!("*{}\r\n{}", words.len(), String::from_iter(parts));
-    stream.write_all(command.as_bytes()).await.ok()?;
-    let mut lines = stream.lines();
-    for _ in 1..line {
-        lines.next_line().await.ok()??;
+    let role = (call(&["ROLE"], 3).await).filter(|role| role == "master" || role == "slave");
+    match wants_password {
+        true => Ok((Password::Accepted, role)),
+        false if ping == "+PONG" || role.is_some() => Ok((Password::Unwanted, role)),
+        false => Err(Gap::unknown(format!("pod {pod} answers PING with {ping}"))),
     }
-    lines.next_line().await.ok()?
 }

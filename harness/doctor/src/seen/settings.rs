@@ -3,11 +3,12 @@
 use argocd_stack_contract::names::{PART_OF_LABEL, SECRET, SETTINGS};
 use argocd_stack_contract::object::{Data, Object};
 use argocd_stack_contract::text::yaml;
-use k8s_openapi::api::core::v1::Container;
+use k8s_openapi::api::core::v1::{Container, Pod};
 use serde_json::Value;
 
 use super::gap::Sight;
 use super::objects::Objects;
+use super::workload::is_ready;
 
 /// Where users log in.
 pub struct Sso {
@@ -65,17 +66,25 @@ impl Objects {
         })
     }
 
-    /// The container that runs the API server. A mesh may have put its proxy first.
-    pub fn server(&self) -> Sight<Option<&Container>> {
-        let workload = self.component("server")?;
-        let containers = workload.map_or(&[][..], |it| &it.template.containers);
-        let is_server = |it: &&Container| matches!(&*it.name, "server" | "argocd-server");
-        Ok(containers.iter().find(is_server).or(containers.first()))
+    /// The container that runs a component such as `server`. A mesh may have put its proxy first.
+    pub fn container(&self, component: &str) -> Sight<Option<&Container>> {
+        let all = (self.component(component)?).map_or(&[][..], |it| &it.template.containers);
+        let is_named = |it: &&Container| it.name.trim_start_matches("argocd-") == component;
+        Ok(all.iter().find(is_named).or(all.first()))
+    }
+
+    /// Each ready pod of a component, with the container that runs it.
+    pub fn ready_pods(&self, component: &str) -> Sight<Vec<(&Pod, &Container)>> {
+        let pods = self.component(component)?.map(|it| self.pods_of(it));
+        let ready = (pods.transpose()?.into_iter().flatten()).filter(|pod| is_ready(pod));
+        Ok(ready
+            .zip(self.container(component)?.into_iter().cycle())
+            .collect())
     }
 
     /// A variable of the server, as a pod that started now would get it.
     pub fn server_variable(&self, name: &str) -> Sight<Option<&str>> {
-        let server = self.server()?.into_iter();
+        let server = self.container("server")?.into_iter();
         let map_value = |map, key| self.config_map(map).map(|map| map?.text(key));
         let mut variables = server.clone().flat_map(|it| &it.env).flatten();
         if let Some(variable) = variables.rfind(|variable| variable.name == name) {
@@ -97,8 +106,8 @@ impl Objects {
 
     /// An option of the server, from its flag or else its variable. A bare flag reads as `true`.
     pub fn server_option(&self, flag: &str, variable: &str) -> Sight<&str> {
-        let lists = (self.server()?.into_iter()).flat_map(|it| [&it.command, &it.args]);
-        let mut words = lists.flatten().flatten();
+        let lists = self.container("server")?.map(|it| [&it.command, &it.args]);
+        let mut words = lists.into_iter().flatten().flatten().flatten();
         while let Some(word) = words.next() {
             match word.split_once('=') {
                 Some((name, value)) if name == flag => return Ok(value),

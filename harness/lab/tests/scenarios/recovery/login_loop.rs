@@ -50,7 +50,7 @@ async fn provoke(stack: &Stack, sso: &Sso) -> Result<()> {
         )
     };
 
-    // Given a server that started without OIDC. No user need have met the loop yet
+    // Given a server that started without OIDC, and no user who has met the loop yet
     configure(json!({}))?;
     assert_finds(stack, &[("server-stale", "TLS trust")]).await?;
     assert_login_loops(stack, sso).await?;

@@ -138,7 +138,8 @@ pub fn assert_nothing_to_recover(stack: &Stack) -> Result<()> {
 
 /// The state that devops-stack-module-argocd leaves when the handover cuts its connection.
 /// Its provider is not in the lab, and untainting needs none.
-pub fn old_modules_state() -> Result<TempDir> {
+pub fn old_modules_state(stack: &Stack) -> Result<TempDir> {
+    let key = stack.kube.secret("argocd-secret", "server.secretkey")?;
     let state = json!({ "version": 4, "serial": 7, "lineage": "old", "resources": [{
         "module": "module.argocd",
         "mode": "managed",
@@ -146,6 +147,13 @@ pub fn old_modules_state() -> Result<TempDir> {
         "name": "this",
         "provider": "provider[\"registry.terraform.io/argoproj-labs/argocd\"]",
         "instances": [{ "status": "tainted", "schema_version": 4, "attributes": { "id": "argocd:argocd" } }],
+    }, {
+        "module": "module.argocd_bootstrap",
+        "mode": "managed",
+        "type": "random_password",
+        "name": "argocd_server_secretkey",
+        "provider": "provider[\"registry.terraform.io/hashicorp/random\"]",
+        "instances": [{ "schema_version": 3, "attributes": { "result": key } }],
     }] });
     let directory = tempfile::tempdir()?;
     std::fs::write(

@@ -160,7 +160,7 @@ async fn broken_workloads_are_cured(stack: &Stack) -> Result<()> {
     .await?;
 
     // The Application's status still says Healthy, and is not believed
-    let old = clinic::old_modules_state()?;
+    let old = clinic::old_modules_state(stack)?;
     let ran = clinic::run(stack, old.path(), &["doctor"])?;
     ensure!(
         ran.out.contains("not safe to untaint") && !ran.out.contains("Untaint"),

@@ -21,7 +21,7 @@ pub async fn an_apply_killed_at_any_point_can_be_finished(stack: &mut Stack) -> 
 
     // Killed before the install, with a backend that had not saved yet
     kill_when(stack, || stack.kube.exists("secret/argocd-redis")).await?;
-    fs::remove_file(&state)?;
+    fs::write(&state, "")?;
     recover(stack, &["kubernetes_namespace_v1.this[0]", "lock.info"])?;
 
     // Killed in the first install, which Helm then refuses to repeat
@@ -44,7 +44,7 @@ pub async fn an_apply_killed_at_any_point_can_be_finished(stack: &mut Stack) -> 
         code == 1 && printed.contains("run `argocd-stack recover`"),
         "{printed}"
     );
-    recover(stack, &["Helm release argocd."])?;
+    recover(stack, &["revision 1 of Helm release argocd"])?;
 
     // A first install that times out needs no repair
     let nowhere = json!({ "server": { "nodeSelector": { "no": "node" } } });
@@ -72,7 +72,7 @@ pub async fn an_apply_killed_at_any_point_can_be_finished(stack: &mut Stack) -> 
     let token = mint
         .args(["token", "mint", "--account=pipeline", "--yes"])
         .succeed()?;
-    fs::remove_file(&state)?;
+    fs::write(&state, "")?;
     recover(
         stack,
         &["helm_release.bootstrap", "argocd_server_secretkey"],

@@ -138,7 +138,8 @@ impl<'a> Repairer<'a> {
 
     /// Reads the cluster and the directory, and keeps the target if they match.
     async fn gather(&self, progress: &dyn Fn(&str)) -> Seen {
-        let seen = self.doctor.gather(progress).await;
+        // The future is too large for the stack of a caller's thread.
+        let seen = Box::pin(self.doctor.gather(progress)).await;
         let target = match &seen.directory {
             Some(directory) => directory.target.clone().ok().and_then(Result::ok),
             None => self

@@ -83,7 +83,11 @@ async fn taint_and_recover(stack: &mut Stack) -> Result<()> {
     assert_state_was_saved(&directory, &ran.out, 3)?;
 
     // When the taint by hand is taken back, and the Deployment has started
-    stack.terraform.command().args(["untaint", HANDOVER]).succeed()?;
+    stack
+        .terraform
+        .command()
+        .args(["untaint", HANDOVER])
+        .succeed()?;
     stack.kube.run(&["create", "configmap", "slow"])?;
     stack
         .kube

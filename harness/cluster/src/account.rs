@@ -112,7 +112,7 @@ fn read_accounts<'a>(
     Ok(accounts)
 }
 
-pub(crate) fn signing_key(secret: &Secret) -> Result<SigningKey> {
+pub fn signing_key(secret: &Secret) -> Result<SigningKey> {
     let bytes = secret.bytes(SIGNING_KEY).unwrap_or_default();
     SigningKey::new(bytes).map_err(|_| Error::NoSigningKey)
 }

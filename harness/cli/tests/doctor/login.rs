@@ -244,3 +244,43 @@ fn recover_does_not_restart_a_server_that_would_make_up_a_key_or_exit() {
         assert!(ran.code == 1 && ran.out.contains(remedy), "{}", ran.out);
     }
 }
+
+#[test]
+fn the_restart_is_refused_if_the_key_went_after_the_examination() {
+    let api = healthy_install();
+    make_stale(&api);
+    // The logs are read after the Secrets.
+    api.on_request(|api, request| {
+        if request.subresource == "log" {
+            api.change(
+                "secrets/argocd-secret",
+                json!({ "data": { "server.secretkey": null } }),
+            );
+        }
+    });
+
+    let ran = Folder::leading_to(&api).run("recover --yes --timeout=2s");
+
+    assert_eq!(api.attempted_writes(), []);
+    assert!(
+        ran.code == 1 && ran.err.contains("has no server.secretkey"),
+        "{}",
+        ran.err
+    );
+}
+
+#[test]
+fn strict_passes_on_a_healthy_install_also_where_checks_do_not_apply() {
+    let api = healthy_install();
+    let assert_passes = || {
+        let ran = Folder::leading_to(&api).run("doctor --strict");
+        assert_eq!(ran.code, 0, "{}{}", ran.out, ran.err);
+    };
+    assert_passes();
+    api.change(
+        "configmaps/argocd-cm",
+        json!({ "data": { "oidc.config": null } }),
+    );
+    api.remove("deployments/argocd-redis");
+    assert_passes();
+}

@@ -1,7 +1,8 @@
 //! Causes of a login loop that show in how the server's pods behave.
 
-use argocd_stack_contract::names::{SECRET, SETTINGS, SIGNING_KEY};
-use argocd_stack_contract::object::{Data, Object};
+use argocd_stack_cluster::account::signing_key;
+use argocd_stack_contract::names::{SECRET, SETTINGS};
+use argocd_stack_contract::object::Object;
 
 use super::rbac;
 use crate::action::Action;
@@ -110,10 +111,9 @@ fn stale(Seen { objects, .. }: &Seen, server: &Server) -> Faults {
 /// A fault with the restart of the server as its repair, unless a new process would do harm.
 fn cured_by_restart(objects: &Objects, evidence: String) -> Faults {
     let fault = Fault::new(evidence);
-    let key = objects.secret(SECRET).map(|it| it?.bytes(SIGNING_KEY));
-    let first = match key {
+    let first = match objects.secret(SECRET) {
         Err(_) => "Get access to argocd-secret first, to see that it has the signing key.",
-        Ok(None | Some([])) => {
+        Ok(secret) if secret.is_none_or(|it| signing_key(it).is_err()) => {
             "Apply first: a server that starts without the signing key makes one up, which voids every token."
         }
         _ if !rbac::fatal_faults(objects)?.is_empty() => {
@@ -121,10 +121,9 @@ fn cured_by_restart(objects: &Objects, evidence: String) -> Faults {
         }
         _ => {
             let name = objects.component("server")?.map_or("", Object::name);
-            let description = format!("Restart Deployment {name}");
-            return Ok(vec![
-                fault.repair(description, Action::Restart(name.into())),
-            ]);
+            let restart = Action::Restart(name.into());
+            let fault = fault.repair(format!("Restart Deployment {name}"), restart);
+            return Ok(vec![fault]);
         }
     };
     let remedy = format!("{first} Then run `argocd-stack recover`.");

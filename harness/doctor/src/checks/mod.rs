@@ -14,7 +14,6 @@ mod releases;
 mod remedies;
 mod soundness;
 mod state;
-mod tokens;
 mod unrecorded;
 mod version;
 mod workloads;
@@ -34,7 +33,6 @@ pub(super) const ALL: &[&[Check]] = &[
     references::CHECKS,
     rbac::CHECKS,
     accounts::CHECKS,
-    tokens::CHECKS,
     exposure::CHECKS,
     version::CHECKS,
     state::CHECKS,

@@ -36,9 +36,8 @@ fn in_settings(objects: &Objects) -> Faults {
 
 fn in_webhooks(objects: &Objects) -> Faults {
     let texts = objects.secret(SECRET)?.into_iter().flat_map(Data::texts);
-    let references = texts.filter(|(key, text)| {
-        key.starts_with("webhook.") && is_reference(text) && text.contains(':')
-    });
+    let webhooks = texts.filter(|(key, _)| key.starts_with("webhook."));
+    let references = webhooks.filter(|(_, text)| is_reference(text) && text.contains(':'));
     combine(references.map(|(key, text)| dangling(objects, key, text)))
 }
 

@@ -3,7 +3,9 @@
 use std::time::{Duration, Instant};
 
 use argocd_stack_cluster::Kind;
+use argocd_stack_cluster::account::signing_key;
 use argocd_stack_contract::application::{AppProject, Application};
+use argocd_stack_contract::names::SECRET;
 use argocd_stack_contract::names::{APPLICATION, PARAMETERS};
 use argocd_stack_contract::object::Object;
 use argocd_stack_token::{format_time, now};
@@ -48,6 +50,8 @@ impl Repairer<'_> {
 
     /// A rolling restart. It waits until the old pods are gone, since they answer until then.
     pub(super) async fn restart(&self, name: &str) -> Outcome {
+        // The key may have gone since the examination, and a new server would make one up.
+        signing_key(&self.read(SECRET).await?)?;
         let annotations = json!({ "kubectl.kubernetes.io/restartedAt": format_time(now()) });
         let patch =
             json!({ "spec": { "template": { "metadata": { "annotations": annotations } } } });

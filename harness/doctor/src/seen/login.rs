@@ -72,7 +72,7 @@ pub async fn probe(cluster: &Sight<Cluster>, objects: &Objects) -> Sight<Vec<Ser
             }
             let request = tunnel.get("api/v1/session/userinfo");
             let answer = send(request.bearer_auth(unsigned_token(&sso))).await;
-            asked_at = answer.ok().and(login.date());
+            asked_at = answer.ok().and(login.date);
         }
         let mut tries = 1;
         let (log, refusal) = loop {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use argocd_stack_cluster::Cluster;
 use k8s_openapi::jiff::fmt::rfc2822;
-use reqwest::header::{DATE, HeaderMap};
+use reqwest::header::{DATE, HeaderMap, HeaderValue};
 use reqwest::{Client, RequestBuilder, redirect};
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
@@ -18,18 +18,15 @@ pub struct Answer {
     pub status: u16,
     pub headers: HeaderMap,
     pub body: String,
-}
-
-impl Answer {
-    pub fn date(&self) -> Option<i64> {
-        let date = rfc2822::parse(self.headers.get(DATE)?.to_str().ok()?).ok()?;
-        Some(date.timestamp().as_second())
-    }
+    /// The time by the server's clock.
+    pub date: Option<i64>,
 }
 
 pub async fn send(request: RequestBuilder) -> reqwest::Result<Answer> {
     let response = request.send().await?;
+    let parse = |date: &HeaderValue| rfc2822::parse(date.to_str().ok()?).ok();
     Ok(Answer {
+        date: (response.headers().get(DATE).and_then(parse)).map(|it| it.timestamp().as_second()),
         status: response.status().as_u16(),
         headers: response.headers().clone(),
         body: response.text().await?,
@@ -75,7 +72,7 @@ impl Tunnel {
         let place = format!("{address}/{}", root.trim_matches('/'));
         let place = place.trim_end_matches('/');
         let plain = send(http.get(format!("http://{place}/healthz"))).await.ok();
-        let date = plain.as_ref().and_then(Answer::date);
+        let date = plain.as_ref().and_then(|answer| answer.date);
         let wants_tls = plain.is_none_or(|answer| answer.status == 307);
         Ok(Self {
             http,

@@ -1,10 +1,13 @@
 //! Which environments a run concerns.
 
-use std::path::{Path, PathBuf};
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
-use super::config::{Config, ConfigError, Environment};
-use super::paths::{is_by_product, normalise};
-use super::{file, git};
+use crate::config::{Config, ConfigError};
+use crate::environment::Environment;
+use crate::paths::{is_by_product, normalise};
+use crate::{file, git};
 
 /// The default selects every environment.
 #[derive(Clone, Debug, Default)]
@@ -17,12 +20,6 @@ pub struct Filter {
     pub single_environment: bool,
 }
 
-struct Changes {
-    files: Vec<PathBuf>,
-    /// As they were, if the config file has changed.
-    earlier: Option<Vec<Environment>>,
-}
-
 impl Config {
     pub fn select(&self, filter: &Filter) -> Result<Vec<&Environment>, ConfigError> {
         for name in &filter.names {
@@ -31,28 +28,27 @@ impl Config {
         let is_named =
             |it: &&Environment| filter.names.is_empty() || filter.names.contains(&it.name);
         let mut selected: Vec<_> = self.environments.iter().filter(is_named).collect();
-        // First, or a misspelt path would look untouched for ever.
+        // Paths are checked first, because a misspelt one would look untouched forever.
         selected.iter().try_for_each(|it| self.check_paths(it))?;
-        let Some(reference) = &filter.changed_since else {
+        let Some(reference) = filter.changed_since.clone() else {
             return Ok(selected);
         };
-        let changes = self
-            .changes(reference)
-            .map_err(|problem| ConfigError::Git {
-                reference: reference.clone(),
-                problem,
-            })?;
-        let edited = self.owners(&changes.files);
+        let changes = self.changes(&reference);
+        let (files, earlier) =
+            changes.map_err(|problem| ConfigError::Git { reference, problem })?;
+        // A submodule changes as one entry, which may lie above the place.
+        let is_touched = |place: PathBuf| {
+            files
+                .iter()
+                .any(|it| it.starts_with(&place) || place.starts_with(it))
+        };
+        let edited = self.owners(&files);
         selected.retain(|it| {
-            edited.contains(&it.name)
-                || (changes.earlier.as_ref()).is_some_and(|earlier| !earlier.contains(it))
-                || it.shared.iter().any(|path| {
-                    let places = self.places(path);
-                    changes.files.iter().any(|file| touches(file, &places))
-                })
+            let mut shared = it.shared.iter().flat_map(|path| self.places(path));
+            edited.contains(&it.name) || !earlier.contains(it) || shared.any(is_touched)
         });
         if filter.single_environment && edited.len() > 1 && !selected.is_empty() {
-            return Err(ConfigError::SeveralEnvironments(edited));
+            return Err(ConfigError::SeveralEnvironments(Vec::from_iter(edited)));
         }
         Ok(selected)
     }
@@ -69,58 +65,49 @@ impl Config {
         })
     }
 
-    /// Git reports an edit behind a symbolic link under the link's target.
+    /// The path with and without symbolic links resolved, since Git reports an edit at the target.
     fn places(&self, path: &str) -> [PathBuf; 2] {
         let written = normalise(&self.root.join(path));
         [written.canonicalize().unwrap_or(written.clone()), written]
     }
 
-    /// Where directories nest, a file belongs to the innermost.
-    fn owners(&self, files: &[PathBuf]) -> Vec<String> {
+    /// The environments whose own directories hold these files. Of nested ones, the innermost counts.
+    fn owners(&self, files: &[PathBuf]) -> BTreeSet<String> {
         let mut own = Vec::new();
-        for environment in &self.environments {
-            let places = environment
+        for owner in &self.environments {
+            let places = owner
                 .directories
                 .iter()
                 .flat_map(|it| self.places(&it.path));
-            own.extend(places.map(|place| (place, &environment.name)));
+            own.extend(places.map(|place| (place, &owner.name)));
         }
-        own.sort_by_key(|(place, _)| std::cmp::Reverse(place.iter().count()));
-        let mut names: Vec<_> = (files.iter())
-            .filter(|file| Some(*file) != self.file.as_ref())
-            .filter_map(|file| own.iter().find(|(place, _)| file.starts_with(place)))
-            .map(|(_, name)| name.to_string())
-            .collect();
-        names.sort();
-        names.dedup();
-        names
+        own.sort_by_key(|(place, _)| Reverse(place.iter().count()));
+        (files
+            .iter()
+            .filter(|file| Some(*file) != self.file.as_ref()))
+        .filter_map(|file| own.iter().find(|(place, _)| file.starts_with(place)))
+        .map(|(_, name)| name.to_string())
+        .collect()
     }
 
-    fn changes(&self, reference: &str) -> Result<Changes, String> {
+    /// The files that changed since the merge base with `reference`, and the environments as they were.
+    fn changes(&self, reference: &str) -> Result<(Vec<PathBuf>, Vec<Environment>), String> {
         let top = git::top(&self.root)?;
         let base = git::line(&top, &["merge-base", "--end-of-options", reference, "HEAD"]);
         let base = base.map_err(|problem| {
             format!("fetch it and the history that it shares with HEAD, which a shallow clone lacks. {problem}")
         })?;
-        let mut files = git::paths(
-            &top,
-            &["diff", "--name-only", "--no-renames", "-z", &base, "--"],
-        )?;
+        let diff = ["diff", "--name-only", "--no-renames", "-z", &base, "--"];
+        let mut files = git::paths(&top, &diff)?;
         let untracked = git::paths(&top, &["ls-files", "--others", "--exclude-standard", "-z"])?;
-        let is_left_by_a_run =
-            |file: &PathBuf| file.iter().any(|it| is_by_product(&it.to_string_lossy()));
+        let is_left_by_a_run = |it: &PathBuf| it.iter().skip(top.iter().count()).any(is_by_product);
         files.extend(untracked.into_iter().filter(|it| !is_left_by_a_run(it)));
-        let own = files.iter().find(|it| Some(top.join(it)) == self.file);
-        let earlier = own.map(|path| {
-            let text = git::run(&top, &["show", &format!("{base}:{}", path.display())]);
-            file::parse(text.unwrap_or_default()).unwrap_or_default()
-        });
-        let files = files.iter().map(|file| top.join(file)).collect();
-        Ok(Changes { files, earlier })
+        let config = self.file.as_ref().filter(|it| files.contains(it));
+        let Some(Ok(config)) = config.map(|it| it.strip_prefix(&top)) else {
+            return Ok((files, self.environments.clone()));
+        };
+        let text = git::run(&top, &["show", &format!("{base}:{}", config.display())]);
+        let earlier = file::parse(&text.unwrap_or_default());
+        Ok((files, earlier.unwrap_or_default()))
     }
-}
-
-/// A submodule changes as one entry, which may lie above the path.
-fn touches(file: &Path, places: &[PathBuf]) -> bool {
-    (places.iter()).any(|place| file.starts_with(place) || place.starts_with(file))
 }

@@ -1,15 +1,15 @@
 //! The environments of a repository.
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::file;
-use argocd_stack_guard::Policy;
-use argocd_stack_terraform::Engine;
+use crate::environment::Environment;
+use crate::file;
 
 const FILE_NAME: &str = "argocd-stack.toml";
+/// What counts where there is no config file.
+const DEFAULT: &[u8] = b"environments.default.directories = ['.']";
 const LARGEST: u64 = 1 << 20;
 
 #[derive(Debug, thiserror::Error)]
@@ -37,28 +37,10 @@ pub enum ConfigError {
 
 #[derive(Clone, Debug)]
 pub struct Config {
-    /// Where its paths start. Canonical, as the paths from Git are.
-    pub(super) root: PathBuf,
-    pub(super) file: Option<PathBuf>,
-    pub(super) environments: Vec<Environment>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Environment {
-    pub(super) name: String,
-    pub(super) engine: Option<Engine>,
-    pub(super) directories: Vec<Directory>,
-    pub(super) shared: Vec<String>,
-    pub(super) policy: Policy,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Directory {
-    pub path: String,
-    /// All that come before it, directly or not.
-    pub upstream: BTreeSet<String>,
-    /// As import blocks.
-    pub imports: String,
+    /// The directory where its paths start. It is canonical, as the paths from Git are.
+    pub(crate) root: PathBuf,
+    pub(crate) file: Option<PathBuf>,
+    pub(crate) environments: Vec<Environment>,
 }
 
 impl Config {
@@ -70,16 +52,11 @@ impl Config {
         let folder = file.parent().filter(|it| !it.as_os_str().is_empty());
         let root = folder.unwrap_or(Path::new(".")).canonicalize();
         let root = root.map_err(unreadable)?;
-        if path.is_none() && file.symlink_metadata().is_err() {
-            return Ok(Self {
-                root,
-                file: None,
-                environments: vec![Environment::current_directory()],
-            });
-        }
-        let parsed = file::parse(read(file).map_err(unreadable)?);
+        let exists = path.is_some() || file.symlink_metadata().is_ok();
+        let bytes = exists.then(|| read(file)).transpose().map_err(unreadable)?;
+        let parsed = file::parse(bytes.as_deref().unwrap_or(DEFAULT));
         Ok(Self {
-            file: file.file_name().map(|name| root.join(name)),
+            file: bytes.and(file.file_name()).map(|name| root.join(name)),
             root,
             environments: parsed.map_err(|(line, problem)| ConfigError::Invalid {
                 file: file.into(),
@@ -102,35 +79,10 @@ impl Config {
     }
 }
 
-impl Environment {
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    pub fn policy(&self) -> &Policy {
-        &self.policy
-    }
-
-    fn current_directory() -> Self {
-        Self {
-            name: "default".into(),
-            engine: None,
-            directories: vec![Directory {
-                path: ".".into(),
-                ..Directory::default()
-            }],
-            shared: Vec::new(),
-            policy: Policy::default(),
-        }
-    }
-}
-
 fn read(file: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    match File::open(file)?
-        .take(LARGEST + 1)
-        .read_to_end(&mut bytes)? as u64
-    {
+    let mut file = File::open(file)?.take(LARGEST + 1);
+    match file.read_to_end(&mut bytes)? as u64 {
         0..=LARGEST => Ok(bytes),
         _ => Err(io::Error::other("it is larger than 1 MiB")),
     }

@@ -1,8 +1,9 @@
 //! Why a step failed, and whether trying it again can help.
 
-use super::Status;
+use crate::outcome::Status;
 
-/// In lower case.
+pub(crate) const STATE_CHANGED: &str = "The state has changed since this plan was made";
+/// Parts of errors that a lost connection or an overloaded API causes, in lower case.
 const TRANSIENT: [&str; 13] = [
     "connection reset",
     "broken pipe",
@@ -20,7 +21,7 @@ const TRANSIENT: [&str; 13] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Cause {
+pub(crate) enum Cause {
     Locked,
     Connection,
     /// The saved plan is missing, altered or out of date.
@@ -28,48 +29,46 @@ pub(super) enum Cause {
     /// Terraform or a provider reported an error.
     Reported,
     Interrupted,
+    Skipped,
     Other,
 }
 
-#[derive(Debug)]
-pub(super) struct Failure {
+pub(crate) type Step<T = ()> = Result<T, Failure>;
+
+pub(crate) struct Failure {
     pub cause: Cause,
     pub message: String,
 }
 
-impl Failure {
-    pub fn new(cause: Cause, message: impl ToString) -> Self {
-        let message = message.to_string();
-        Self { cause, message }
+impl Cause {
+    pub fn with(self, message: impl ToString) -> Failure {
+        let (cause, message) = (self, message.to_string());
+        Failure { cause, message }
     }
 
-    pub fn stale(reason: &str) -> Self {
-        Self::new(Cause::Stale, format!("{reason}: run `argocd-stack plan`."))
-    }
-
-    /// One lasting error among them makes another try useless.
-    pub fn from_errors(errors: &[String], otherwise: Cause) -> Self {
+    /// A known cause replaces this one only if every error has one, or a retry would be useless.
+    pub fn unless_recognised(self, errors: &[String]) -> Failure {
         let causes: Option<Vec<_>> = errors.iter().map(|error| recognise(error)).collect();
-        match causes.as_deref() {
-            Some([Cause::Stale, ..]) => {
-                Self::stale("The state has changed since this plan was made")
-            }
-            Some([cause, ..]) => Self::new(*cause, errors.join("\n\n")),
-            _ => Self::new(otherwise, errors.join("\n\n")),
+        match causes.and_then(|it| it.first().copied()).unwrap_or(self) {
+            Self::Stale => Failure::stale(STATE_CHANGED),
+            cause => cause.with(errors.join("\n\n")),
         }
     }
+}
 
-    pub fn is_transient(&self) -> bool {
-        matches!(self.cause, Cause::Locked | Cause::Connection)
+impl Failure {
+    pub fn stale(reason: &str) -> Self {
+        Cause::Stale.with(format!("{reason}: run `argocd-stack plan`."))
     }
 
-    /// A few words, for the line that announces another try.
-    pub fn gist(&self) -> String {
-        let mut lines = self.message.lines();
-        match lines.find_map(|line| Some(line.split_once("Who:")?.1.trim())) {
-            Some(holder) => format!("the lock is held by {holder}"),
-            None if self.cause == Cause::Locked => "the lock is held".into(),
-            None => "the connection failed".into(),
+    /// A few words for the line that announces another try, or `None` if that cannot help.
+    pub fn reason_to_retry(&self) -> Option<String> {
+        let holder = self.message.lines().find_map(|it| it.split_once("Who:"));
+        match (self.cause, holder) {
+            (Cause::Locked, Some((_, who))) => Some(format!("the lock is held by {}", who.trim())),
+            (Cause::Locked, None) => Some("the lock is held".into()),
+            (Cause::Connection, _) => Some("the connection failed".into()),
+            _ => None,
         }
     }
 
@@ -77,14 +76,15 @@ impl Failure {
         match self.cause {
             Cause::Stale => Status::Refused,
             Cause::Interrupted => Status::Interrupted,
+            Cause::Skipped => Status::Skipped,
             _ => Status::Failed,
         }
     }
 }
 
-impl From<std::io::Error> for Failure {
-    fn from(error: std::io::Error) -> Self {
-        Self::new(Cause::Other, error)
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Cause::Other.with(error)
     }
 }
 
@@ -96,7 +96,7 @@ fn recognise(error: &str) -> Option<Cause> {
     if has("saved plan is stale") || has("saved plan does not match the given state") {
         Some(Cause::Stale)
     } else if has("the handover did not finish") {
-        // It quotes Argo CD's own network errors, after waiting out its timeout.
+        // That error quotes Argo CD's own network errors, after waiting out its timeout.
         None
     } else if has("lock info:") || (has("state lock") && has("already")) {
         Some(Cause::Locked)

@@ -1,36 +1,35 @@
 //! Passes Ctrl-C on to Terraform exactly once, since a second signal makes it quit without saving.
 
-use std::collections::BTreeSet;
-use std::io;
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command};
+use std::process::{Child, Output};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{io, thread};
 
+use argocd_stack_terraform::Terraform;
 use rustix::process::{Pid, Signal, kill_process_group};
+use tokio::runtime::Builder;
 use tokio::signal::unix::{SignalKind, signal};
 
-use super::failure::{Cause, Failure};
+use crate::failure::{Cause, Step};
 
-/// Supervisors such as `timeout` signal a process and then its group.
+const INTERRUPTED: &str = "Interrupted. Plan again to go on.";
+/// Signals this close count as one, because `timeout` and the like signal a process and then its group.
 const SAME_SIGNAL: Duration = Duration::from_secs(1);
-pub(super) const POLL: Duration = Duration::from_millis(50);
+pub(crate) const POLL: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Default)]
-pub(super) struct Interrupt(Arc<Mutex<State>>);
+pub(crate) struct Interrupt(Arc<Mutex<State>>);
 
 #[derive(Default)]
 struct State {
     last: Option<Instant>,
-    groups: BTreeSet<u32>,
+    /// The process groups of the running calls.
+    groups: Vec<Pid>,
 }
 
 impl Interrupt {
     pub fn listen(announce: impl Fn() + Send + 'static) -> io::Result<Self> {
-        let runtime = tokio::runtime::Builder::new_current_thread()
-            .enable_all()
-            .build()?;
+        let runtime = Builder::new_current_thread().enable_all().build()?;
         let _context = runtime.enter();
         let mut interrupt = signal(SignalKind::interrupt())?;
         let mut terminate = signal(SignalKind::terminate())?;
@@ -53,11 +52,11 @@ impl Interrupt {
         Ok(shared)
     }
 
-    pub fn check(&self) -> Result<(), Failure> {
+    pub fn check(&self) -> Step {
         self.state().check()
     }
 
-    pub fn sleep(&self, pause: Duration) -> Result<(), Failure> {
+    pub fn sleep(&self, pause: Duration) -> Step {
         let started = Instant::now();
         while started.elapsed() < pause {
             self.check()?;
@@ -66,24 +65,20 @@ impl Interrupt {
         Ok(())
     }
 
-    /// Runs the command in a process group of its own, which the terminal's Ctrl-C does not reach.
-    pub fn supervise<T>(
-        &self,
-        command: &mut Command,
-        finish: impl FnOnce(Child) -> io::Result<T>,
-    ) -> Result<io::Result<T>, Failure> {
+    /// Starts a call unless the run is interrupted, and passes signals on to it until `wait` returns.
+    pub fn supervise<F>(&self, terraform: &Terraform, arguments: &[&str], wait: F) -> Step<Output>
+    where
+        F: FnOnce(Child) -> io::Result<Output>,
+    {
         let mut state = self.state();
         state.check()?;
-        let child = match command.process_group(0).spawn() {
-            Ok(child) => child,
-            Err(error) => return Ok(Err(error)),
-        };
-        let group = child.id();
-        state.groups.insert(group);
+        let call = terraform.start(arguments)?;
+        let group = Pid::from_child(&call);
+        state.groups.push(group);
         drop(state);
-        let result = finish(child);
-        self.state().groups.remove(&group);
-        Ok(result)
+        let output = wait(call);
+        self.state().groups.retain(|it| *it != group);
+        Ok(output?)
     }
 
     fn pass_on(&self) {
@@ -92,13 +87,9 @@ impl Interrupt {
             return;
         }
         state.last = Some(Instant::now());
-        for group in state
-            .groups
-            .iter()
-            .filter_map(|id| Pid::from_raw(*id as i32))
-        {
-            // It may have ended just now.
-            let _ = kill_process_group(group, Signal::INT);
+        for group in &state.groups {
+            // An error means that the call has ended just now.
+            let _ = kill_process_group(*group, Signal::INT);
         }
     }
 
@@ -108,13 +99,7 @@ impl Interrupt {
 }
 
 impl State {
-    fn check(&self) -> Result<(), Failure> {
-        match self.last {
-            Some(_) => Err(Failure::new(
-                Cause::Interrupted,
-                "Interrupted. Plan again to go on.",
-            )),
-            None => Ok(()),
-        }
+    fn check(&self) -> Step {
+        (self.last).map_or(Ok(()), |_| Err(Cause::Interrupted.with(INTERRUPTED)))
     }
 }

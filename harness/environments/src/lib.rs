@@ -2,9 +2,9 @@
 
 mod apply;
 mod changes;
-mod code;
 mod config;
-mod engine;
+mod digests;
+mod environment;
 mod failure;
 mod file;
 mod git;
@@ -12,11 +12,14 @@ mod interrupt;
 mod outcome;
 mod paths;
 mod plan;
+mod run;
 mod runner;
 mod saved;
-mod settings;
+mod session;
 
 pub use changes::Filter;
-pub use config::{Config, ConfigError, Environment};
+pub use config::{Config, ConfigError};
+pub use environment::Environment;
 pub use outcome::{DirectoryResult, EnvironmentResult, Status};
-pub use runner::{Operator, Options, Runner};
+pub use run::{Operator, Options};
+pub use runner::Runner;

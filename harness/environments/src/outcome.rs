@@ -1,9 +1,11 @@
+//! How a run went for each directory and environment.
+
+use argocd_stack_guard::Report;
 use serde::Serialize;
 
-use super::config::Environment;
-use argocd_stack_guard::Report;
+use crate::environment::Environment;
 
-/// From best to worst. An environment has the worst of its directories'.
+/// Ordered from best to worst. An environment has the worst status of its directories.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -46,18 +48,10 @@ impl Status {
     pub fn is_success(self) -> bool {
         self < Self::Skipped
     }
-
-    pub(super) fn of(report: &Report) -> Self {
-        match (report.blocked, report.has_changes) {
-            (true, _) => Self::Blocked,
-            (_, true) => Self::Planned,
-            _ => Self::Unchanged,
-        }
-    }
 }
 
 impl EnvironmentResult {
-    pub(super) fn new(environment: &Environment, directories: Vec<DirectoryResult>) -> Self {
+    pub(crate) fn new(environment: &Environment, directories: Vec<DirectoryResult>) -> Self {
         let worst = directories.iter().map(|it| it.status).max();
         Self {
             name: environment.name.clone(),
@@ -68,7 +62,7 @@ impl EnvironmentResult {
 }
 
 impl DirectoryResult {
-    pub(super) fn new(path: &str) -> Self {
+    pub(crate) fn new(path: &str) -> Self {
         Self {
             path: path.into(),
             status: Status::Unchanged,
@@ -79,12 +73,16 @@ impl DirectoryResult {
         }
     }
 
-    pub(super) fn end(&mut self, status: Status, message: impl Into<String>) {
+    pub(crate) fn end(&mut self, status: Status, message: impl Into<String>) {
         self.status = status;
         self.message = Some(message.into());
     }
 
-    pub(super) fn is_pending(&self) -> bool {
+    pub(crate) fn changes_outputs(&self) -> bool {
+        self.provisional || (self.report.iter()).any(|it| !it.outputs.is_empty())
+    }
+
+    pub(crate) fn is_pending(&self) -> bool {
         self.provisional || self.report.as_ref().is_some_and(|it| it.has_changes)
     }
 }

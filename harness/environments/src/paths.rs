@@ -1,12 +1,15 @@
+//! The paths that a run writes, and the form in which paths are compared.
+
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
 /// Holds the saved plans, beside the config file.
-pub(super) const STORE: &str = ".argocd-stack";
+pub(crate) const STORE: &str = ".argocd-stack";
 /// Holds a directory's imports while it is planned.
-pub(super) const IMPORTS: &str = "argocd-stack-imports.tf";
+pub(crate) const IMPORTS: &str = "argocd-stack-imports.tf";
 
-/// Without `.`, and with `..` only at the start. It need not exist.
-pub(super) fn normalise(path: &Path) -> PathBuf {
+/// The path without `.`, and with `..` only at its start. It need not exist.
+pub(crate) fn normalise(path: &Path) -> PathBuf {
     let mut parts = Vec::new();
     for part in path.components() {
         match (part, parts.last()) {
@@ -22,7 +25,8 @@ pub(super) fn normalise(path: &Path) -> PathBuf {
 }
 
 /// Whether a run leaves a file or directory of this name behind.
-pub(super) fn is_by_product(name: &str) -> bool {
+pub(crate) fn is_by_product(name: &OsStr) -> bool {
+    let name = &*name.to_string_lossy();
     [STORE, IMPORTS, ".git", ".terragrunt-cache"].contains(&name)
         || name.starts_with(".terraform")
         || name.contains(".tfstate")

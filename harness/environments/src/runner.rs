@@ -1,66 +1,23 @@
-//! Takes directories through a step, in order and in parallel.
+//! Takes directories through a plan or an apply, in order and in parallel.
 
-use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex, mpsc};
-use std::thread;
-use std::time::Duration;
+use std::{io, thread};
 
-use super::config::{Config, Directory, Environment};
-use super::engine::Session;
-use super::failure::{Cause, Failure};
-use super::interrupt::Interrupt;
-use super::outcome::{DirectoryResult, EnvironmentResult, Status};
-use super::saved::Saved;
-use argocd_stack_terraform::Engine;
-use argocd_stack_terraform::Terraform;
+use crate::config::Config;
+use crate::environment::Environment;
+use crate::failure::Step;
+use crate::interrupt::Interrupt;
+use crate::outcome::{DirectoryResult, EnvironmentResult, Status};
+use crate::run::{Operator, Options, Run};
+use crate::session::Session;
 
-const LONGEST_PAUSE: u64 = 30;
-
-/// Whoever follows a run, and answers for it.
-pub trait Operator: Send + Sync {
-    fn progress(&self, message: &str);
-    /// Whether to apply these plans.
-    fn confirm(&self, plans: &[EnvironmentResult]) -> bool;
-}
-
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
-    /// Takes the place of the config file's, or of the one that a directory's files suggest.
-    pub engine: Option<Engine>,
-    /// How many directories run at once.
-    pub jobs: usize,
-    pub retries: u32,
-    /// Apply skips a directory that it would have to plan again.
-    pub saved_only: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            engine: None,
-            jobs: 4,
-            retries: 6,
-            saved_only: false,
-        }
-    }
-}
+const STOPPING: &str =
+    "Stopping: Terraform is saving its state. Another Ctrl-C ends it at once, and may lose some.";
 
 pub struct Runner<'a> {
-    pub(super) config: &'a Config,
-    pub(super) options: Options,
-    pub(super) operator: Arc<dyn Operator>,
-    pub(super) interrupt: Interrupt,
-    pub(super) init: Mutex<()>,
-    pub(super) prompt: Mutex<()>,
-    tasks: Vec<Task<'a>>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Task<'a> {
-    pub environment: &'a Environment,
-    pub directory: &'a Directory,
+    run: Run<'a>,
+    environments: Vec<&'a Environment>,
 }
 
 impl<'a> Runner<'a> {
@@ -71,148 +28,94 @@ impl<'a> Runner<'a> {
         options: Options,
         operator: Arc<dyn Operator>,
     ) -> io::Result<Self> {
-        let told = operator.clone();
-        let notice = "Stopping: Terraform is saving its state. Another Ctrl-C ends it at once, and may lose some.";
-        let tasks = environments.iter().flat_map(|environment| {
-            (environment.directories.iter()).map(|directory| Task {
-                environment,
-                directory,
-            })
-        });
-        Ok(Self {
+        let run = Run {
             config,
             options,
-            operator,
-            interrupt: Interrupt::listen(move || told.progress(notice))?,
+            operator: operator.clone(),
+            interrupt: Interrupt::listen(move || operator.progress(STOPPING))?,
             init: Mutex::default(),
             prompt: Mutex::default(),
-            tasks: tasks.collect(),
-        })
+        };
+        let environments = environments.into();
+        Ok(Self { run, environments })
     }
 
-    pub(super) fn say(&self, task: Task, message: &str) {
-        let (name, path) = (&task.environment.name, &task.directory.path);
-        self.operator
-            .progress(&format!("[{name} {path}] {message}"));
+    /// Changes no state. A blocked plan is saved too, so that an approval needs no new one.
+    pub fn plan(&self) -> Vec<EnvironmentResult> {
+        self.by_environment(&self.each(|session, upstream| {
+            let _lock = session.lock()?;
+            session.saved.discard()?;
+            session.may_follow(upstream, |it| it.is_success() || it == Status::Blocked)?;
+            session.say("planning");
+            session.plan_and_save(upstream)
+        }))
     }
 
-    pub(super) fn retrying<T>(
-        &self,
-        task: Task,
-        mut attempt: impl FnMut() -> Result<T, Failure>,
-    ) -> Result<T, Failure> {
-        let retries = self.options.retries;
-        for retry in 1..=retries {
-            match attempt() {
-                Err(failure) if failure.is_transient() => {
-                    let seconds = 2_u64.saturating_pow(retry - 1).min(LONGEST_PAUSE);
-                    let gist = failure.gist();
-                    self.say(
-                        task,
-                        &format!("{gist}; retry {retry} of {retries} in {seconds}s"),
-                    );
-                    self.interrupt.sleep(Duration::from_secs(seconds))?;
-                }
-                result => return result,
+    /// Checks the saved plans again, asks, and applies them.
+    pub fn apply(&self) -> Vec<EnvironmentResult> {
+        // The channel keeps the locks to the end, so that no other run can swap a checked plan.
+        let (locks, _held) = mpsc::channel();
+        let checked = self.each(|session, upstream| {
+            session.may_follow(upstream, Status::is_success)?;
+            locks.send(session.lock()?)?;
+            session.review()
+        });
+        let is_due = |it: &DirectoryResult| it.status.is_success() && it.is_pending();
+        let agreed = checked.iter().any(is_due) && self.run.ask(self.by_environment(&checked));
+        self.by_environment(&self.each(|session, upstream| {
+            let own = checked.iter().find(|it| it.path == session.result.path);
+            *session.result = own.expect("every directory is checked").clone();
+            if !is_due(&session.result) {
+                return Ok(());
             }
-        }
-        attempt()
+            session.may_follow(upstream, Status::is_success)?;
+            session.carry_out(agreed)
+        }))
     }
 
-    /// Gives `step` each directory once all before it are done, and their results.
-    pub(super) fn each(
-        &self,
-        step: impl Fn(&mut Session, &[DirectoryResult]) -> Result<(), Failure> + Sync,
-    ) -> Vec<DirectoryResult> {
-        let mut results: Vec<Option<DirectoryResult>> = vec![None; self.tasks.len()];
-        let mut waiting = Vec::from_iter(self.tasks.iter().copied().enumerate());
+    /// Runs `step` in each directory once all before it are done, and gives it their results.
+    fn each<F>(&self, step: F) -> Vec<DirectoryResult>
+    where
+        F: Fn(&mut Session, &[DirectoryResult]) -> Step + Sync,
+    {
+        let tasks = (self.environments.iter())
+            .flat_map(|it| it.directories.iter().map(move |directory| (*it, directory)));
+        let mut waiting = Vec::from_iter(tasks.enumerate());
+        let mut results: Vec<Option<DirectoryResult>> = vec![None; waiting.len()];
         let (sender, receiver) = mpsc::channel();
-        let mut running = 0;
+        let (sender, step, mut free) = (&sender, &step, self.run.options.jobs.max(1));
         thread::scope(|scope| {
-            while running > 0 || !waiting.is_empty() {
-                waiting.retain(|&(index, task)| {
-                    let before = &task.directory.upstream;
-                    let done = results
-                        .iter()
-                        .flatten()
-                        .filter(|it| before.contains(&it.path));
-                    if running >= self.options.jobs.max(1) || done.clone().count() < before.len() {
+            for _ in 0..results.len() {
+                waiting.retain(|&(index, (environment, directory))| {
+                    let done = results.iter().flatten();
+                    let done = done.filter(|it| directory.upstream.contains(&it.path));
+                    if free == 0 || done.clone().count() < directory.upstream.len() {
                         return true;
                     }
-                    let (upstream, sender, step) =
-                        (Vec::from_iter(done.cloned()), sender.clone(), &step);
+                    let upstream = Vec::from_iter(done.cloned());
+                    let work = move || {
+                        Session::work(&self.run, environment, directory, |it| step(it, &upstream))
+                    };
                     scope.spawn(move || {
-                        let run = || self.run(task, |session| step(session, &upstream));
-                        // The receiver outlives every thread.
-                        let _ = sender.send((index, catch_unwind(AssertUnwindSafe(run))));
+                        drop(sender.send((index, catch_unwind(AssertUnwindSafe(work)))))
                     });
-                    running += 1;
+                    free -= 1;
                     false
                 });
                 let (index, result) = receiver.recv().expect("a sender is kept");
                 results[index] = Some(result.unwrap_or_else(|panic| resume_unwind(panic)));
-                running -= 1;
+                free += 1;
             }
         });
         results.into_iter().flatten().collect()
     }
 
-    /// Takes the results of [`Self::each`].
-    pub(super) fn by_environment(&self, results: &[DirectoryResult]) -> Vec<EnvironmentResult> {
-        let pairs = Vec::from_iter(self.tasks.iter().zip(results));
-        let groups = pairs.chunk_by(|a, b| a.0.environment.name == b.0.environment.name);
-        let gather = |group: &[(&Task, &DirectoryResult)]| {
-            EnvironmentResult::new(
-                group[0].0.environment,
-                group.iter().map(|it| it.1.clone()).collect(),
-            )
-        };
-        groups.map(gather).collect()
+    /// Groups the results of [`Self::each`], which come in the order of the environments.
+    fn by_environment(&self, results: &[DirectoryResult]) -> Vec<EnvironmentResult> {
+        let mut results = results.iter().cloned();
+        let groups = self.environments.iter().map(|it| {
+            EnvironmentResult::new(it, results.by_ref().take(it.directories.len()).collect())
+        });
+        groups.collect()
     }
-
-    fn run(
-        &self,
-        task: Task<'a>,
-        step: impl FnOnce(&mut Session) -> Result<(), Failure>,
-    ) -> DirectoryResult {
-        let (mut result, outcome) = match self.open(task) {
-            Ok(mut session) => {
-                let outcome = step(&mut session);
-                (session.result, outcome)
-            }
-            Err(failure) => (DirectoryResult::new(&task.directory.path), Err(failure)),
-        };
-        if let Err(failure) = outcome {
-            result.end(failure.status(), failure.message);
-        }
-        result
-    }
-
-    fn open(&self, task: Task<'a>) -> Result<Session<'_>, Failure> {
-        let path = task.directory.path.as_str();
-        let engine = self.options.engine.or(task.environment.engine);
-        let terraform = Terraform::new(&self.config.root.join(path), engine);
-        Ok(Session {
-            runner: self,
-            task,
-            terraform: terraform.map_err(|error| Failure::new(Cause::Other, error))?,
-            saved: Saved::new(&self.config.root, task),
-            result: DirectoryResult::new(path),
-        })
-    }
-}
-
-/// Ends the step if the run is interrupted, or one of `upstream` has stopped it.
-pub(super) fn is_held_up(
-    session: &mut Session,
-    upstream: &[DirectoryResult],
-    stops: impl Fn(Status) -> bool,
-) -> Result<bool, Failure> {
-    session.runner.interrupt.check()?;
-    let stopped = upstream.iter().find(|it| stops(it.status));
-    if let Some(DirectoryResult { path, .. }) = stopped {
-        let message = format!("It comes after {path}, which did not succeed.");
-        session.result.end(Status::Skipped, message);
-    }
-    Ok(stopped.is_some())
 }

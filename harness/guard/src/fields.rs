@@ -2,19 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
-use serde_json::value::Index;
+use argocd_stack_terraform::plan::{Action, Delta};
+use serde_json::{Value, json, value::Index};
 
-use super::secrets::Secrets;
-use super::{Action, Field};
-use argocd_stack_terraform::plan::{Change as Resource, Delta};
+use crate::report::Field;
+use crate::secrets::{SENSITIVE, Secrets};
 
+/// Stands in place of a resource's type for an output.
+pub(crate) const OUTPUT: &str = "";
 const LONGEST_VALUE: usize = 100;
-const SENSITIVE: &str = "(sensitive)";
 const NOT_SHOWN: &str = "(not shown)";
 const UNKNOWN: &str = "(known after apply)";
 
-/// Attributes into which providers copy sensitive inputs, without the marks.
+/// Attributes into which providers copy sensitive inputs, without marking them as sensitive.
 const COPIES: [(&str, &str); 4] = [
     ("helm_release", "manifest"),
     ("helm_release", "metadata"),
@@ -22,21 +22,12 @@ const COPIES: [(&str, &str); 4] = [
     ("terraform_data", "output"),
 ];
 
-pub(super) fn of_resource(resource: &Resource, secrets: &Secrets) -> Vec<Field> {
-    match resource.change.action() {
-        Action::Update | Action::Replace => walk(&resource.kind, &resource.change, secrets),
-        _ => Vec::new(),
+pub(crate) fn changed(kind: &str, change: &Delta, secrets: &Secrets) -> Vec<Field> {
+    let action = change.action();
+    let is_new_output = action == Action::Create && kind == OUTPUT;
+    if !is_new_output && !matches!(action, Action::Update | Action::Replace) {
+        return Vec::new();
     }
-}
-
-pub(super) fn of_output(change: &Delta, secrets: &Secrets) -> Vec<Field> {
-    match change.action() {
-        Action::Create | Action::Update => walk("", change, secrets),
-        _ => Vec::new(),
-    }
-}
-
-fn walk(kind: &str, change: &Delta, secrets: &Secrets) -> Vec<Field> {
     let mut walk = Walk {
         kind,
         change,
@@ -53,7 +44,7 @@ fn walk(kind: &str, change: &Delta, secrets: &Secrets) -> Vec<Field> {
     walk.fields
 }
 
-/// One position in the values and in their marks.
+/// One position in the values, and what the plan marks there as unknown or sensitive.
 #[derive(Clone, Copy)]
 struct Place<'a> {
     before: &'a Value,
@@ -83,34 +74,32 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn visit(&mut self, place: Place) {
+        let Place { before, after, .. } = place;
         let marked = place.marks.map(|marks| *marks == true);
         let unknown = has_mark(place.unknown);
-        if place.before == place.after && !unknown && place.marks[0] == place.marks[1] {
+        let differs = unknown || before != after;
+        if !differs && place.marks[0] == place.marks[1] {
             return;
         }
-        let differs = unknown || place.before != place.after;
-        let is_copy =
-            matches!(&self.path[..], [Value::String(name)] if COPIES.contains(&(self.kind, name)));
+        let is_at = |name: &str| self.path.len() == 1 && self.path[0] == name;
+        let is_copy = COPIES.iter().any(|it| it.0 == self.kind && is_at(it.1));
         if marked.contains(&true) {
             if differs || marked[0] != marked[1] {
                 self.push(SENSITIVE, SENSITIVE, *place.unknown == true);
             }
         } else if *place.unknown == true {
-            // What a provider computes, it may have computed from a secret.
+            // The old value is hidden, because the provider may have computed it from a secret.
             self.push(NOT_SHOWN, UNKNOWN, true);
         } else if is_copy {
             if differs {
                 self.push(NOT_SHOWN, NOT_SHOWN, unknown);
             }
-        } else if !self.descend(place)
-            && differs
-            && !(is_void(place.before) && is_void(place.after))
-        {
-            self.push(&self.show(place.before), &self.show(place.after), false);
+        } else if !self.descend(place) && differs && !(is_void(before) && is_void(after)) {
+            self.push(&self.show(before), &self.show(after), false);
         }
     }
 
-    /// Whether there was anything inside.
+    /// Visits the keys or items at this place, and returns whether there were any.
     fn descend(&mut self, place: Place) -> bool {
         let sides = [place.before, place.after, place.unknown];
         let keys: BTreeSet<_> = (sides.iter().filter_map(|side| side.as_object()))
@@ -148,12 +137,12 @@ impl Walk<'_> {
         let mut causes = self.change.replace_paths.iter().flatten();
         let forces_replacement =
             causes.any(|cause| cause.starts_with(&self.path) || self.path.starts_with(cause));
-        // A new object computes everything anew, which says nothing.
+        // A replacement makes every computed attribute unknown, so those are not listed.
         if unknown && !forces_replacement && self.change.action() == Action::Replace {
             return;
         }
-        // The first step is an attribute's name, unless this is an output. Any other may be data.
-        let names = usize::from(!self.kind.is_empty());
+        // Any key in the path may be a secret, except the name of a resource's attribute.
+        let names = usize::from(self.kind != OUTPUT);
         let steps = self.path.iter().enumerate();
         let steps = steps.map(|(depth, step)| match step.as_str() {
             Some(key) if depth >= names && self.secrets.appear_in(key) => format!("[{SENSITIVE}]"),
@@ -170,23 +159,16 @@ impl Walk<'_> {
 }
 
 fn spell(step: &Value) -> String {
-    let is_name = |key: &str| {
-        key.chars()
-            .all(|it| it.is_ascii_alphanumeric() || it == '_')
-    };
+    let is_plain = |it: char| it.is_ascii_alphanumeric() || it == '_';
     match step {
-        Value::String(key) if !key.is_empty() && is_name(key) => format!(".{key}"),
+        Value::String(key) if !key.is_empty() && key.chars().all(is_plain) => format!(".{key}"),
         _ => format!("[{step}]"),
     }
 }
 
-/// Providers turn one of these into another without meaning a change.
+/// Whether it is null or empty. Providers switch between those without meaning a change.
 fn is_void(value: &Value) -> bool {
-    match value {
-        Value::Array(items) => items.is_empty(),
-        Value::Object(entries) => entries.is_empty(),
-        _ => value.is_null(),
-    }
+    [json!(null), json!([]), json!({})].contains(value)
 }
 
 fn has_mark(marks: &Value) -> bool {

@@ -1,7 +1,9 @@
 //! Reads Terraform's plans, and blocks dangerous ones.
 
 mod fields;
+mod objects;
 mod policy;
+mod prune;
 mod release;
 mod report;
 mod secrets;
@@ -16,49 +18,37 @@ pub use policy::Policy;
 pub use policy::{Approval, Subject};
 pub use report::{Change, Danger, Field, Finding, Report, Verdict};
 
-use argocd_stack_terraform::plan::{Change as Resource, Plan};
+use argocd_stack_terraform::plan::{Delta, Plan};
 use secrets::Secrets;
-use stack::Stack;
 
 /// Judges what `terraform show -json` prints for a saved plan.
 pub fn check(json: impl Read, policy: &Policy) -> Result<Report, PlanError> {
     let plan = Plan::read(json)?;
     let secrets = Secrets::of(&plan);
-    let stack = Stack::of(&plan);
-    let mut report = Report::default();
-    for resource in plan.managed() {
-        report.resources.extend(describe(resource, &secrets));
-        let concerns = stack.concerns(resource).into_iter();
-        report.findings.extend(concerns.map(|it| policy.judge(it)));
-    }
-    for (name, change) in plan.output_changes.iter().flatten() {
-        let action = change.action();
-        if action != Action::Keep {
-            report.outputs.push(Change {
-                address: name.clone(),
-                action,
-                moved_from: None,
-                imported: false,
-                fields: fields::of_output(change, &secrets),
-            });
-        }
-    }
-    report.has_changes =
-        plan.applyable || !report.resources.is_empty() || !report.outputs.is_empty();
-    report.blocked = report.findings.iter().any(|it| it.verdict.blocks());
-    Ok(report)
-}
-
-/// An import's id is left out: for some resources, it is the secret itself.
-fn describe(resource: &Resource, secrets: &Secrets) -> Option<Change> {
-    let action = resource.change.action();
-    let moved_from = (resource.previous_address.clone()).filter(|old| *old != resource.address);
-    let imported = resource.change.importing.is_some();
-    (action != Action::Keep || moved_from.is_some() || imported).then(|| Change {
-        address: resource.address.clone(),
-        action,
-        moved_from,
-        imported,
-        fields: fields::of_resource(resource, secrets),
+    // An import's id is left out, because for some resources it is the secret itself.
+    let describe = |address: &String, kind: &str, old: Option<&String>, change: &Delta| Change {
+        address: address.clone(),
+        action: change.action(),
+        moved_from: old.filter(|old| *old != address).cloned(),
+        imported: change.importing.is_some(),
+        fields: fields::changed(kind, change, &secrets),
+    };
+    let is_change =
+        |it: &Change| it.action != Action::Keep || it.moved_from.is_some() || it.imported;
+    let resources = plan.managed().map(|it| {
+        let old = it.previous_address.as_ref();
+        describe(&it.address, &it.kind, old, &it.change)
+    });
+    let resources = Vec::from_iter(resources.filter(is_change));
+    let outputs = plan.output_changes.iter().flatten();
+    let outputs = outputs.map(|(name, change)| describe(name, fields::OUTPUT, None, change));
+    let outputs = Vec::from_iter(outputs.filter(is_change));
+    let findings = stack::findings(&plan, policy, &secrets);
+    Ok(Report {
+        blocked: findings.iter().any(|it| it.verdict.blocks()),
+        has_changes: plan.applyable || !resources.is_empty() || !outputs.is_empty(),
+        findings,
+        resources,
+        outputs,
     })
 }

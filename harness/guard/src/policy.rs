@@ -2,11 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use argocd_stack_contract::resources::KEY_GENERATORS;
 use argocd_stack_token::now;
 
-use super::{Danger, Finding, Verdict, stack};
+use crate::report::{Danger, Finding, Verdict};
 
-/// The default approves nothing. Any other comes from the config file.
+const ALLOWED: &str = "This environment allows deletions.";
+const ADD: &str = "To allow it, add to the environment's approvals in argocd-stack.toml";
+const KEY_WRITER: &str = "kubernetes_secret_v1_data.argocd";
+
+/// An environment's approvals, from the config file. The default approves nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Policy {
     allow_deletions: bool,
@@ -27,32 +32,31 @@ pub struct Approval {
     pub reason: Option<String>,
 }
 
-/// A change that the policy has yet to judge.
-pub(super) struct Concern {
-    pub address: String,
-    pub danger: Danger,
-    pub explanation: String,
-    pub needs: Needs,
-}
-
-pub(super) enum Needs {
-    /// An approval of the address, or leave to delete.
+/// What lets a dangerous change through.
+pub(crate) enum Needs {
+    /// An approval of the address, or `allow_deletions`.
     Address,
     /// As `Address`, or the approval of the bootstrap's new key, which this change only follows.
     AnyKey,
     Version(String),
-    Nothing,
+    /// It is only a notice, with this advice.
+    Nothing(&'static str),
 }
 
 impl Subject {
     pub fn version(text: &str) -> Self {
         Self::Version(text.strip_prefix('v').unwrap_or(text).into())
     }
+
+    fn is_signing_key(&self) -> bool {
+        let mut names = KEY_GENERATORS.iter().chain([&KEY_WRITER]);
+        matches!(self, Self::Address(it) if names.any(|name| it.trim_end_matches("[0]").ends_with(name)))
+    }
 }
 
 impl Policy {
     pub fn new(allow_deletions: bool, mut approvals: Vec<(Subject, Approval)>) -> Self {
-        // Of two for one subject, the later counts.
+        // Of two approvals for one subject, the one that expires later counts.
         approvals.sort_by_key(|(_, approval)| approval.last_second);
         Self {
             allow_deletions,
@@ -60,56 +64,49 @@ impl Policy {
         }
     }
 
-    pub(super) fn judge(&self, concern: Concern) -> Finding {
-        let (verdict, resolution) = self.resolve(&concern);
+    pub(crate) fn judge(
+        &self,
+        address: &str,
+        danger: Danger,
+        why: String,
+        needs: Needs,
+    ) -> Finding {
+        let (verdict, resolution) = self.resolve(address, &needs);
         Finding {
-            address: concern.address,
-            danger: concern.danger,
-            explanation: concern.explanation,
+            address: address.into(),
+            danger,
+            explanation: why,
             verdict,
             resolution,
         }
     }
 
-    fn resolve(&self, concern: &Concern) -> (Verdict, String) {
-        let address = &concern.address;
-        let (subject, key, value) = match &concern.needs {
-            Needs::Nothing => {
-                let advice = "Set argocd_version, and the guard can check it.";
-                return (Verdict::Notice, advice.into());
-            }
-            Needs::Version(version) => (Subject::version(version), "argocd_version", version),
-            _ => (Subject::Address(address.clone()), "address", address),
+    fn resolve(&self, address: &str, needs: &Needs) -> (Verdict, String) {
+        let (subject, key, value) = match needs {
+            Needs::Nothing(advice) => return (Verdict::Notice, advice.to_string()),
+            Needs::Version(it) => (Subject::version(it), "argocd_version", it.as_str()),
+            _ => (Subject::Address(address.into()), "address", address),
         };
-        let mut candidates = Vec::from_iter(self.approvals.get(&subject));
-        if let Needs::AnyKey = concern.needs {
-            let keys = self.approvals.iter().filter(
-                |(subject, _)| matches!(subject, Subject::Address(it) if stack::names_a_key(it)),
-            );
-            candidates.extend(keys.map(|(_, approval)| approval));
-        }
-        match candidates.into_iter().max_by_key(|it| it.last_second) {
+        let any_key = matches!(needs, Needs::AnyKey);
+        let fits = |it: &Subject| *it == subject || (any_key && it.is_signing_key());
+        let candidates = self.approvals.iter().filter(|(it, _)| fits(it));
+        match candidates.map(|it| it.1).max_by_key(|it| it.last_second) {
             Some(approval) if now() <= approval.last_second => {
                 let reason = approval.reason.as_ref().filter(|it| !it.is_empty());
                 let reason = reason.map_or(".".into(), |it| format!(": {it}"));
                 let until = &approval.expires;
                 (Verdict::Approved, format!("Approved until {until}{reason}"))
             }
-            _ if self.allow_deletions && key == "address" => (
-                Verdict::Allowed,
-                "This environment allows deletions.".into(),
-            ),
+            _ if self.allow_deletions && key == "address" => (Verdict::Allowed, ALLOWED.into()),
             Some(Approval { expires, .. }) => (
                 Verdict::Expired,
                 format!("Its approval expired on {expires}. If it still holds, set a later date."),
             ),
-            None => (
-                Verdict::Unapproved,
-                format!(
-                    "To allow it, add to the environment's approvals in argocd-stack.toml: {{ {key} = {}, expires = YYYY-MM-DD }}",
-                    toml::Value::from(value.as_str())
-                ),
-            ),
+            None => {
+                let value = toml::Value::from(value);
+                let advice = format!("{ADD}: {{ {key} = {value}, expires = YYYY-MM-DD }}");
+                (Verdict::Unapproved, advice)
+            }
         }
     }
 }

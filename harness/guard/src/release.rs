@@ -2,30 +2,29 @@
 
 use std::io::Read;
 
+use argocd_stack_contract::names::{INSTALL, OFFICIAL_CHART};
+use argocd_stack_contract::text::yaml;
+use argocd_stack_terraform::identity::release_values;
+use argocd_stack_terraform::plan::{Change, Plan};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::read::GzDecoder;
 use serde_json::Value;
 
-use argocd_stack_terraform::plan::{Change as Resource, Plan};
-
-pub(super) const HANDOVER: &str = "argocd-handover";
-/// Many times what the 1 MB of a ConfigMap unpacks to.
+/// The most bytes that are unpacked, which is many times what fits in a ConfigMap.
 const LARGEST_CHART: u64 = 64 << 20;
 
-pub(super) fn is(resource: &Resource, name: &str) -> bool {
+pub(crate) fn is(resource: &Change, name: &str) -> bool {
+    let sides = [&resource.change.before, &resource.change.after];
+    resource.kind == "helm_release" && sides.iter().any(|it| it["name"] == name)
+}
+
+pub(crate) fn carries_chart(resource: &Change) -> bool {
+    let is_named = |side: &Value| side["metadata"][0]["name"] == "argocd-chart";
     let change = &resource.change;
-    resource.kind == "helm_release"
-        && (change.before["name"] == name || change.after["name"] == name)
+    resource.name == "chart" && (is_named(&change.before) || is_named(&change.after))
 }
 
-pub(super) fn carries_chart(resource: &Resource) -> bool {
-    let names =
-        [&resource.change.before, &resource.change.after].map(|it| &it["metadata"][0]["name"]);
-    resource.name == "chart" && names.iter().any(|name| *name == "argocd-chart")
-}
-
-#[derive(Default)]
-pub(super) struct Release {
+pub(crate) struct Release {
     /// Those of its values documents that are known.
     documents: Vec<Value>,
     /// The values of Argo CD's own chart, if known.
@@ -35,20 +34,24 @@ pub(super) struct Release {
 }
 
 impl Release {
-    pub fn sides(plan: &Plan, handover: &Resource) -> (Self, Self) {
+    pub fn sides(plan: &Plan, handover: &Change) -> (Self, Self) {
         let chart = (plan.managed())
             .find(|it| it.module_address == handover.module_address && carries_chart(it));
         let change = &handover.change;
         let mut before = Self::new(&change.before, chart.map(|it| &it.change.before));
         if change.before.is_null() {
             // A first handover starts from what an earlier apply of the bootstrap installed.
-            let mut installs = plan.managed().filter(|it| {
-                is(it, "argocd") && it.change.before["namespace"] == change.after["namespace"]
-            });
+            let installs = plan.managed().filter(|it| is(it, INSTALL));
+            let mut installs = (installs.map(|it| &it.change.before))
+                .filter(|it| it["namespace"] == change.after["namespace"]);
             if let (Some(install), None) = (installs.next(), installs.next()) {
-                let mut documents = documents(&install.change.before).into_iter();
+                let mut documents = release_values(install).into_iter();
                 before.chart_values = documents.find(|it| it["global"]["image"]["tag"].is_string());
             }
+            // A release that was lost with its cluster still tells which key signed the tokens.
+            let lost = (plan.resource_drift.iter()).filter(|it| it.address == handover.address);
+            before.documents =
+                Vec::from_iter(lost.flat_map(|it| release_values(&it.change.before)));
         }
         let after = Self::new(&change.after, chart.map(|it| &it.change.after));
         (before, after)
@@ -57,16 +60,20 @@ impl Release {
     fn new(attributes: &Value, chart: Option<&Value>) -> Self {
         let archive = chart.and_then(|chart| chart["binary_data"]["chart.tgz"].as_str());
         let mut release = Self {
-            documents: documents(attributes),
+            documents: release_values(attributes),
             chart_values: None,
             archived_version: archive.and_then(app_version),
         };
-        release.chart_values = release.text("/application/values").and_then(yaml);
+        release.chart_values = release.text("/application/values").map(unwrapped);
         release
     }
 
+    pub fn get(&self, pointer: &str) -> Option<&Value> {
+        self.documents.iter().find_map(|it| it.pointer(pointer))
+    }
+
     pub fn text(&self, pointer: &str) -> Option<&str> {
-        (self.documents.iter()).find_map(|document| document.pointer(pointer)?.as_str())
+        self.get(pointer)?.as_str()
     }
 
     pub fn key_fingerprint(&self) -> Option<&str> {
@@ -74,16 +81,17 @@ impl Release {
     }
 }
 
-fn documents(attributes: &Value) -> Vec<Value> {
-    let texts = attributes["values"].as_array().into_iter().flatten();
-    texts.filter_map(|text| yaml(text.as_str()?)).collect()
+/// Parses the Application's values. A wrapper chart has Argo CD's under its only key.
+fn unwrapped(text: &str) -> Value {
+    match yaml(text) {
+        Value::Object(keys) if keys.len() == 1 && !keys.contains_key("global") => {
+            keys.into_values().next().unwrap_or_default()
+        }
+        values => values,
+    }
 }
 
-fn yaml(text: &str) -> Option<Value> {
-    yaml_serde::from_str(text).ok()
-}
-
-/// That of the official chart, which a wrapper holds as a dependency, or else the archive's own.
+/// The version of the official chart, if the archive holds it as a dependency, or else its own.
 fn app_version(archive: &str) -> Option<String> {
     let packed = BASE64_STANDARD.decode(archive).ok()?;
     let mut archive = tar::Archive::new(GzDecoder::new(&packed[..]).take(LARGEST_CHART));
@@ -92,9 +100,9 @@ fn app_version(archive: &str) -> Option<String> {
         let entry = entry.ok()?;
         let path = entry.path().ok()?.into_owned();
         if path.ends_with("Chart.yaml") {
-            let chart = yaml(&std::io::read_to_string(entry).ok()?)?;
+            let chart = yaml(&std::io::read_to_string(entry).ok()?);
             let version = chart["appVersion"].as_str().map(String::from);
-            if chart["name"] == "argo-cd" && version.is_some() {
+            if chart["name"] == OFFICIAL_CHART && version.is_some() {
                 return version;
             } else if path.iter().count() == 2 {
                 own = version;

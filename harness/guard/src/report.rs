@@ -24,7 +24,7 @@ pub struct Change {
     pub fields: Vec<Field>,
 }
 
-/// The values are for reading: JSON, or a remark in parentheses.
+/// A changed field. Each value is meant for people, and is JSON or a remark in parentheses.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Field {
@@ -56,6 +56,8 @@ pub enum Danger {
     Uninstall,
     ArgocdVersion,
     UnknownAction,
+    /// Argo CD deletes an object that has left its chart's values.
+    Prune,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -1,16 +1,16 @@
-//! Every text that the plan marks as sensitive, to catch its copies that have lost the mark.
+//! Every text that the plan marks as sensitive, kept to recognise copies that are not marked.
 
 use std::collections::{BTreeSet, HashSet};
 
+use argocd_stack_terraform::plan::Plan;
 use serde_json::Value;
 
-use argocd_stack_terraform::plan::Plan;
-
+pub(crate) const SENSITIVE: &str = "(sensitive)";
 /// A shorter secret is looked for only as a whole value, or it would be found in every other.
 const SHORTEST_PART: usize = 4;
 
 #[derive(Default)]
-pub(super) struct Secrets {
+pub(crate) struct Secrets {
     texts: HashSet<Vec<u8>>,
     lengths: BTreeSet<usize>,
 }

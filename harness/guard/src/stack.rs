@@ -1,106 +1,131 @@
-//! What a change means for this stack. Its resources are known by their content, since callers
+//! What a change means for this stack. Its resources are recognised by their content, since callers
 //! choose the modules' addresses.
 
 use std::collections::BTreeSet;
 
+use argocd_stack_contract::identity::fingerprint;
+use argocd_stack_contract::names::{self, HANDOVER, INSTALL, SECRET, SIGNING_KEY, VERDICT, WAIT};
+use argocd_stack_contract::resources::{self, KEY_GENERATORS};
+use argocd_stack_terraform::plan::{Action, Change, Plan};
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
-use super::policy::{Concern, Needs};
-use super::release::{self, HANDOVER, Release};
-use super::{Action, Danger, version};
-use argocd_stack_terraform::plan::{Change as Resource, Plan};
-
-const KEY: &str = "server.secretkey";
-const KEY_GENERATORS: [&str; 2] = ["argocd_server_secretkey", "rotated_server_secretkey"];
-const KEY_WRITER: &str = "kubernetes_secret_v1_data.argocd";
+use crate::policy::{Needs, Policy};
+use crate::release::{self, Release};
+use crate::report::{Danger, Finding};
+use crate::secrets::Secrets;
+use crate::{prune, version};
 
 const NEW_KEY: &str = "A new signing key ends every token and every local session. The modules issue their own tokens again; pipelines must fetch them, and all others must be minted again.";
 const NO_NAMESPACE: &str = "This is Argo CD's namespace. Argo CD, its Secrets and every Application go with it, and the Applications' finalizers can delete their workloads.";
 const NO_ARGOCD: &str = "This release installed Argo CD. Uninstalling it stops Argo CD, and nothing syncs until it is back.";
+/// The type of the resources that write single keys into a Secret.
+const WRITER: &str = "kubernetes_secret_v1_data";
 
-pub(super) struct Stack<'a> {
-    plan: &'a Plan,
+/// What the plan as a whole says, for judging its single changes.
+#[derive(Default)]
+struct Stack<'a> {
     namespaces: BTreeSet<&'a str>,
-    /// Modules whose generated key is destroyed. That one approval covers writing the next.
+    /// Modules whose generated key is destroyed. The approval of that also covers writing the next.
     regenerating: BTreeSet<&'a str>,
     /// Modules that go on writing the same key, so that a generator there is not in use.
     keeping: BTreeSet<&'a str>,
-    /// Of the keys that end, as the final module abbreviates them.
-    ending: BTreeSet<String>,
+    /// The fingerprints of the signing keys that this plan replaces.
+    replaced_keys: BTreeSet<String>,
+    /// For each Secret that Terraform found missing, its module's address prefix and its metadata.
+    missing: Vec<(&'a str, &'a Value)>,
+}
+
+pub(crate) fn findings(plan: &Plan, policy: &Policy, secrets: &Secrets) -> Vec<Finding> {
+    let stack = Stack::of(plan);
+    let mut findings = Vec::new();
+    for resource in plan.managed() {
+        let address = &resource.address;
+        let loss = stack.loss(resource);
+        findings.extend(loss.map(|(it, why)| policy.judge(address, it, why, Needs::Address)));
+        if !release::is(resource, HANDOVER) || !resource.change.after.is_object() {
+            continue;
+        }
+        let (before, after) = Release::sides(plan, resource);
+        if let (Some(old), Some(new)) = (before.key_fingerprint(), after.key_fingerprint())
+            && old != new
+            && !stack.replaced_keys.contains(old)
+        {
+            let why = format!("The final module is given another key. {NEW_KEY}");
+            findings.push(policy.judge(address, Danger::SigningKey, why, Needs::AnyKey));
+        }
+        if let Some((why, needs)) = version::compare(&before, &after) {
+            findings.push(policy.judge(address, Danger::ArgocdVersion, why, needs));
+        }
+        findings.extend(prune::findings(
+            resource,
+            [&before, &after],
+            policy,
+            secrets,
+        ));
+    }
+    findings
 }
 
 impl<'a> Stack<'a> {
-    pub fn of(plan: &'a Plan) -> Self {
-        let mut stack = Self {
-            plan,
-            namespaces: ["argocd"].into(),
-            regenerating: BTreeSet::new(),
-            keeping: BTreeSet::new(),
-            ending: BTreeSet::new(),
-        };
+    fn of(plan: &'a Plan) -> Self {
+        let mut stack = Self::default();
+        stack.namespaces.insert(names::DEFAULT_NAMESPACE);
         for resource in plan.managed() {
             let (before, module) = (&resource.change.before, resource.module_address.as_str());
-            if before["metadata"][0]["name"] == "argocd-secret" {
-                (stack.namespaces).extend(before["metadata"][0]["namespace"].as_str());
+            if metadata(before)["name"] == SECRET {
+                (stack.namespaces).extend(metadata(before)["namespace"].as_str());
             }
-            if release::is(resource, HANDOVER) || release::is(resource, "argocd") {
+            if release::is(resource, HANDOVER) || release::is(resource, INSTALL) {
                 stack.namespaces.extend(before["namespace"].as_str());
             }
             if generates_key(resource) && resource.change.destroys() {
                 stack.regenerating.insert(module);
             }
             match written_key(resource) {
-                Some(key) if ends_key(resource) => {
-                    let hash = Sha256::digest(key);
-                    (stack.ending).insert(format!("{:02x}{:02x}", hash[0], hash[1]));
-                }
-                Some(_) if resource.kind.ends_with("_data") => drop(stack.keeping.insert(module)),
-                _ => {}
-            }
+                Some(key) if ends_key(resource) => stack.replaced_keys.insert(fingerprint(key)),
+                Some(_) if resource.kind.ends_with("_data") => stack.keeping.insert(module),
+                _ => continue,
+            };
+        }
+        // The bootstrap's refresh finds argocd-secret deleted. The final module reads it as empty.
+        let drift = plan.resource_drift.iter().filter(|it| it.change.destroys());
+        let deleted = drift.map(|it| (&it.address, &it.change.before));
+        let read = plan
+            .before()
+            .into_iter()
+            .map(|it| (&it.address, &it.values));
+        for (address, secret) in deleted.chain(read.filter(|it| metadata(it.1)["uid"] == "")) {
+            let module = address.strip_suffix("kubernetes_secret_v1.argocd");
+            let module = module.map(|it| it.strip_suffix("data.").unwrap_or(it));
+            stack.missing.extend(module.zip(Some(metadata(secret))));
         }
         stack
     }
 
-    pub fn concerns(&self, resource: &Resource) -> Vec<Concern> {
-        let concern = |danger, explanation: String, needs| Concern {
-            address: resource.address.clone(),
-            danger,
-            explanation,
-            needs,
-        };
-        let mut concerns = Vec::new();
-        if let Some((danger, explanation)) = self.loss(resource) {
-            concerns.push(concern(danger, explanation, Needs::Address));
-        }
-        if release::is(resource, HANDOVER) && resource.change.after.is_object() {
-            let (before, after) = Release::sides(self.plan, resource);
-            if let (Some(old), Some(new)) = (before.key_fingerprint(), after.key_fingerprint())
-                && old != new
-                && !self.ending.contains(old)
-            {
-                let explanation = format!("The final module is given another key. {NEW_KEY}");
-                concerns.push(concern(Danger::SigningKey, explanation, Needs::AnyKey));
-            }
-            if let Some((explanation, needs)) = version::compare(&before, &after) {
-                concerns.push(concern(Danger::ArgocdVersion, explanation, needs));
-            }
-        }
-        concerns
+    /// Whether it writes to a Secret that is gone. Another module's may be in another cluster.
+    fn writes_to_missing_secret(&self, resource: &Change) -> bool {
+        let own = metadata(&resource.change.before);
+        let is_own = |it: &Value| it["name"] == own["name"] && it["namespace"] == own["namespace"];
+        let mut missing = self.missing.iter().filter(|(_, secret)| is_own(secret));
+        resource.kind == WRITER && missing.any(|(module, _)| resource.address.starts_with(module))
     }
 
-    fn loss(&self, resource: &Resource) -> Option<(Danger, String)> {
+    fn loss(&self, resource: &Change) -> Option<(Danger, String)> {
         let (change, module) = (&resource.change, resource.module_address.as_str());
-        let (danger, fate) = match change.action() {
+        let action = match change.action() {
+            // The keys that it would delete are already gone, so it only writes.
+            Action::Replace if self.writes_to_missing_secret(resource) => Action::Update,
+            action => action,
+        };
+        let (danger, fate) = match action {
             Action::Delete | Action::Replace if is_bookkeeping(resource) => return None,
             Action::Delete => (Danger::Deletion, "It is deleted."),
             Action::Replace => (Danger::Replacement, "It is deleted and made anew."),
             Action::Update if ends_key(resource) && !self.regenerating.contains(module) => {
-                let known = change.after_unknown["data"] != true
-                    && change.after_unknown["data"][KEY] != true;
-                let fate = match known {
-                    true => "It gets another signing key.",
-                    false => "It gets a signing key that is not known until apply.",
+                let unknown = &change.after_unknown["data"];
+                let fate = match *unknown == true || unknown[SIGNING_KEY] == true {
+                    true => "It gets a signing key that is not known until apply.",
+                    false => "It gets another signing key.",
                 };
                 (Danger::SigningKey, fate)
             }
@@ -110,64 +135,53 @@ impl<'a> Stack<'a> {
             }
             _ => return None,
         };
-        let namespace = change.before["metadata"][0]["name"].as_str();
-        let (danger, meaning) =
-            if ends_key(resource) || (generates_key(resource) && !self.keeping.contains(module)) {
-                (Danger::SigningKey, NEW_KEY)
-            } else if resource.kind.starts_with("kubernetes_namespace")
-                && namespace.is_some_and(|name| self.namespaces.contains(name))
-            {
-                (Danger::Namespace, NO_NAMESPACE)
-            } else if release::is(resource, "argocd") {
-                (Danger::Uninstall, NO_ARGOCD)
-            } else {
-                return Some((danger, fate.into()));
-            };
-        Some((danger, format!("{fate} {meaning}")))
+        let name = metadata(&change.before)["name"].as_str();
+        let is_namespace = resource.kind.starts_with("kubernetes_namespace");
+        let generates_used_key = generates_key(resource) && !self.keeping.contains(module);
+        Some(if ends_key(resource) || generates_used_key {
+            (Danger::SigningKey, format!("{fate} {NEW_KEY}"))
+        } else if is_namespace && name.is_some_and(|name| self.namespaces.contains(name)) {
+            (Danger::Namespace, format!("{fate} {NO_NAMESPACE}"))
+        } else if release::is(resource, INSTALL) {
+            (Danger::Uninstall, format!("{fate} {NO_ARGOCD}"))
+        } else {
+            (danger, fate.into())
+        })
     }
 }
 
-pub(super) fn names_a_key(address: &str) -> bool {
-    let address = address.trim_end_matches("[0]");
-    address.ends_with(KEY_WRITER) || KEY_GENERATORS.iter().any(|name| address.ends_with(name))
+fn metadata(attributes: &Value) -> &Value {
+    &attributes["metadata"][0]
 }
 
-fn generates_key(resource: &Resource) -> bool {
+fn generates_key(resource: &Change) -> bool {
     resource.kind == "random_password" && KEY_GENERATORS.contains(&resource.name.as_str())
 }
 
-fn written_key(resource: &Resource) -> Option<&str> {
-    let key = resource.change.before["data"][KEY].as_str();
+fn written_key(resource: &Change) -> Option<&str> {
+    let key = resource.change.before["data"][SIGNING_KEY].as_str();
     key.filter(|_| resource.kind.starts_with("kubernetes_secret"))
 }
 
-/// An unknown value is absent, so it counts as another.
-fn ends_key(resource: &Resource) -> bool {
-    written_key(resource).is_some_and(|key| resource.change.after["data"][KEY] != key)
+/// Whether it removes or changes the signing key. A key that is unknown until apply counts as changed.
+fn ends_key(resource: &Change) -> bool {
+    written_key(resource).is_some_and(|key| resource.change.after["data"][SIGNING_KEY] != key)
 }
 
 /// Whether it exists only in the state, or the modules replace or drop it in ordinary applies.
-fn is_bookkeeping(resource: &Resource) -> bool {
-    let before = &resource.change.before;
+fn is_bookkeeping(resource: &Change) -> bool {
+    let manager = resource.change.before["field_manager"].as_str();
     match resource.kind.as_str() {
-        "null_resource" | "terraform_data" => true,
-        "time_offset" | "time_rotating" | "time_sleep" | "time_static" => true,
         // A token's id.
         "random_uuid" => {
             resource.module_address.ends_with("module.tokens") && resource.name == "id"
         }
-        // How a new admin password is written.
-        "kubernetes_secret_v1_data" => {
-            resource.change.action() == Action::Replace && writes_admin_password(before)
+        // A new admin password is written by a replacement.
+        WRITER if resource.change.action() == Action::Replace => {
+            manager.is_some_and(|it| it.starts_with("argocd-stack-") && it.ends_with("-admin"))
         }
         "kubernetes_config_map_v1" => release::carries_chart(resource),
-        _ => ["argocd-handover-wait", "argocd-handover-verdict"]
-            .iter()
-            .any(|name| release::is(resource, name)),
+        "helm_release" => release::is(resource, WAIT) || release::is(resource, VERDICT),
+        kind => resources::is_bookkeeping(kind),
     }
-}
-
-fn writes_admin_password(attributes: &Value) -> bool {
-    let manager = attributes["field_manager"].as_str();
-    manager.is_some_and(|name| name.starts_with("argocd-stack-") && name.ends_with("-admin"))
 }

@@ -2,16 +2,17 @@
 
 use serde_json::Value;
 
-use super::policy::Needs;
-use super::release::Release;
+use crate::policy::Needs;
+use crate::release::Release;
 
 const DOWN: &str =
     "An older release may not understand the settings and objects that a newer one wrote.";
 const MAJOR: &str =
     "A major release changes defaults and drops features: read its upgrade notes first.";
+const ADVICE: &str = "Set argocd_version, and the guard can check it.";
 
 /// The most that a plan shows of the version that a component runs.
-#[derive(Clone, PartialEq)]
+#[derive(PartialEq)]
 enum Pin {
     Release(String),
     Chart(String),
@@ -19,30 +20,25 @@ enum Pin {
     Unknown,
 }
 
-pub(super) fn compare(before: &Release, after: &Release) -> Option<(String, Needs)> {
-    // Without these, nothing is installed yet.
+pub(crate) fn compare(before: &Release, after: &Release) -> Option<(String, Needs)> {
+    // Without earlier values, nothing is installed yet.
     before.chart_values.as_ref()?;
     let components = ["controller", "server", "repoServer"].into_iter();
     let concerns = components.filter_map(|component| {
         let old_tag = image_tag(before, component);
         let new_tag = match after.chart_values {
             Some(_) => image_tag(after, component),
-            // The helper pods follow the global tag, and are known sooner.
+            // The helper pods follow the global tag, and their image is known at plan time.
             None if helper_tag(after) == helper_tag(before) => old_tag,
             None => helper_tag(after),
         };
         judge(pin(before, old_tag), pin(after, new_tag))
     });
-    concerns.min_by_key(|(_, needs)| matches!(needs, Needs::Nothing))
+    concerns.min_by_key(|(_, needs)| matches!(needs, Needs::Nothing(_)))
 }
 
 fn image_tag<'a>(release: &'a Release, component: &str) -> Option<&'a str> {
     let values = release.chart_values.as_ref()?;
-    // A wrapper chart takes them under one key.
-    let values = match values.as_object() {
-        Some(keys) if keys.len() == 1 && !keys.contains_key("global") => keys.values().next()?,
-        _ => values,
-    };
     let tag = |section: &'a Value| section["image"]["tag"].as_str().filter(|it| !it.is_empty());
     tag(&values[component]).or(tag(&values["global"]))
 }
@@ -67,13 +63,13 @@ fn pin(release: &Release, tag: Option<&str>) -> Pin {
 
 fn judge(old: Pin, new: Pin) -> Option<(String, Needs)> {
     let (from, to) = (old.describe(), new.describe());
-    let unseen = format!(
+    let undecided = format!(
         "Argo CD goes from {from} to {to}. The plan does not show whether that is down a version, or up a major one."
     );
     let explanation = match (&old, &new) {
         _ if old == new => return None,
         // A new revision is an everyday change, and usually not one of version.
-        (Pin::Git(_), Pin::Git(_)) => return Some((unseen, Needs::Nothing)),
+        (Pin::Git(_), Pin::Git(_)) => return Some((undecided, Needs::Nothing(ADVICE))),
         (Pin::Release(old), Pin::Release(new)) | (Pin::Chart(old), Pin::Chart(new)) => {
             match (numbers(old), numbers(new)) {
                 (Some(old), Some(new)) if new < old => {
@@ -83,10 +79,10 @@ fn judge(old: Pin, new: Pin) -> Option<(String, Needs)> {
                     format!("Argo CD goes up a major version, from {from} to {to}. {MAJOR}")
                 }
                 (Some(_), Some(_)) => return None,
-                _ => unseen,
+                _ => undecided,
             }
         }
-        _ => unseen,
+        _ => undecided,
     };
     let target = match new {
         Pin::Release(target) | Pin::Chart(target) | Pin::Git(target) => target,
@@ -119,31 +115,5 @@ fn numbers(version: &str) -> Option<[u64; 4]> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn needs_approval(pin: fn(String) -> Pin, old: &str, new: &str) -> bool {
-        let concern = judge(pin(old.into()), pin(new.into()));
-        matches!(concern, Some((_, Needs::Version(target))) if target == new)
-    }
-
-    #[test]
-    fn only_a_step_down_a_major_step_or_an_unreadable_one_needs_approval() {
-        for new in [
-            "v3.9.2",
-            "v3.10.0",
-            "3.9.1",
-            "v3.9.1-custom",
-            "v3.9.1@sha256:00",
-        ] {
-            assert!(!needs_approval(Pin::Release, "v3.9.1", new), "{new}");
-        }
-        for new in ["v3.9.0", "v2.14.0", "v4.0.0-rc1", "v3.9.1-rc2", "latest"] {
-            assert!(needs_approval(Pin::Release, "v3.9.1", new), "{new}");
-        }
-        assert!(!needs_approval(Pin::Chart, "9.5.21", "9.6.0"));
-        assert!(needs_approval(Pin::Chart, "9.5.21", "9.5.3"));
-        assert!(needs_approval(Pin::Chart, "7.9.1", "8.0.0"));
-        assert!(!needs_approval(Pin::Git, "v2", "v1"));
-    }
-}
+#[path = "../tests/unit/version.rs"]
+mod tests;

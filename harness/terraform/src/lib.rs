@@ -1,6 +1,7 @@
 //! Runs Terraform, OpenTofu or Terragrunt, and reads plans, states and locks.
 
 mod engine;
+pub mod events;
 pub mod identity;
 pub mod lock;
 pub mod plan;

@@ -41,6 +41,9 @@ pub struct Plan {
     #[serde(default)]
     pub applyable: bool,
     pub resource_changes: Option<Vec<Change>>,
+    /// What the refresh found changed or deleted outside Terraform.
+    #[serde(default)]
+    pub resource_drift: Vec<Change>,
     pub output_changes: Option<BTreeMap<String, Delta>>,
     #[serde(default)]
     pub variables: Value,
@@ -122,7 +125,7 @@ pub enum Action {
     Unknown,
 }
 
-/// The marks have the values' shape, with `true` where a whole part is unknown or sensitive.
+/// The `_unknown` and `_sensitive` fields have the values' shape, with `true` at each such part.
 #[derive(Deserialize)]
 pub struct Delta {
     actions: Vec<String>,
@@ -180,15 +183,10 @@ impl Plan {
         check_depth(json.as_bytes())?;
         let plan: Self = serde_json::from_str(&json).map_err(|error| explain(&json, &error))?;
         check_format(&plan.format_version)?;
-        match plan {
-            Self {
-                errored: false,
-                planned_values: None,
-                resource_changes: None,
-                ..
-            } => Err(not_a_plan("a state or some other document")),
-            plan => Ok(plan),
+        if !plan.errored && plan.planned_values.is_none() && plan.resource_changes.is_none() {
+            return Err(not_a_plan("a state or some other document"));
         }
+        Ok(plan)
     }
 
     pub fn managed(&self) -> impl Iterator<Item = &Change> {
@@ -248,7 +246,7 @@ fn explain(json: &str, error: &serde_json::Error) -> PlanError {
     })
 }
 
-/// The parser bounds only the parts that it keeps.
+/// The JSON parser limits the depth only of the parts that it keeps, so this checks the whole text.
 fn check_depth(mut json: &[u8]) -> Result<(), PlanError> {
     let (mut depth, mut in_string) = (0_usize, false);
     while let [byte, rest @ ..] = json {

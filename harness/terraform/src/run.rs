@@ -1,8 +1,9 @@
 //! Calls to an engine in one directory.
 
 use std::io;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 
@@ -59,15 +60,22 @@ impl Terraform {
 
     /// Does what [`Terraform::run`] does, and ends the engine if the caller stops waiting.
     pub async fn call(&self, arguments: &[&str]) -> Result<Vec<u8>, TerraformError> {
-        let name = self.describe(arguments);
-        log::debug!("{name} in {}", self.directory.display());
-        let mut command = tokio::process::Command::from(self.command(arguments));
+        let mut command = tokio::process::Command::from(self.logged(arguments));
         let output = command.kill_on_drop(true).output().await;
         let output = output.map_err(|error| self.cannot_start(error))?;
         if output.status.success() {
             return Ok(output.stdout);
         }
         Err(self.failed(arguments, String::from_utf8_lossy(&output.stderr).trim()))
+    }
+
+    /// Starts a call in a process group of its own, which the terminal's Ctrl-C does not reach.
+    pub fn start(&self, arguments: &[&str]) -> Result<Child, TerraformError> {
+        let mut command = self.logged(arguments);
+        // Outside the terminal's process group, a prompt would stop Git forever.
+        command.process_group(0).env("GIT_TERMINAL_PROMPT", "0");
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.spawn().map_err(|error| self.cannot_start(error))
     }
 
     /// The state from whichever backend holds it, secrets included, or `None` before any apply.
@@ -99,6 +107,12 @@ impl Terraform {
             (Ok(_), shown) => shown.map_err(|error| (error, None)),
             (Err(error), shown) => Err((error, shown.ok())),
         }
+    }
+
+    fn logged(&self, arguments: &[&str]) -> Command {
+        let name = self.describe(arguments);
+        log::debug!("{name} in {}", self.directory.display());
+        self.command(arguments)
     }
 
     /// Names a call without its flags, whose values may be secrets.

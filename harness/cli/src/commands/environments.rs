@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, mpsc};
 
 use argocd_stack_ops::Engine;
 use argocd_stack_ops::environments::{
@@ -13,6 +13,8 @@ use miette::{IntoDiagnostic, Result, bail};
 use super::report::{self, Format};
 use crate::usage::usage;
 use crate::{input, output};
+
+type Step = fn(&Runner) -> Vec<EnvironmentResult>;
 
 #[derive(clap::Args)]
 pub struct CommonArgs {
@@ -61,10 +63,9 @@ impl CommonArgs {
     }
 }
 
-#[derive(Default)]
 struct Terminal {
     yes: bool,
-    refusal: Mutex<Option<miette::Report>>,
+    refusals: mpsc::Sender<miette::Report>,
 }
 
 impl Operator for Terminal {
@@ -74,27 +75,17 @@ impl Operator for Terminal {
     }
 
     fn confirm(&self, plans: &[EnvironmentResult]) -> bool {
-        let names: Vec<_> = plans.iter().map(|it| it.name.as_str()).collect();
+        let names = Vec::from_iter(plans.iter().map(|it| it.name.as_str())).join(", ");
         let plans = report::environments(plans, Format::Text);
-        let change = format!(
-            "\n{plans}\n\nApply what is planned above in {}.",
-            names.join(", ")
-        );
-        let Err(refusal) = input::confirm(&change, self.yes) else {
-            return true;
-        };
-        *self.refusal.lock().unwrap_or_else(PoisonError::into_inner) = Some(refusal);
-        false
+        let change = format!("\n{plans}\n\nApply what is planned above in {names}.");
+        let answer = input::confirm(&change, self.yes);
+        answer.map_err(|it| self.refusals.send(it)).is_ok()
     }
 }
 
 impl RunArgs {
-    pub fn run(
-        self,
-        mut options: Options,
-        yes: bool,
-        step: impl FnOnce(&Runner) -> Vec<EnvironmentResult>,
-    ) -> Result<()> {
+    /// Runs `plan` or `apply`. `saved_only` and `yes` are the flags of `apply`.
+    pub fn run(self, step: Step, saved_only: bool, yes: bool) -> Result<()> {
         let config = self.common.config()?;
         let mut filter = Filter::default();
         filter.names = self.environments;
@@ -106,23 +97,17 @@ impl RunArgs {
             Err(error @ ConfigError::SeveralEnvironments(_)) => bail!("{error}"),
             Err(error) => return Err(usage(error)),
         };
+        let mut options = Options::default();
+        options.saved_only = saved_only;
         options.engine = self.engine;
         options.jobs = self.jobs.into();
         options.retries = self.retries;
-        let terminal = Arc::new(Terminal {
-            yes,
-            ..Terminal::default()
-        });
-        let runner = Runner::new(&config, &selected, options, terminal.clone());
-        let results = step(&runner.into_diagnostic()?);
-        let refusal = terminal
-            .refusal
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .take();
+        let (refusals, refused) = mpsc::channel();
+        let terminal = Arc::new(Terminal { yes, refusals });
+        let results = step(&Runner::new(&config, &selected, options, terminal).into_diagnostic()?);
         let mut directories = results.iter().flat_map(|it| &it.directories);
-        // The refusal says that nothing was changed, which is untrue of a later question.
-        if let Some(refusal) = refusal
+        // A refusal says that nothing was changed, so it is shown only if nothing was applied before it.
+        if let Some(refusal) = refused.try_iter().last()
             && !directories.any(|it| it.status == Status::Applied)
         {
             return Err(refusal);

@@ -5,6 +5,8 @@ mod config;
 mod guarding;
 mod limits;
 mod order;
+mod pruning;
+mod recreating;
 mod repository;
 mod selection;
 mod setbacks;

@@ -86,6 +86,19 @@ impl Repository {
         Ran::of(self.stack(arguments).output().unwrap(), code)
     }
 
+    /// What `guard` finds in a JSON plan, each as `VERDICT DANGER ADDRESS`.
+    #[track_caller]
+    pub fn findings(&self, plan: &Value) -> Vec<String> {
+        self.write("plan.json", plan.to_string());
+        let output = self.stack("guard plan.json --json").output().unwrap();
+        let blocked = String::from_utf8_lossy(&output.stdout).contains(r#""blocked":true"#);
+        let report = Ran::of(output, blocked.into()).json();
+        let findings = report["findings"].as_array().unwrap().iter();
+        let words = findings
+            .map(|it| ["verdict", "danger", "address"].map(|key| it[key].as_str().unwrap()));
+        words.map(|it| it.join(" ")).collect()
+    }
+
     #[track_caller]
     pub fn wait_for(&self, name: &str) {
         let started = Instant::now();
@@ -94,6 +107,12 @@ impl Repository {
             std::thread::sleep(Duration::from_millis(20));
         }
     }
+}
+
+/// The change at this address in a JSON plan.
+pub fn change<'a>(plan: &'a mut Value, address: &str) -> &'a mut Value {
+    let mut changes = plan["resource_changes"].as_array_mut().unwrap().iter_mut();
+    &mut changes.find(|it| it["address"] == address).unwrap()["change"]
 }
 
 /// A resource that runs a script when it is created.

@@ -72,6 +72,23 @@ fn a_retry_does_not_plan_with_other_variables() {
 }
 
 #[test]
+fn verbose_names_each_call_without_its_flags() {
+    let repository = Repository::new(&[("main.tf", &script("a", "true"))]);
+    let ran = repository.run("-v plan", 0);
+    ran.says(&[
+        "> terraform init in ",
+        "> terraform plan in ",
+        "> terraform show in ",
+    ]);
+    assert!(!ran.err.contains("saved.tfplan"), "{}", ran.err);
+    let ran = repository.run("-v apply --yes", 0);
+    ran.says(&[
+        "> terraform apply in ",
+        "[default .] terraform_data.a: create",
+    ]);
+}
+
+#[test]
 fn a_providers_warning_is_shown() {
     let code = "resource \"random_string\" \"a\" {\n  length = 4\n  number = true\n}";
     let repository = Repository::new(&[("main.tf", code)]);

@@ -1,61 +1,63 @@
-use std::collections::{BTreeMap, BTreeSet};
+//! Sorts an environment's directories into an order in which they can run.
+
+use std::collections::BTreeMap;
 
 use toml::Spanned;
 
-use super::{Fault, fault, import, path, syntax};
-use crate::config::Directory;
+use super::syntax::{Checked, Fault, Listed, fault, path_of};
+use super::values::{import, path};
+use crate::environment::Directory;
 
-/// In an order in which they can run.
-pub(super) fn directories(listed: &[Spanned<syntax::Listed>]) -> Result<Vec<Directory>, Fault> {
-    let mut pending = Vec::new();
+/// For each directory, those that its `after` names and that have no place in the order yet.
+type Waits = BTreeMap<String, Vec<Spanned<String>>>;
+
+pub(super) fn directories(listed: &[Spanned<Listed>]) -> Checked<Vec<Directory>> {
+    let (mut pending, mut waits) = (Vec::new(), Waits::new());
     for written in listed {
         let entry = &written.get_ref().0;
-        let after = entry.after.iter().map(|it| Ok((path(it)?, it)));
-        let after: Vec<_> = after.collect::<Result<_, Fault>>()?;
-        pending.push((path(&syntax::path_of(written))?, after, entry));
-    }
-    for (name, written) in pending.iter().flat_map(|(_, after, _)| after) {
-        if !pending.iter().any(|(path, ..)| path == name) {
-            let problem =
-                format!("after names {name:?}, which is no directory of this environment");
-            return Err(fault(written, problem));
-        }
-    }
-    let mut ordered: Vec<Directory> = Vec::new();
-    while !pending.is_empty() {
-        let done = |name: &String| ordered.iter().find(|it| it.path == *name);
-        let is_ready = |after: &[(String, _)]| after.iter().all(|(name, _)| done(name).is_some());
-        let Some(next) = pending.iter().position(|(_, after, _)| is_ready(after)) else {
-            // Each of the rest waits for another of them, so following that comes round.
-            let waits: BTreeMap<_, _> = (pending.iter())
-                .filter_map(|(path, after, _)| {
-                    Some((path, after.iter().find(|it| done(&it.0).is_none())?))
-                })
-                .collect();
-            let mut trail = vec![pending[0].0.as_str()];
-            let mut step = waits[&pending[0].0];
-            while !trail.contains(&step.0.as_str()) {
-                trail.push(&step.0);
-                step = waits[&step.0];
-            }
-            let cycle: Vec<_> = trail.into_iter().skip_while(|it| *it != step.0).collect();
-            let problem = format!(
-                "the order has a cycle: {} after {}",
-                cycle.join(" after "),
-                step.0
-            );
-            return Err(fault(step.1, problem));
-        };
-        let (path, after, entry) = pending.remove(next);
-        let earlier = after.iter().filter_map(|(name, _)| done(name));
-        let upstream: BTreeSet<_> = earlier
-            .flat_map(|it| it.upstream.iter().chain([&it.path]).cloned())
-            .collect();
-        ordered.push(Directory {
+        let after = (entry.after.iter()).map(|it| Ok(Spanned::new(it.span(), path(it)?)));
+        let path = path(&path_of(written))?;
+        waits.insert(path.clone(), after.collect::<Checked<_>>()?);
+        pending.push(Directory {
             path,
-            upstream,
-            imports: entry.imports.iter().map(import).collect::<Result<_, _>>()?,
+            upstream: Default::default(),
+            imports: entry.imports.iter().map(import).collect::<Checked<_>>()?,
         });
     }
+    let mut named = pending.iter().flat_map(|it| &waits[&it.path]);
+    if let Some(unknown) = named.find(|it| !waits.contains_key(it.get_ref())) {
+        let name = unknown.get_ref();
+        let problem = format!("after names {name:?}, which is no directory of this environment");
+        return Err(fault(unknown, problem));
+    }
+    let mut ordered = Vec::new();
+    while let Some(first) = pending.first() {
+        let next = pending.iter().position(|it| waits[&it.path].is_empty());
+        let next = pending.remove(next.ok_or_else(|| cycle(&first.path, &waits))?);
+        for later in &mut pending {
+            let after = waits.entry(later.path.clone()).or_default();
+            if after
+                .extract_if(.., |it| *it.get_ref() == next.path)
+                .count()
+                > 0
+            {
+                (later.upstream).extend(next.upstream.iter().chain([&next.path]).cloned());
+            }
+        }
+        ordered.push(next);
+    }
     Ok(ordered)
+}
+
+/// Each directory that is left waits for another, so following them from `start` leads in a circle.
+fn cycle(start: &str, waits: &Waits) -> Fault {
+    let (mut trail, mut step) = (vec![start], &waits[start][0]);
+    while !trail.contains(&step.get_ref().as_str()) {
+        trail.push(step.get_ref());
+        step = &waits[step.get_ref()][0];
+    }
+    trail.push(step.get_ref());
+    let cycle = Vec::from_iter(trail.into_iter().skip_while(|it| it != step.get_ref()));
+    let problem = format!("the order has a cycle: {}", cycle.join(" after "));
+    fault(step, problem)
 }

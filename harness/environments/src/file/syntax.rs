@@ -8,6 +8,14 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
+/// An offset in the file, and what is wrong there.
+pub(super) type Fault = (usize, String);
+pub(super) type Checked<T> = Result<T, Fault>;
+
+pub(super) fn fault<T>(at: &Spanned<T>, problem: impl ToString) -> Fault {
+    (at.span().start, problem.to_string())
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct File {

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use argocd_stack_lab::{Nodes, argocd_version};
 use serde_json::{Value, json};
 
+use crate::guarded::blocked_addresses;
 use crate::support::inputs::Inputs;
 use crate::support::stack::{Stack, text};
 
@@ -76,7 +77,11 @@ pub async fn versions_change_in_one_apply_and_partial_destroys_keep_argo_cd(
 /// The new cluster has three nodes, for the scenarios that follow.
 pub async fn a_lost_cluster_comes_back_from_the_state(stack: &mut Stack) -> Result<()> {
     let inputs = Inputs::default().root("extra_accounts", json!(["ci"]));
-    let inputs = inputs.values(json!({ "configs": { "secret": { "githubSecret": "hook" } } }));
+    let mut values = json!({ "configs": { "secret": { "githubSecret": "hook" } } });
+    let without_extra = inputs.clone().values(values.clone());
+    let extra = json!({ "apiVersion": "v1", "kind": "ConfigMap", "metadata": { "name": "extra" } });
+    values["extraObjects"] = json!([extra]);
+    let inputs = inputs.values(values);
     // After a lost state, the checksums' salt is only in the cluster, and the import would change it.
     stack.destroy()?;
     stack.apply(&inputs)?;
@@ -85,7 +90,13 @@ pub async fn a_lost_cluster_comes_back_from_the_state(stack: &mut Stack) -> Resu
     stack.kube.apply(&application)?;
     let backup = stack.argocd(&["admin", "export", "--namespace=argocd"])?;
 
+    // The guard would stop Argo CD from pruning the object, but lets the lost cluster be rebuilt.
+    let blocked = blocked_addresses(stack, &without_extra)?;
+    let pruned = r#"module.argocd.helm_release.handover["ConfigMap/extra"]"#;
+    ensure!(blocked == [pruned], "{blocked:?}");
     stack.replace_cluster(Nodes::Three)?;
+    let blocked = blocked_addresses(stack, &inputs)?;
+    ensure!(blocked.is_empty(), "{blocked:?}");
     stack.apply(&inputs)?;
 
     for token in &tokens {

@@ -1,5 +1,3 @@
-use argocd_stack_ops::environments::Options;
-
 use super::environments::RunArgs;
 
 /// Apply the plans that `plan` saved, if the guard lets them through
@@ -18,7 +16,5 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> miette::Result<()> {
-    let mut options = Options::default();
-    options.saved_only = args.saved_only;
-    args.run.run(options, args.yes, |runner| runner.apply())
+    (args.run).run(|runner| runner.apply(), args.saved_only, args.yes)
 }

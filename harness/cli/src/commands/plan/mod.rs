@@ -1,5 +1,3 @@
-use argocd_stack_ops::environments::Options;
-
 use super::environments::RunArgs;
 
 /// Plan each environment, check the plans with the guard, and save them for `apply`
@@ -13,6 +11,5 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> miette::Result<()> {
-    args.run
-        .run(Options::default(), false, |runner| runner.plan())
+    args.run.run(|runner| runner.plan(), false, false)
 }

@@ -1,9 +1,7 @@
 //! A result in lines, which text and Markdown share. No line starts with a user's text.
 
-use argocd_stack_ops::environments::DirectoryResult;
+use argocd_stack_ops::environments::{DirectoryResult, Status};
 use argocd_stack_ops::guard::{Action, Change, Report, Verdict};
-
-use super::{printable, status};
 
 const ACTIONS: [(Action, char, &str); 6] = [
     (Action::Create, '+', "create"),
@@ -16,7 +14,7 @@ const ACTIONS: [(Action, char, &str); 6] = [
 
 #[derive(Default)]
 pub struct Section {
-    /// Holds no text of a user's.
+    /// The status and the counts. It holds no user's text, so Markdown need not escape it.
     pub summary: String,
     /// Errors, findings and warnings.
     pub notes: Vec<String>,
@@ -30,30 +28,20 @@ impl Section {
             (_, true) => "allowed",
             _ => "unchanged",
         };
-        let mut section = Self {
-            summary: verdict.into(),
-            ..Self::default()
-        };
-        section.add(report);
+        let mut section = Self::default();
+        section.add(verdict, report);
         section
     }
 
     pub fn of_directory(result: &DirectoryResult) -> Self {
-        let mut section = Self {
-            summary: status(result.status),
-            ..Self::default()
-        };
+        let mut section = Self::default();
         if let Some(message) = &result.message {
-            let label = if result.status.is_success() {
-                "Note"
-            } else {
-                "Stopped"
-            };
-            section.note(label, message);
+            let succeeded = result.status.is_success();
+            section.note(if succeeded { "Note" } else { "Stopped" }, message);
         }
-        if let Some(report) = &result.report {
-            section.add(report);
-        }
+        let empty = Report::default();
+        let report = result.report.as_ref().unwrap_or(&empty);
+        section.add(&status(result.status), report);
         for warning in &result.warnings {
             section.note("Warning", warning);
         }
@@ -69,7 +57,8 @@ impl Section {
         }
     }
 
-    fn add(&mut self, report: &Report) {
+    fn add(&mut self, status: &str, report: &Report) {
+        self.summary = status.into();
         let mut findings = Vec::from_iter(&report.findings);
         findings.sort_by_key(|it| !it.verdict.blocks());
         for finding in findings {
@@ -79,10 +68,8 @@ impl Section {
                 _ => "Allowed",
             };
             let address = printable(&finding.address);
-            self.note(
-                label,
-                &format!("{address}\n{}\n{}", finding.explanation, finding.resolution),
-            );
+            let text = format!("{address}\n{}\n{}", finding.explanation, finding.resolution);
+            self.note(label, &text);
         }
         for change in &report.resources {
             self.change("", change);
@@ -107,30 +94,47 @@ impl Section {
     }
 
     fn change(&mut self, kind: &str, change: &Change) {
-        let address = printable(&change.address);
+        let address = &change.address;
+        let mut add = |line: String| self.changes.push(printable(&line));
         if let Some(old) = &change.moved_from {
-            self.changes
-                .push(format!("> move {} to {address}", printable(old)));
+            add(format!("> move {old} to {address}"));
         }
         if change.imported {
-            self.changes.push(format!("< import {address}"));
+            add(format!("< import {address}"));
         }
         if let Some((_, sign, verb)) = ACTIONS.iter().find(|it| it.0 == change.action) {
-            self.changes.push(format!("{sign} {verb} {kind}{address}"));
+            add(format!("{sign} {verb} {kind}{address}"));
         }
         for field in &change.fields {
-            let path = if field.path.is_empty() {
-                "value"
-            } else {
-                &field.path
-            };
-            let cause = if field.forces_replacement {
-                " (forces replacement)"
-            } else {
-                ""
-            };
-            let line = format!("    {path}: {} -> {}{cause}", field.before, field.after);
-            self.changes.push(printable(&line));
+            let (path, before, after) = (&field.path, &field.before, &field.after);
+            let path = if path.is_empty() { "value" } else { path };
+            add(match field.forces_replacement {
+                true => format!("    {path}: {before} -> {after} (forces replacement)"),
+                false => format!("    {path}: {before} -> {after}"),
+            });
         }
     }
+}
+
+/// The text on one line, with the characters escaped that control a terminal or the text direction.
+pub fn printable(text: &str) -> String {
+    let steers = |it: char| {
+        it.is_control() || matches!(it, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\t' => shown.push(' '),
+            _ if steers(character) => shown.extend(character.escape_default()),
+            _ => shown.push(character),
+        }
+    }
+    shown
+}
+
+pub fn status(status: Status) -> String {
+    serde_json::json!(status)
+        .as_str()
+        .unwrap_or_default()
+        .into()
 }

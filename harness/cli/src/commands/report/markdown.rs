@@ -1,26 +1,25 @@
-//! Users' text appears only as code, where no host makes markup, a link or a mention of it.
+//! A result as Markdown. Users' text appears only as code, so it cannot become a link or a mention.
 
 use argocd_stack_ops::environments::EnvironmentResult;
 
-use super::lines::Section;
-use super::{printable, status};
+use super::lines::{Section, printable, status};
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const ROOM: usize = 56_000;
 const LONGEST_LINE: usize = 1000;
 
-/// `sharers` is how many sections the comment has in all.
-pub fn environment(result: &EnvironmentResult, sharers: usize) -> String {
+/// `sections` is how many the whole comment has. They share its room equally.
+pub fn environment(result: &EnvironmentResult, sections: usize) -> String {
     let mut text = format!("## {}: {}", span(&result.name), status(result.status));
     for directory in &result.directories {
         let lines = Section::of_directory(directory);
-        text += &format!("\n\n{}", section(&span(&directory.path), &lines, sharers));
+        text += &format!("\n\n{}", section(&span(&directory.path), &lines, sections));
     }
     text
 }
 
-pub fn section(title: &str, section: &Section, sharers: usize) -> String {
-    let mut room = ROOM / sharers;
+pub fn section(title: &str, section: &Section, sections: usize) -> String {
+    let mut room = ROOM / sections;
     let mut text = format!("### {title}: {}", section.summary);
     for (language, lines) in [("text", &section.notes), ("diff", &section.changes)] {
         let mut body = String::new();
@@ -48,7 +47,7 @@ fn span(text: &str) -> String {
     format!("{ticks}{pad}{text}{pad}{ticks}")
 }
 
-/// More than the text has in a row.
+/// A run of backticks that is longer than any in the text.
 fn backticks(text: &str, least: usize) -> String {
     let longest = text.split(|it| it != '`').map(str::len).max();
     "`".repeat(least.max(longest.unwrap_or(0) + 1))

@@ -3,11 +3,12 @@
 mod lines;
 mod markdown;
 
-use argocd_stack_ops::environments::{EnvironmentResult, Status};
+use argocd_stack_ops::environments::EnvironmentResult;
 use argocd_stack_ops::guard::Report;
 use serde_json::json;
 
-use lines::Section;
+pub use lines::printable;
+use lines::{Section, status};
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum Format {
@@ -47,26 +48,6 @@ pub fn plan(report: &Report, format: Format) -> String {
 
 pub fn headline(result: &EnvironmentResult) -> String {
     format!("{}: {}", result.name, status(result.status))
-}
-
-/// On one line, and without what would steer a terminal or turn the text around.
-pub fn printable(text: &str) -> String {
-    let steers = |it: char| {
-        it.is_control() || matches!(it, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '\t' => shown.push(' '),
-            _ if steers(character) => shown.extend(character.escape_default()),
-            _ => shown.push(character),
-        }
-    }
-    shown
-}
-
-fn status(status: Status) -> String {
-    json!(status).as_str().unwrap_or_default().into()
 }
 
 fn plain(section: &Section) -> String {

@@ -46,7 +46,14 @@ pub fn are_named_in_real_plans(stack: &mut Stack) -> Result<()> {
         .root("dependency_ids", json!({ "new": "1" }))
         .root("argocd_version", json!(null))
         .root("chart_source", chart);
-    let cases: [(Inputs, &str, &[Expected]); 4] = [
+    let no_certificates = json!({ "configs": { "tls": { "create": false } } });
+    let certificates = format!("{HANDOVER}[\"ConfigMap/argocd-tls-certs-cm\"]");
+    let cases: [(Inputs, &str, &[Expected]); 5] = [
+        (
+            Inputs::default().values(no_certificates),
+            "-refresh=false",
+            &[(&certificates, Danger::Prune, "Argo CD prunes it")],
+        ),
         (
             rotation,
             "-refresh=false",
@@ -99,6 +106,19 @@ pub fn are_named_in_real_plans(stack: &mut Stack) -> Result<()> {
     Ok(())
 }
 
+/// The addresses that the guard would block in a plan with these inputs.
+pub fn blocked_addresses(stack: &mut Stack, inputs: &Inputs) -> Result<Vec<String>> {
+    let scratch = TempDir::new()?;
+    let plan = scratch.path().join("plan").display().to_string();
+    stack.terraform.configure(inputs)?;
+    stack.terraform.run("plan", &["-out", &plan])?;
+    let mut show = stack.terraform.command();
+    let json = show.args(["show", "-json", &plan]).succeed()?;
+    let findings = guard::check(json.as_bytes(), &Policy::default())?.findings;
+    let blocking = findings.into_iter().filter(|it| it.verdict.blocks());
+    Ok(blocking.map(|it| it.address).collect())
+}
+
 fn check(stack: &Stack, plan: &str, expected: &[Expected], nothing_else: bool) -> Result<()> {
     let json = stack
         .terraform
@@ -106,19 +126,21 @@ fn check(stack: &Stack, plan: &str, expected: &[Expected], nothing_else: bool) -
         .args(["show", "-json", plan])
         .succeed()?;
     let report = guard::check(json.as_bytes(), &Policy::default())?;
-    let findings = &report.findings;
+    // A plan whose values are unknown until apply also has a notice about pruning.
+    let findings = report.findings.iter().filter(|it| it.verdict.blocks());
+    let findings = Vec::from_iter(findings);
     for (address, danger, words) in expected {
         let mut matching = findings
             .iter()
             .filter(|it| it.address == *address && it.danger == *danger);
-        let found = matching.any(|it| it.explanation.contains(words) && it.verdict.blocks());
+        let found = matching.any(|it| it.explanation.contains(words));
         ensure!(found, "no {danger:?} of {address} in {findings:#?}");
     }
     ensure!(
         !nothing_else || findings.len() == expected.len(),
         "{findings:#?}"
     );
-    if nothing_else {
+    if findings.iter().any(|it| it.danger == Danger::ArgocdVersion) {
         only_their_own_approvals_count(&json)?;
     }
 

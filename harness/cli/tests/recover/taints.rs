@@ -98,6 +98,13 @@ fn what_is_broken_or_cannot_be_seen_stays_tainted() {
     site.is_left_alone("not safe to untaint: Application argocd is Degraded");
 
     let site = handover();
+    site.api.change(
+        "applications/argocd",
+        json!({ "spec": { "source": { "path": "never-compared" } } }),
+    );
+    site.is_left_alone("not safe to untaint");
+
+    let site = handover();
     site.api.fail("*", "/applications", 403);
     site.is_left_alone("cannot be seen");
     let ran = site.folder.run("recover --yes --kubeconfig=absent");

@@ -154,6 +154,43 @@ fn a_secret_is_recorded_only_if_it_is_new_and_as_planned() {
 }
 
 #[test]
+fn an_instance_is_recorded_beside_those_of_its_resource() {
+    let site = Site::new([made(secret("a", &[]), 100), made(secret("b", &[]), 100)]);
+    let code = r#"resource "kubernetes_secret_v1" "each" {
+      for_each = toset(["a", "b"])
+      metadata {
+        name      = each.key
+        namespace = "argocd"
+      }
+    }"#;
+    configure_small(&site, code);
+    let attributes =
+        json!({ "id": "argocd/a", "metadata": [{ "name": "a", "namespace": "argocd" }] });
+    let mut first = resource("kubernetes_secret_v1", "each", attributes);
+    first["instances"][0]["index_key"] = "a".into();
+    site.own_state([first]);
+
+    site.deletes(&[]);
+
+    let listed = site.shell("terraform state list kubernetes_secret_v1.each");
+    assert_eq!(
+        listed,
+        "kubernetes_secret_v1.each[\"a\"]\nkubernetes_secret_v1.each[\"b\"]\n"
+    );
+}
+
+#[test]
+fn an_install_in_use_is_not_patched_into_a_state_that_lacks_it() {
+    let site = Site::new(remains(601));
+    configure_small(
+        &site,
+        "resource \"random_password\" \"argocd_server_secretkey\" { length = 32 }",
+    );
+    site.own_state([]);
+    site.is_left_alone("argocd-stack adopt");
+}
+
+#[test]
 fn a_renamed_resource_does_not_get_a_second_address() {
     let site = installed(repository("https://git.example.test", 100));
     // Another object that the state lacks calls for the plan.

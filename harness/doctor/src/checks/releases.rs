@@ -60,7 +60,7 @@ fn pending(seen: &Seen) -> Faults {
             fault
                 .severity(Severity::Warning)
                 .remedy("It is not Argo CD's, so it is left to whoever installed it.")
-        } else if let Some(end) = seen.busy_until(release) {
+        } else if let Some(end) = seen.busy_until(last) {
             let remedy = format!(
                 "An apply may still be running. If it was killed, run `argocd-stack recover` after {}, then apply.",
                 format_time(end)

@@ -14,9 +14,7 @@ type Flaw = Sight<Option<String>>;
 
 pub(super) fn flaw(seen: &Seen, subject: Subject) -> Flaw {
     // Another cluster's objects say nothing about this state's.
-    if seen.directory()?.target.as_ref()?.is_err() {
-        return Ok(Some("the state describes another cluster".into()));
-    }
+    seen.directory()?.target.as_ref()?;
     match subject {
         Subject::Object(kind, name) => object(seen, kind, name),
         Subject::Release(name) => release(seen, name),

@@ -25,13 +25,7 @@ pub(super) const CHECKS: &[Check] = &[
         expects: "the state describes this cluster",
         severity: Severity::Error,
         needs: Needs::Directory,
-        probe: |seen| {
-            let difference = seen.directory()?.target.as_ref()?.as_ref().err();
-            faults(
-                difference
-                    .map(|what| format!("this is not the directory's cluster: {what} differs")),
-            )
-        },
+        probe: foreign,
         remedy: "Name this directory's cluster with --context. If that object was made anew, apply. Until then, `recover` changes nothing.",
     },
     Check {
@@ -67,33 +61,44 @@ fn locked(seen: &Seen) -> Faults {
     }
 }
 
+fn foreign(seen: &Seen) -> Faults {
+    let directory = seen.directory()?;
+    match &directory.difference {
+        Some(what) => faults([format!(
+            "the cluster is not the directory's: {what} differs"
+        )]),
+        None => Ok(directory.target.as_ref().map(|_| Vec::new())?),
+    }
+}
+
 fn tainted(seen: &Seen) -> Faults {
-    let fault = |resource: &Instance| {
-        let address = resource.address();
-        let fault = |more: &str| {
-            Fault::new(format!(
-                "{address} is tainted, so the next apply replaces it{more}"
-            ))
-        };
-        let decide =
-            format!("Apply to replace it, or keep it with `terraform untaint '{address}'`.");
-        let asked_for = ". It was created in full, so somebody may have asked for that";
-        match subject(resource, &seen.namespace) {
-            Subject::Nothing | Subject::Keys => fault(asked_for).severity(Severity::Warning).remedy(decide),
-            // Without a cluster there is no namespace, and every object would seem to be elsewhere.
-            Subject::Other if seen.context.is_some() => fault(". It is no object in Argo CD's namespace").severity(Severity::Warning).remedy(decide),
-            _ if was_created_in_full(resource) => fault(asked_for).remedy(decide),
-            subject => match soundness::flaw(seen, subject) {
-                Ok(None) => fault(", though it works").repair(format!("Untaint {address}"), Action::Untaint(address.clone())),
-                Ok(Some(why)) => fault(&format!(". It is not safe to untaint: {why}"))
-                    .remedy("Repair the live object and run `argocd-stack recover`, or apply to replace it."),
-                Err(gap) => fault(&format!(". Whether it works cannot be seen: {}", gap.reason))
-                    .remedy("Restore the access, and run `argocd-stack recover`."),
-            },
-        }
-    };
     let resources = seen.directory()?.state.as_ref()?.managed();
-    Ok(resources.filter(|it| it.is_tainted()).map(fault).collect())
+    let tainted = resources.filter(|resource| resource.is_tainted());
+    Ok(tainted.map(|resource| taint(seen, resource)).collect())
+}
+
+fn taint(seen: &Seen, resource: &Instance) -> Fault {
+    const ASKED_FOR: &str = "It was created in full, so somebody may have asked for that";
+    let address = resource.address();
+    let evidence = format!("{address} is tainted, so the next apply replaces it");
+    let fault = |more: &str| Fault::new(format!("{evidence}. {more}"));
+    let choice = format!("Apply to replace it, or keep it with `terraform untaint '{address}'`.");
+    let warning = |more| fault(more).severity(Severity::Warning).remedy(&choice);
+    match subject(resource, &seen.namespace) {
+        Subject::Nothing | Subject::Keys => warning(ASKED_FOR),
+        // Without a cluster there is no namespace, and every object would seem to be elsewhere.
+        Subject::Other if seen.context.is_some() => warning("It is not in Argo CD's namespace"),
+        _ if was_created_in_full(resource) => fault(ASKED_FOR).remedy(choice),
+        subject => match soundness::flaw(seen, subject) {
+            Ok(None) => fault("Its create failed, but it works")
+                .repair(format!("Untaint {address}"), Action::Untaint(address)),
+            Ok(Some(why)) => fault(&format!("It is not safe to untaint: {why}"))
+                .remedy("Repair it and run `argocd-stack recover`, or apply to replace it."),
+            Err(gap) => fault(&format!("Whether it works cannot be seen: {}", gap.reason)).remedy(
+                format!("Correct that, and run `argocd-stack recover`. Or: {choice}"),
+            ),
+        },
+    }
 }
 
 /// The state does not say who tainted a resource. But a provider records an object's uid, or a
@@ -106,17 +111,13 @@ fn was_created_in_full(resource: &Instance) -> bool {
 fn missing(seen: &Seen) -> Faults {
     let (directory, objects) = (seen.directory()?, &seen.objects);
     let (state, releases) = (directory.state.as_ref()?, objects.releases()?);
-    if matches!(directory.target, Ok(Err(_))) {
+    if directory.difference.is_some() {
         return Err(Gap::unknown("the state describes another cluster"));
     }
     let mut faults = Vec::new();
     for resource in state.managed() {
-        let gone = |kind, name| {
-            Fault::new(format!(
-                "{} is in the state, but {kind} {name} is gone",
-                resource.address()
-            ))
-        };
+        let recorded = format!("{} is in the state", resource.address());
+        let gone = |kind, name| Fault::new(format!("{recorded}, but {kind} {name} is gone"));
         faults.push(match subject(resource, &seen.namespace) {
             Subject::Object(kind, name) if directory.object(objects, kind, name)?.is_none() => gone(kind, name),
             Subject::Release(name) if releases.contains_key(name) => continue,

@@ -64,11 +64,9 @@ impl Repairer<'_> {
             let _ = std::fs::remove_file(&path);
         } else {
             let (kubectl, file) = (target.cluster().kubectl(), path.to_string_lossy());
-            let undo = kubectl
-                .iter()
-                .map(String::as_str)
-                .chain([verb, "-f", &file]);
-            self.note_copy(&format!("{kind} {name}"), &path, undo);
+            let mut undo = Vec::from_iter(kubectl.iter().map(String::as_str));
+            undo.extend([verb, "-f", &file]);
+            self.note_copy(&format!("{kind} {name}"), &path, &undo);
         }
         Ok(written?)
     }
@@ -88,13 +86,9 @@ impl Repairer<'_> {
         write().map_err(unwritable(folder))
     }
 
-    pub(super) fn note_copy<'w>(
-        &self,
-        what: &str,
-        copy: &Path,
-        undo: impl IntoIterator<Item = &'w str>,
-    ) {
-        let (copy, undo) = (copy.display(), shlex::try_join(undo).unwrap_or_default());
+    pub(super) fn note_copy(&self, what: &str, copy: &Path, undo: &[&str]) {
+        let (copy, undo) = (copy.display(), shlex::try_join(undo.iter().copied()));
+        let undo = undo.unwrap_or_default();
         let note = format!("Saved {what} as {copy}\n  To put it back: {undo}");
         self.copies.lock().expect("no holder panics").push(note);
     }

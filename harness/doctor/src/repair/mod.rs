@@ -83,13 +83,11 @@ impl<'a> Repairer<'a> {
     /// Has Argo CD compare itself again, if its last comparison failed: after a repair, it would
     /// keep that error for minutes. Returns whether there was one.
     pub async fn refresh(&self, report: &Report) -> Result<bool, RepairError> {
-        match &report.failing_application {
-            Some(name) => {
-                self.permit(true).await?;
-                self.compare(name).await.map(|()| true)
-            }
-            None => Ok(false),
-        }
+        let Some(name) = &report.failing_application else {
+            return Ok(false);
+        };
+        self.permit(true).await?;
+        self.compare(name).await.map(|()| true)
     }
 
     async fn act(&mut self, action: &Action) -> Result<(), RepairError> {
@@ -140,14 +138,10 @@ impl<'a> Repairer<'a> {
     async fn gather(&self, progress: &dyn Fn(&str)) -> Seen {
         // The future is too large for the stack of a caller's thread.
         let seen = Box::pin(self.doctor.gather(progress)).await;
+        let cluster = self.doctor.cluster.as_ref().ok();
         let target = match &seen.directory {
-            Some(directory) => directory.target.clone().ok().and_then(Result::ok),
-            None => self
-                .doctor
-                .cluster
-                .as_ref()
-                .ok()
-                .map(Target::without_directory),
+            Some(directory) => directory.target.clone().ok(),
+            None => cluster.map(Target::without_directory),
         };
         if let Some(target) = target {
             self.target.get_or_init(|| target);

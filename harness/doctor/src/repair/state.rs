@@ -17,11 +17,8 @@ impl Repairer<'_> {
             return Err(RepairError::Changed("the state's lock".into()));
         };
         let copy = self.save("lock", fs::read(&file).map_err(unwritable(&file))?)?;
-        self.note_copy(
-            "the lock file",
-            &copy,
-            ["cp", &copy.to_string_lossy(), &file.to_string_lossy()],
-        );
+        let undo = ["cp", &copy.to_string_lossy(), &file.to_string_lossy()];
+        self.note_copy("the lock file", &copy, &undo);
         fs::remove_file(&file).map_err(unwritable(&file))
     }
 
@@ -43,11 +40,9 @@ impl Repairer<'_> {
         if state["lineage"].as_str().is_none_or(str::is_empty) {
             state = json!({ "version": 4, "lineage": format!("{:032x}", rand::random::<u128>()) });
         }
-        let mut resources = state["resources"].as_array().cloned().unwrap_or_default();
-        for entry in entries {
-            insert(&mut resources, entry)?;
-        }
-        state["resources"] = resources.into();
+        // Terraform merges the entries of one resource, and refuses an instance that is there twice.
+        let resources = state["resources"].as_array().into_iter().flatten();
+        state["resources"] = resources.chain(entries).cloned().collect();
         push(self.terraform()?, state).await
     }
 
@@ -62,7 +57,7 @@ impl Repairer<'_> {
             let undo = [
                 "env", "-C", &folder, program, "state", "push", "-force", &file,
             ];
-            self.note_copy("the state, secrets included,", &copy, undo);
+            self.note_copy("the state, secrets included,", &copy, &undo);
             self.saved_state = Some(copy);
         }
         Ok(state)
@@ -100,24 +95,4 @@ fn drop_blank_identities(state: &mut Value) -> bool {
         .filter_map(|instance| instance.as_object_mut()?.remove("identity"))
         .count()
         > 0
-}
-
-fn insert(resources: &mut Vec<Value>, entry: &Value) -> Result<(), RepairError> {
-    // The state leaves out the root module's name, which is empty in an entry.
-    let address = |it: &Value| {
-        ["module", "mode", "type", "name"]
-            .map(|key| it[key].as_str().unwrap_or_default().to_owned())
-    };
-    let resource = resources
-        .iter_mut()
-        .find(|it| address(it) == address(entry));
-    let new = &entry["instances"][0];
-    match resource.and_then(|it| it["instances"].as_array_mut()) {
-        None => resources.push(entry.clone()),
-        Some(all) if all.iter().all(|it| it["index_key"] != new["index_key"]) => {
-            all.push(new.clone())
-        }
-        Some(_) => return Err(RepairError::Changed("the state".into())),
-    }
-    Ok(())
 }

@@ -10,15 +10,17 @@ use argocd_stack_terraform::{Engine, Terraform, identity};
 
 use super::gap::{Gap, Sight};
 use super::objects::{Objects, get, list};
-use super::plan::Planned;
+use super::plan::{Planned, Planner};
 use super::state::{Subject, owner, subject};
 
 pub struct Directory {
     pub terraform: Terraform,
     pub lock: Lock,
     pub state: Sight<State>,
-    /// The cluster if it is this directory's, or else what shows that it is another one.
-    pub target: Sight<Result<Target, String>>,
+    /// The cluster, if it is known to be this directory's.
+    pub target: Sight<Target>,
+    /// What differs, if it is known to be another.
+    pub difference: Option<String>,
     /// Every Application: whole if a tainted resource stands for it, or else its metadata.
     pub applications: Sight<Vec<Application>>,
     pub projects: Sight<Vec<AppProject>>,
@@ -38,6 +40,7 @@ impl Directory {
             lock,
             state,
             target: Err(Gap::default()),
+            difference: None,
             applications: Err(Gap::default()),
             projects: Err(Gap::default()),
             plan: Planned::default(),
@@ -52,7 +55,7 @@ impl Directory {
         objects: &Objects,
         arguments: &[String],
         progress: &dyn Fn(&str),
-    ) -> Sight<Result<Target, String>> {
+    ) -> Sight<Target> {
         let state = self.state.as_ref()?;
         // A cluster that did not answer is not asked again.
         let namespace = objects.secrets.as_ref().and(cluster.as_ref())?.namespace();
@@ -63,21 +66,28 @@ impl Directory {
         let mut outcome = Target::verify(cluster, &identity::of_state(state, namespace)).await;
         let is_open =
             matches!(outcome, Err(Mismatch::NothingToCompare)) && objects.secret(SECRET)?.is_some();
-        let may_plan = calls_the_modules(terraform, state) && !matches!(self.lock, Lock::Held(_));
-        if may_plan && (is_open || outcome.is_ok() && lacks_something(state, objects, namespace)) {
+        let is_behind = outcome.is_ok() && lacks_something(state, objects, namespace);
+        if matches!(self.lock, Lock::Held(_)) {
+            self.plan.failure = Some(Gap::unknown("no plan is made while Terraform is running"));
+        } else if (is_open || is_behind) && calls_the_modules(terraform, state) {
             progress("Planning, since the namespace has objects that the state lacks");
-            self.plan = Planned::make(terraform, arguments, namespace).await;
+            let planner = Planner {
+                terraform,
+                arguments,
+                namespace,
+            };
+            self.plan = planner.plan(None).await;
             if is_open {
-                let reached = self.plan.reached(terraform, arguments, namespace).await?;
-                outcome = Target::verify(cluster, &reached).await;
+                outcome = Target::verify(cluster, &planner.reached(&self.plan).await?).await;
             }
         }
-        match outcome {
-            Ok(target) => Ok(Ok(target)),
-            Err(Mismatch::Foreign(what)) => Ok(Err(what)),
-            Err(Mismatch::Unreadable(error)) => Err(error.into()),
-            Err(other) => Err(Gap::unknown(other.to_string())),
+        if let Err(Mismatch::Foreign(what)) = &outcome {
+            self.difference = Some(what.clone());
         }
+        outcome.map_err(|mismatch| match mismatch {
+            Mismatch::Unreadable(error) => error.into(),
+            other => Gap::unknown(other.to_string()),
+        })
     }
 
     pub fn object<'a>(
@@ -122,13 +132,10 @@ async fn applications(
 
 /// Whether the namespace has something that the modules could have made, and the state lacks.
 fn lacks_something(state: &State, objects: &Objects, namespace: &str) -> bool {
-    let lacks = |subject| owner(state, subject, namespace).is_none();
-    let is_stray = |kind, it: &dyn Object| {
-        terraform_made(it) && owner(state, Subject::Object(kind, it.name()), namespace).is_none()
-    };
-    let has_install = objects
-        .releases()
-        .is_ok_and(|all| all.contains_key(INSTALL));
+    let lacks = |subject: Subject| owner(state, subject, namespace).is_none();
+    let is_stray =
+        |kind, it: &dyn Object| terraform_made(it) && lacks(Subject::Object(kind, it.name()));
+    let has_install = objects.releases().unwrap_or_default().contains_key(INSTALL);
     (objects.namespace.iter().flatten()).any(|it| is_stray("Namespace", it))
         || (objects.secrets.iter().flatten()).any(|it| is_stray("Secret", it))
         || (objects.config_maps.iter().flatten()).any(|it| is_stray("ConfigMap", it))

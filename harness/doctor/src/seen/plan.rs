@@ -6,7 +6,7 @@ use std::io::Write;
 use argocd_stack_contract::identity::Identity;
 use argocd_stack_contract::names::SECRET;
 use argocd_stack_terraform::plan::{Action, Change, Plan};
-use argocd_stack_terraform::state::State;
+use argocd_stack_terraform::state::{Instance, State};
 use argocd_stack_terraform::{Terraform, identity};
 use serde_json::json;
 
@@ -17,60 +17,60 @@ use super::state::{Subject, owner};
 pub struct Planned {
     /// What the plan creates, as a state with one entry in `resources` for each instance.
     pub creations: State,
-    pub identity: Identity,
+    identity: Identity,
     /// Why the plan failed. The other fields then hold as much as it had reached.
     pub failure: Option<Gap>,
 }
 
-impl Planned {
-    pub async fn make(terraform: &Terraform, arguments: &[String], namespace: &str) -> Self {
+pub struct Planner<'a> {
+    pub terraform: &'a Terraform,
+    pub arguments: &'a [String],
+    pub namespace: &'a str,
+}
+
+impl Planner<'_> {
+    pub async fn plan(&self, flag: Option<&str>) -> Planned {
         let mut call = vec!["-lock=false", "-refresh=false"];
-        call.extend(arguments.iter().map(String::as_str));
-        let (json, error) = match terraform.plan(&call).await {
+        call.extend(self.arguments.iter().map(String::as_str).chain(flag));
+        let (json, mut error) = match self.terraform.plan(&call).await {
             Ok(json) => (json, None),
             Err((error, json)) => (json.unwrap_or_default(), Some(error.to_string())),
         };
-        let plan = Plan::read_partial(&json[..]);
-        let error = error.or(plan.as_ref().err().map(ToString::to_string));
-        let advice = "the plan failed, so pass --var-file if it needs one";
-        Self {
-            creations: plan.as_ref().ok().and_then(creations).unwrap_or_default(),
-            identity: plan
-                .map(|plan| identity::of_plan(&plan, namespace))
-                .unwrap_or_default(),
-            failure: error.map(|error| Gap::unknown(format!("{advice}: {error}"))),
+        let mut planned = Planned::default();
+        match Plan::read_partial(&json[..]) {
+            Ok(plan) => {
+                planned.creations = creations(&plan).unwrap_or_default();
+                planned.identity = identity::of_plan(&plan, self.namespace);
+            }
+            Err(unread) => error = error.or(Some(unread.to_string())),
         }
+        let advice = "the plan failed, so pass --var-file if it needs one";
+        planned.failure = error.map(|error| Gap::unknown(format!("{advice}: {error}")));
+        planned
     }
 
     /// The install that the providers reach. The plan of a first apply reads nothing from the
     /// cluster, so a second plan then imports `argocd-secret`, from a file that is deleted after it.
-    pub async fn reached(
-        &self,
-        terraform: &Terraform,
-        arguments: &[String],
-        namespace: &str,
-    ) -> Sight<Identity> {
-        let secret = owner(
-            &self.creations,
-            Subject::Object("Secret", SECRET),
-            namespace,
-        );
-        let Some(address) = secret.map(|it| it.address()) else {
-            return self.identity_or_failure();
+    pub async fn reached(&self, first: &Planned) -> Sight<Identity> {
+        let secret = Subject::Object("Secret", SECRET);
+        let Some(address) = owner(&first.creations, secret, self.namespace).map(Instance::address)
+        else {
+            return first.identity();
         };
-        let import = json!({ "import": { "to": address, "id": format!("{namespace}/{SECRET}") } });
+        let id = format!("{}/{SECRET}", self.namespace);
+        let import = json!({ "import": { "to": address, "id": id } });
         let mut file = tempfile::Builder::new();
         let file = file.prefix("argocd-stack-delete-me-").suffix(".tf.json");
-        let _file = (file.tempfile_in(terraform.directory()))
+        let _file = (file.tempfile_in(self.terraform.directory()))
             .and_then(|mut file| write!(file, "{import}").map(|()| file))
             .map_err(|error| Gap::unknown(format!("cannot write to the directory: {error}")))?;
-        let arguments = [arguments, &[format!("-target={address}")]].concat();
-        Self::make(terraform, &arguments, namespace)
-            .await
-            .identity_or_failure()
+        let flag = format!("-target={address}");
+        self.plan(Some(&flag)).await.identity()
     }
+}
 
-    fn identity_or_failure(&self) -> Sight<Identity> {
+impl Planned {
+    fn identity(&self) -> Sight<Identity> {
         let failure = self.failure.clone().filter(|_| self.identity.is_empty());
         failure.map_or_else(|| Ok(self.identity.clone()), Err)
     }

@@ -1,4 +1,4 @@
-//! Only a create that failed, and whose object works after all, is untainted.
+//! A taint goes only if its object works, and nobody can have meant it.
 
 use serde_json::{Value, json};
 
@@ -48,6 +48,12 @@ fn a_failed_create_whose_object_works_is_untainted() {
 }
 
 #[test]
+fn a_working_part_that_holds_others_is_untainted_even_after_a_full_create() {
+    let release = helm_release("argocd-handover", "deployed");
+    untaint(&with_taint(release), "argocd-handover");
+}
+
+#[test]
 fn a_blank_identity_goes_with_the_taint() {
     let metadata =
         json!({ "metadata": [{ "name": "argocd-server", "namespace": "argocd", "uid": "" }] });
@@ -72,7 +78,7 @@ fn a_taint_that_somebody_asked_for_stays() {
         (of_module("terraform_data", "key_generation"), 0),
         (of_module("kubernetes_secret_v1_data", "argocd"), 0),
         (resource("kubernetes_secret_v1", "redis", secret), 1),
-        (helm_release("argocd-handover", "deployed"), 1),
+        (helm_release("neighbour", "deployed"), 1),
     ] {
         assert_eq!(
             with_taint(resource)

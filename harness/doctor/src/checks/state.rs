@@ -1,6 +1,6 @@
 //! Terraform's state, held against the cluster.
 
-use argocd_stack_contract::names::INSTALL;
+use argocd_stack_contract::names::{INSTALL, RELEASES, SECRET};
 use argocd_stack_terraform::lock::Lock;
 use argocd_stack_terraform::state::Instance;
 
@@ -88,9 +88,11 @@ fn taint(seen: &Seen, resource: &Instance) -> Fault {
         Subject::Nothing | Subject::Keys => warning(ASKED_FOR),
         // Without a cluster there is no namespace, and every object would seem to be elsewhere.
         Subject::Other if seen.context.is_some() => warning("It is not in Argo CD's namespace"),
-        _ if was_created_in_full(resource) => fault(ASKED_FOR).remedy(choice),
+        subject if was_created_in_full(resource) && !is_vital(subject) => {
+            fault(ASKED_FOR).remedy(choice)
+        }
         subject => match soundness::flaw(seen, subject) {
-            Ok(None) => fault("Its create failed, but it works")
+            Ok(None) => fault("It works as it is")
                 .repair(format!("Untaint {address}"), Action::Untaint(address)),
             Ok(Some(why)) => fault(&format!("It is not safe to untaint: {why}"))
                 .remedy("Repair it and run `argocd-stack recover`, or apply to replace it."),
@@ -102,10 +104,21 @@ fn taint(seen: &Seen, resource: &Instance) -> Fault {
 }
 
 /// The state does not say who tainted a resource. But a provider records an object's uid, or a
-/// release as deployed, only when the create has succeeded, and Terraform taints none of those.
+/// release as deployed, only when the create has succeeded, and Terraform seldom taints those.
 fn was_created_in_full(resource: &Instance) -> bool {
     let uid = resource.attributes["metadata"][0]["uid"].as_str();
     uid.is_some_and(|uid| !uid.is_empty()) || resource.attributes["status"] == "deployed"
+}
+
+/// Whether a replacement would delete a part of Argo CD that holds others. Nobody wants that for one
+/// that works, and a provider's inconsistent result taints it even after a full create.
+fn is_vital(subject: Subject) -> bool {
+    matches!(subject, Subject::Release(name) if RELEASES.contains(&name))
+        || matches!(
+            subject,
+            Subject::Object("Namespace" | "Application" | "AppProject", _)
+        )
+        || subject == Subject::Object("Secret", SECRET)
 }
 
 fn missing(seen: &Seen) -> Faults {

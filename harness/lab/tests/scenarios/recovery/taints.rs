@@ -44,8 +44,7 @@ async fn taint_and_recover(stack: &mut Stack) -> Result<()> {
     };
     let (pods, application) = (stack.kube.pods()?, uid(stack)?);
 
-    // Given a taint by hand, and two creates that fail midway: one of the module's, and a
-    // Deployment that cannot start
+    // Given two creates that fail midway: one of the module's, and a Deployment that cannot start
     let slow = Addition::write(directory.join("slow.tf.json"), slow_deployment(stack)?)?;
     let failure = json!({ "resource": { "helm_release": { "verdict": { "provisioner": { "local-exec": { "command": "false" } } } } } });
     let failure = Addition::write(directory.join("../../failure_override.tf.json"), failure)?;
@@ -54,7 +53,6 @@ async fn taint_and_recover(stack: &mut Stack) -> Result<()> {
         .attempt("apply", &["-auto-approve", &format!("-replace={VERDICT}")])?;
     ensure!(code == 1);
     drop(failure);
-    record_verdict_as_failed(&directory)?;
     stack
         .terraform
         .command()
@@ -66,12 +64,12 @@ async fn taint_and_recover(stack: &mut Stack) -> Result<()> {
         ensure!(plan.contains(&format!("{address} is tainted")), "{plan}");
     }
 
-    // Then nothing changes without consent, and with it the broken one and the meant one stay tainted
+    // Then nothing changes without consent, and with it the broken one stays tainted
     ensure!(clinic::run(stack, &directory, &["recover"])?.code == 2);
     let ran = clinic::run(stack, &directory, &["recover", "--yes"])?;
     let untainted = |address| ran.out.contains(&format!("Done: Untaint {address}"));
     ensure!(
-        !untainted(HANDOVER) && untainted(VERDICT) && !untainted(SLOW),
+        untainted(HANDOVER) && untainted(VERDICT) && !untainted(SLOW),
         "{}",
         ran.all
     );
@@ -82,12 +80,7 @@ async fn taint_and_recover(stack: &mut Stack) -> Result<()> {
     );
     assert_state_was_saved(&directory, &ran.out, 3)?;
 
-    // When the taint by hand is taken back, and the Deployment has started
-    stack
-        .terraform
-        .command()
-        .args(["untaint", HANDOVER])
-        .succeed()?;
+    // When its object has become sound
     stack.kube.run(&["create", "configmap", "slow"])?;
     stack
         .kube
@@ -115,16 +108,6 @@ async fn taint_and_recover(stack: &mut Stack) -> Result<()> {
         .retain(|name| !["argocd-chart-server", "argocd-handover-wait"].contains(&name.as_str()));
     assert_eq!(replaced, [""; 0]);
     assert_sound(stack)
-}
-
-/// A provisioner fails only after Helm has succeeded. This leaves the state as a failure of Helm would.
-fn record_verdict_as_failed(directory: &Path) -> Result<()> {
-    let file = directory.join("terraform.tfstate");
-    let mut state: Value = serde_json::from_slice(&fs::read(&file)?)?;
-    let mut resources = state["resources"].as_array_mut().into_iter().flatten();
-    let verdict = resources.find(|resource| resource["name"] == "verdict");
-    verdict.context("no verdict")?["instances"][0]["attributes"]["status"] = "failed".into();
-    Ok(fs::write(file, state.to_string())?)
 }
 
 /// The API answers every token throughout.

@@ -15,6 +15,7 @@ const NO_OK: &str = "Nobody gave the OK, so it was not applied.";
 const NOT_SAVED: &str =
     "It depends on what an earlier directory has changed: run `argocd-stack plan`.";
 const ALTERED: &str = "The saved plan is not the one that was checked";
+const PARTWAY: &str = "The connection failed partway, and";
 const APPLIED: &str = "Its plan is already applied.";
 
 impl Session<'_> {
@@ -38,16 +39,15 @@ impl Session<'_> {
                 "It has to be planned again, and {name} was set for `plan`: set it for `apply` too."
             )));
         }
-        match &record.content {
-            Content::Changes { digest }
-                if self.saved.plan_digest().ok().as_ref() == Some(digest) =>
-            {
-                return self.show().and_then(|json| self.judge(&json));
+        match record.content {
+            Content::Changes { digest } => {
+                if self.saved.plan_digest().ok() != Some(digest) {
+                    return Err(Failure::stale(ALTERED));
+                }
+                self.show().and_then(|json| self.judge(&json))?;
             }
-            Content::Changes { .. } => return Err(Failure::stale(ALTERED)),
-            Content::Nothing { state }
-                if !record.provisional && *state != self.state_version()? =>
-            {
+            Content::Nothing { .. } if record.provisional => {}
+            Content::Nothing { state } if state != self.state_version()? => {
                 return Err(Failure::stale(STATE_CHANGED));
             }
             Content::Applied => self.result.end(Status::Unchanged, APPLIED),
@@ -76,9 +76,10 @@ impl Session<'_> {
     }
 
     fn check_code(&self, planned: &Digests) -> Step {
-        first_difference(planned, &self.code()?).map_or(Ok(()), |path| {
+        let current = digests::of_code(self.run.config, self.environment, self.directory)?;
+        first_difference(planned, &current).map_or(Ok(()), |path| {
             let reason = format!("The code has changed since this plan was made ({path})");
-            Err(Failure::stale(&reason))
+            Err(Failure::stale(reason))
         })
     }
 
@@ -87,22 +88,21 @@ impl Session<'_> {
         let agreed = self.result.report.clone().unwrap_or_default();
         let plan = self.saved.plan();
         let arguments = ["apply", "-json", &plan.to_string_lossy()];
-        let failed_with =
-            |outcome: &Step, cause| outcome.as_ref().is_err_and(|it| it.cause == cause);
+        let cause = |outcome: &Step| outcome.as_ref().err().map(|it| it.cause);
         let mut was_cut_off = false;
         self.say("applying");
         self.retrying(|it| {
             it.check_code(&record.code)?;
             let mut outcome = it.call(&arguments).map(drop);
             // An apply that got partway has outdated its own plan.
-            if was_cut_off && failed_with(&outcome, Cause::Stale) {
+            if was_cut_off && cause(&outcome) == Some(Cause::Stale) {
                 it.plan_the_rest(&record, &agreed)?;
                 if it.result.status == Status::Unchanged {
                     return Ok(());
                 }
                 outcome = it.call(&arguments).map(drop);
             }
-            was_cut_off |= failed_with(&outcome, Cause::Connection);
+            was_cut_off |= cause(&outcome) == Some(Cause::Connection);
             outcome
         })?;
         self.result.status = Status::Applied;
@@ -114,15 +114,14 @@ impl Session<'_> {
 
     /// Plans what a broken apply left, and fails if that is more than the operator agreed to.
     fn plan_the_rest(&mut self, record: &Record, agreed: &Report) -> Step {
-        let refuse =
-            |why: &str| Failure::stale(&format!("The connection failed partway, and {why}"));
         if let Some(name) = first_difference(&record.settings, &digests::of_settings()) {
-            return Err(refuse(&format!("{name} is not as it was for `plan`")));
+            let reason = format!("{PARTWAY} {name} is not as it was for `plan`");
+            return Err(Failure::stale(reason));
         }
         self.say("planning what the failed apply left");
         self.plan_and_save(&[])?;
-        let agreed =
-            BTreeMap::from_iter(agreed.resources.iter().map(|it| (&it.address, it.action)));
+        let agreed = agreed.resources.iter().map(|it| (&it.address, it.action));
+        let agreed = BTreeMap::from_iter(agreed);
         // A half-created object is replaced, and a half-replaced one may need any action.
         let is_agreed = |change: &Change| match agreed.get(&change.address) {
             Some(Action::Replace) => true,
@@ -131,7 +130,9 @@ impl Session<'_> {
         };
         match &self.result.report {
             Some(rest) if !rest.blocked && rest.resources.iter().all(is_agreed) => Ok(()),
-            _ => Err(refuse("the rest needs more than was agreed")),
+            _ => Err(Failure::stale(format!(
+                "{PARTWAY} the rest needs more than was agreed"
+            ))),
         }
     }
 }

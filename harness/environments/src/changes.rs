@@ -1,8 +1,7 @@
 //! Which environments a run concerns.
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::config::{Config, ConfigError};
 use crate::environment::Environment;
@@ -25,23 +24,28 @@ impl Config {
         for name in &filter.names {
             self.environment(name)?;
         }
-        let is_named =
-            |it: &&Environment| filter.names.is_empty() || filter.names.contains(&it.name);
-        let mut selected: Vec<_> = self.environments.iter().filter(is_named).collect();
+        let mut selected = Vec::from_iter(&self.environments);
+        selected.retain(|it| filter.names.is_empty() || filter.names.contains(&it.name));
         // Paths are checked first, because a misspelt one would look untouched forever.
-        selected.iter().try_for_each(|it| self.check_paths(it))?;
+        for it in &selected {
+            let own = it.directories.iter().map(|it| &it.path);
+            let own = own.filter(|path| !self.root.join(path).is_dir());
+            let shared = it.shared.iter().filter(|it| !self.root.join(it).exists());
+            if let Some(path) = own.chain(shared).next().cloned() {
+                let environment = it.name.clone();
+                return Err(ConfigError::MissingPath { environment, path });
+            }
+        }
         let Some(reference) = filter.changed_since.clone() else {
             return Ok(selected);
         };
-        let changes = self.changes(&reference);
-        let (files, earlier) =
-            changes.map_err(|problem| ConfigError::Git { reference, problem })?;
-        // A submodule changes as one entry, which may lie above the place.
-        let is_touched = |place: PathBuf| {
-            files
-                .iter()
-                .any(|it| it.starts_with(&place) || place.starts_with(it))
+        let (files, earlier) = match self.changes(&reference) {
+            Ok(changes) => changes,
+            Err(problem) => return Err(ConfigError::Git { reference, problem }),
         };
+        // A submodule changes as one entry, which may lie above the place.
+        let overlap = |a: &Path, b: &Path| a.starts_with(b) || b.starts_with(a);
+        let is_touched = |place: PathBuf| files.iter().any(|file| overlap(file, &place));
         let edited = self.owners(&files);
         selected.retain(|it| {
             let mut shared = it.shared.iter().flat_map(|path| self.places(path));
@@ -51,18 +55,6 @@ impl Config {
             return Err(ConfigError::SeveralEnvironments(Vec::from_iter(edited)));
         }
         Ok(selected)
-    }
-
-    fn check_paths(&self, environment: &Environment) -> Result<(), ConfigError> {
-        let mut own = environment.directories.iter().map(|it| &it.path);
-        let missing = (own.find(|path| !self.root.join(path).is_dir()))
-            .or_else(|| (environment.shared.iter()).find(|path| !self.root.join(path).exists()));
-        missing.map_or(Ok(()), |path| {
-            Err(ConfigError::MissingPath {
-                environment: environment.name.clone(),
-                path: path.clone(),
-            })
-        })
     }
 
     /// The path with and without symbolic links resolved, since Git reports an edit at the target.
@@ -75,19 +67,14 @@ impl Config {
     fn owners(&self, files: &[PathBuf]) -> BTreeSet<String> {
         let mut own = Vec::new();
         for owner in &self.environments {
-            let places = owner
-                .directories
-                .iter()
-                .flat_map(|it| self.places(&it.path));
-            own.extend(places.map(|place| (place, &owner.name)));
+            for directory in &owner.directories {
+                own.extend(self.places(&directory.path).map(|it| (it, &owner.name)));
+            }
         }
-        own.sort_by_key(|(place, _)| Reverse(place.iter().count()));
-        (files
-            .iter()
-            .filter(|file| Some(*file) != self.file.as_ref()))
-        .filter_map(|file| own.iter().find(|(place, _)| file.starts_with(place)))
-        .map(|(_, name)| name.to_string())
-        .collect()
+        own.sort_by_key(|(place, _)| std::cmp::Reverse(place.iter().count()));
+        let files = files.iter().filter(|it| Some(*it) != self.file.as_ref());
+        let owners = files.filter_map(|file| own.iter().find(|it| file.starts_with(&it.0)));
+        owners.map(|(_, name)| name.to_string()).collect()
     }
 
     /// The files that changed since the merge base with `reference`, and the environments as they were.

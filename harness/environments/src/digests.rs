@@ -77,9 +77,8 @@ pub(crate) fn of_code(
             let entries = fs::read_dir(&real).map_err(at)?;
             let names: io::Result<BTreeSet<_>> = entries.map(|it| Ok(it?.file_name())).collect();
             let names = names.map_err(at)?.into_iter().rev();
-            let children = names
-                .filter(|it| !is_by_product(it))
-                .map(|it| normalise(&path.join(it)));
+            let names = names.filter(|it| !is_by_product(it));
+            let children = names.map(|it| normalise(&path.join(it)));
             to_visit.extend(children.filter(|it| !others.contains(it.as_path())));
         } else if tracked.contains(&real) || ENDINGS.split(' ').any(|it| name.ends_with(it)) {
             code.insert(name.to_string(), digest(&fs::read(&real).map_err(at)?));

@@ -57,7 +57,7 @@ impl Cause {
 }
 
 impl Failure {
-    pub fn stale(reason: &str) -> Self {
+    pub fn stale(reason: impl std::fmt::Display) -> Self {
         Cause::Stale.with(format!("{reason}: run `argocd-stack plan`."))
     }
 

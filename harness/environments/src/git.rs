@@ -15,12 +15,12 @@ pub(crate) fn run(directory: &Path, arguments: &[&str]) -> Result<Vec<u8>, Strin
     }
 }
 
-pub(crate) fn line(directory: &Path, arguments: &[&str]) -> Result<String, String> {
-    run(directory, arguments).map(|it| String::from_utf8_lossy(&it).trim_end_matches('\n').into())
-}
-
 pub(crate) fn top(directory: &Path) -> Result<PathBuf, String> {
     line(directory, &["rev-parse", "--show-toplevel"]).map(PathBuf::from)
+}
+
+pub(crate) fn line(directory: &Path, arguments: &[&str]) -> Result<String, String> {
+    run(directory, arguments).map(|it| String::from_utf8_lossy(&it).trim_end_matches('\n').into())
 }
 
 /// The files that a call with `-z` lists, as absolute paths.

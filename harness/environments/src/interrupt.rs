@@ -1,6 +1,7 @@
 //! Passes Ctrl-C on to Terraform exactly once, since a second signal makes it quit without saving.
 
 use std::process::{Child, Output};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{io, thread};
@@ -12,53 +13,54 @@ use tokio::signal::unix::{SignalKind, signal};
 
 use crate::failure::{Cause, Step};
 
-const INTERRUPTED: &str = "Interrupted. Plan again to go on.";
+pub(crate) const INTERRUPTED: &str = "Interrupted. Plan again to go on.";
 /// Signals this close count as one, because `timeout` and the like signal a process and then its group.
 const SAME_SIGNAL: Duration = Duration::from_secs(1);
 pub(crate) const POLL: Duration = Duration::from_millis(50);
 
-#[derive(Clone, Default)]
-pub(crate) struct Interrupt(Arc<Mutex<State>>);
-
 #[derive(Default)]
-struct State {
-    last: Option<Instant>,
+pub(crate) struct Interrupt {
+    happened: AtomicBool,
     /// The process groups of the running calls.
-    groups: Vec<Pid>,
+    groups: Mutex<Vec<Pid>>,
 }
 
 impl Interrupt {
-    pub fn listen(announce: impl Fn() + Send + 'static) -> io::Result<Self> {
+    pub fn listen(announce: impl Fn() + Send + 'static) -> io::Result<Arc<Self>> {
         let runtime = Builder::new_current_thread().enable_all().build()?;
         let _context = runtime.enter();
         let mut interrupt = signal(SignalKind::interrupt())?;
         let mut terminate = signal(SignalKind::terminate())?;
         let mut hangup = signal(SignalKind::hangup())?;
-        let shared = Self::default();
-        let listener = shared.clone();
-        thread::spawn(move || {
-            runtime.block_on(async {
-                loop {
-                    tokio::select! {
-                        _ = interrupt.recv() => {}
-                        _ = terminate.recv() => {}
-                        _ = hangup.recv() => {}
-                    }
-                    listener.pass_on();
-                    announce();
+        let shared = Arc::new(Self::default());
+        let (listener, mut last) = (shared.clone(), None::<Instant>);
+        let listen = async move {
+            loop {
+                tokio::select! {
+                    _ = interrupt.recv() => {}
+                    _ = terminate.recv() => {}
+                    _ = hangup.recv() => {}
                 }
-            })
-        });
+                if last.is_none_or(|last| last.elapsed() >= SAME_SIGNAL) {
+                    last = Some(Instant::now());
+                    listener.pass_on();
+                }
+                announce();
+            }
+        };
+        thread::spawn(move || runtime.block_on(listen));
         Ok(shared)
     }
 
     pub fn check(&self) -> Step {
-        self.state().check()
+        match self.happened.load(SeqCst) {
+            true => Err(Cause::Interrupted.with(INTERRUPTED)),
+            false => Ok(()),
+        }
     }
 
-    pub fn sleep(&self, pause: Duration) -> Step {
-        let started = Instant::now();
-        while started.elapsed() < pause {
+    pub fn sleep(&self, seconds: u64) -> Step {
+        for _ in 0..Duration::from_secs(seconds).div_duration_f32(POLL) as u32 {
             self.check()?;
             thread::sleep(POLL);
         }
@@ -70,36 +72,26 @@ impl Interrupt {
     where
         F: FnOnce(Child) -> io::Result<Output>,
     {
-        let mut state = self.state();
-        state.check()?;
+        let mut groups = self.groups();
+        self.check()?;
         let call = terraform.start(arguments)?;
         let group = Pid::from_child(&call);
-        state.groups.push(group);
-        drop(state);
+        groups.push(group);
+        drop(groups);
         let output = wait(call);
-        self.state().groups.retain(|it| *it != group);
+        self.groups().retain(|it| *it != group);
         Ok(output?)
     }
 
     fn pass_on(&self) {
-        let mut state = self.state();
-        if state.last.is_some_and(|last| last.elapsed() < SAME_SIGNAL) {
-            return;
-        }
-        state.last = Some(Instant::now());
-        for group in &state.groups {
+        self.happened.store(true, SeqCst);
+        for group in self.groups().iter() {
             // An error means that the call has ended just now.
             let _ = kill_process_group(*group, Signal::INT);
         }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl State {
-    fn check(&self) -> Step {
-        (self.last).map_or(Ok(()), |_| Err(Cause::Interrupted.with(INTERRUPTED)))
+    fn groups(&self) -> MutexGuard<'_, Vec<Pid>> {
+        self.groups.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

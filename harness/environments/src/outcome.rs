@@ -74,12 +74,7 @@ impl DirectoryResult {
     }
 
     pub(crate) fn end(&mut self, status: Status, message: impl Into<String>) {
-        self.status = status;
-        self.message = Some(message.into());
-    }
-
-    pub(crate) fn changes_outputs(&self) -> bool {
-        self.provisional || (self.report.iter()).any(|it| !it.outputs.is_empty())
+        (self.status, self.message) = (status, Some(message.into()));
     }
 
     pub(crate) fn is_pending(&self) -> bool {

@@ -18,10 +18,8 @@ pub(crate) fn normalise(path: &Path) -> PathBuf {
             _ => parts.push(part),
         }
     }
-    match parts.is_empty() {
-        true => ".".into(),
-        false => parts.iter().collect(),
-    }
+    parts.extend(parts.is_empty().then_some(Component::CurDir));
+    parts.iter().collect()
 }
 
 /// Whether a run leaves a file or directory of this name behind.

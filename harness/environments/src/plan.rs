@@ -4,7 +4,7 @@ use std::io::Write;
 
 use argocd_stack_terraform::Engine;
 
-use crate::digests::{self, Digests};
+use crate::digests;
 use crate::failure::{Cause, Failure, Step};
 use crate::outcome::{DirectoryResult, Status};
 use crate::paths::IMPORTS;
@@ -20,7 +20,7 @@ impl Session<'_> {
     pub fn plan_and_save(&mut self, earlier: &[DirectoryResult]) -> Step {
         self.saved.discard()?;
         let initialised = self.init();
-        let code = self.code()?;
+        let code = digests::of_code(self.run.config, self.environment, self.directory)?;
         let content = match initialised.and_then(|()| self.make_plan()) {
             Ok(json) => self.accept(&json, earlier)?,
             Err(failure) => self.postpone(failure, earlier)?,
@@ -31,10 +31,6 @@ impl Session<'_> {
             provisional: self.result.provisional,
             content,
         })
-    }
-
-    pub fn code(&self) -> Step<Digests> {
-        digests::of_code(self.run.config, self.environment, self.directory)
     }
 
     /// The saved plan, as JSON.
@@ -72,7 +68,9 @@ impl Session<'_> {
     /// Judges a new plan. It is provisional if it may have read outputs that are about to change.
     fn accept(&mut self, json: &[u8], earlier: &[DirectoryResult]) -> Step<Content> {
         let reads = |kind| String::from_utf8_lossy(json).contains(&format!(r#""type":"{kind}""#));
-        self.result.provisional = earlier.iter().any(DirectoryResult::changes_outputs)
+        let mut reports = earlier.iter().flat_map(|it| &it.report);
+        let outputs_change = reports.any(|it| !it.outputs.is_empty());
+        self.result.provisional = (outputs_change || earlier.iter().any(|it| it.provisional))
             && (self.is_terragrunt() || OUTPUT_READERS.into_iter().any(reads));
         self.result.message = self.result.provisional.then(|| PLANNED_AGAIN.into());
         self.judge(json)?;

@@ -44,16 +44,14 @@ pub(crate) struct Run<'a> {
     pub config: &'a Config,
     pub options: Options,
     pub operator: Arc<dyn Operator>,
-    pub interrupt: Interrupt,
-    /// Held during `init`, because Terraform's plugin cache cannot take two at once.
-    pub init: Mutex<()>,
-    pub prompt: Mutex<()>,
+    pub interrupt: Arc<Interrupt>,
 }
 
 impl Run<'_> {
     /// Asks the operator on a thread of its own, since Ctrl-C does not end a read from the terminal.
     pub fn ask(&self, plans: Vec<EnvironmentResult>) -> bool {
-        let _turn = self.prompt.lock();
+        static PROMPT: Mutex<()> = Mutex::new(());
+        let _turn = PROMPT.lock();
         let (sender, receiver) = mpsc::channel();
         let operator = self.operator.clone();
         if self.interrupt.check().is_ok() {

@@ -1,7 +1,7 @@
 //! Takes directories through a plan or an apply, in order and in parallel.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, mpsc};
 use std::{io, thread};
 
 use crate::config::Config;
@@ -14,6 +14,9 @@ use crate::session::Session;
 
 const STOPPING: &str =
     "Stopping: Terraform is saving its state. Another Ctrl-C ends it at once, and may lose some.";
+
+/// What to do in a directory, given the results of those before it.
+type Work<'a> = dyn Fn(&mut Session, &[DirectoryResult]) -> Step + Sync + 'a;
 
 pub struct Runner<'a> {
     run: Run<'a>,
@@ -33,8 +36,6 @@ impl<'a> Runner<'a> {
             options,
             operator: operator.clone(),
             interrupt: Interrupt::listen(move || operator.progress(STOPPING))?,
-            init: Mutex::default(),
-            prompt: Mutex::default(),
         };
         let environments = environments.into();
         Ok(Self { run, environments })
@@ -42,8 +43,8 @@ impl<'a> Runner<'a> {
 
     /// Changes no state. A blocked plan is saved too, so that an approval needs no new one.
     pub fn plan(&self) -> Vec<EnvironmentResult> {
-        self.by_environment(&self.each(|session, upstream| {
-            let _lock = session.lock()?;
+        self.by_environment(&self.each(&|session, upstream| {
+            let _lock = session.retrying(|it| it.saved.lock())?;
             session.saved.discard()?;
             session.may_follow(upstream, |it| it.is_success() || it == Status::Blocked)?;
             session.say("planning");
@@ -55,17 +56,17 @@ impl<'a> Runner<'a> {
     pub fn apply(&self) -> Vec<EnvironmentResult> {
         // The channel keeps the locks to the end, so that no other run can swap a checked plan.
         let (locks, _held) = mpsc::channel();
-        let checked = self.each(|session, upstream| {
+        let checked = self.each(&|session, upstream| {
             session.may_follow(upstream, Status::is_success)?;
-            locks.send(session.lock()?)?;
+            locks.send(session.retrying(|it| it.saved.lock())?)?;
             session.review()
         });
         let is_due = |it: &DirectoryResult| it.status.is_success() && it.is_pending();
         let agreed = checked.iter().any(is_due) && self.run.ask(self.by_environment(&checked));
-        self.by_environment(&self.each(|session, upstream| {
+        self.by_environment(&self.each(&|session, upstream| {
             let own = checked.iter().find(|it| it.path == session.result.path);
             *session.result = own.expect("every directory is checked").clone();
-            if !is_due(&session.result) {
+            if !is_due(session.result) {
                 return Ok(());
             }
             session.may_follow(upstream, Status::is_success)?;
@@ -73,17 +74,14 @@ impl<'a> Runner<'a> {
         }))
     }
 
-    /// Runs `step` in each directory once all before it are done, and gives it their results.
-    fn each<F>(&self, step: F) -> Vec<DirectoryResult>
-    where
-        F: Fn(&mut Session, &[DirectoryResult]) -> Step + Sync,
-    {
+    /// Runs `step` in each directory once all before it are done.
+    fn each(&self, step: &Work) -> Vec<DirectoryResult> {
         let tasks = (self.environments.iter())
             .flat_map(|it| it.directories.iter().map(move |directory| (*it, directory)));
         let mut waiting = Vec::from_iter(tasks.enumerate());
         let mut results: Vec<Option<DirectoryResult>> = vec![None; waiting.len()];
         let (sender, receiver) = mpsc::channel();
-        let (sender, step, mut free) = (&sender, &step, self.run.options.jobs.max(1));
+        let (sender, mut free) = (&sender, self.run.options.jobs.max(1));
         thread::scope(|scope| {
             for _ in 0..results.len() {
                 waiting.retain(|&(index, (environment, directory))| {
@@ -93,11 +91,10 @@ impl<'a> Runner<'a> {
                         return true;
                     }
                     let upstream = Vec::from_iter(done.cloned());
-                    let work = move || {
-                        Session::work(&self.run, environment, directory, |it| step(it, &upstream))
-                    };
                     scope.spawn(move || {
-                        drop(sender.send((index, catch_unwind(AssertUnwindSafe(work)))))
+                        let step = |session: &mut Session| step(session, &upstream);
+                        let work = || Session::work(&self.run, environment, directory, step);
+                        drop(sender.send((index, catch_unwind(AssertUnwindSafe(work)))));
                     });
                     free -= 1;
                     false

@@ -66,8 +66,7 @@ impl Saved {
         }
         let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
         file.write_all(&serde_json::to_vec(record)?)?;
-        file.persist(self.folder.join("record.json"))?;
-        Ok(())
+        Ok(file.persist(self.folder.join("record.json")).map(drop)?)
     }
 
     pub fn discard(&self) -> io::Result<()> {

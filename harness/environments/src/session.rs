@@ -1,7 +1,6 @@
 //! The work in one directory: its calls to Terraform, their retries, and its progress.
 
-use std::fs::File;
-use std::time::Duration;
+use std::sync::Mutex;
 
 use argocd_stack_terraform::Terraform;
 use argocd_stack_terraform::events::{self, Event};
@@ -9,11 +8,14 @@ use argocd_stack_terraform::state::State;
 
 use crate::environment::{Directory, Environment};
 use crate::failure::{Cause, Step};
+use crate::interrupt::INTERRUPTED;
 use crate::outcome::{DirectoryResult, Status};
 use crate::run::Run;
 use crate::saved::Saved;
 
 const LONGEST_PAUSE: u64 = 30;
+/// Held during `init`, because Terraform's plugin cache cannot take two at once.
+static INIT: Mutex<()> = Mutex::new(());
 
 pub(crate) struct Session<'a> {
     pub run: &'a Run<'a>,
@@ -44,9 +46,7 @@ impl Session<'_> {
                 result: &mut result,
             })
         });
-        if let Err(failure) = outcome {
-            result.end(failure.status(), failure.message);
-        }
+        outcome.unwrap_or_else(|failure| result.end(failure.status(), failure.message));
         result
     }
 
@@ -58,12 +58,9 @@ impl Session<'_> {
     /// Fails if the run is interrupted, or an earlier directory's status is not good enough.
     pub fn may_follow(&self, upstream: &[DirectoryResult], is_good: fn(Status) -> bool) -> Step {
         self.run.interrupt.check()?;
-        match upstream.iter().find(|it| !is_good(it.status)) {
-            Some(DirectoryResult { path, .. }) => {
-                Err(Cause::Skipped.with(format!("It comes after {path}, which did not succeed.")))
-            }
-            None => Ok(()),
-        }
+        let stopped = upstream.iter().find(|it| !is_good(it.status));
+        let message = |path| format!("It comes after {path}, which did not succeed.");
+        stopped.map_or(Ok(()), |it| Err(Cause::Skipped.with(message(&it.path))))
     }
 
     pub fn retrying<T>(&mut self, mut attempt: impl FnMut(&mut Self) -> Step<T>) -> Step<T> {
@@ -75,18 +72,14 @@ impl Session<'_> {
             };
             let pause = 2_u64.saturating_pow(retry - 1).min(LONGEST_PAUSE);
             self.say(&format!("{reason}; retry {retry} of {retries} in {pause}s"));
-            self.run.interrupt.sleep(Duration::from_secs(pause))?;
+            self.run.interrupt.sleep(pause)?;
         }
         attempt(self)
     }
 
-    pub fn lock(&mut self) -> Step<File> {
-        self.retrying(|it| it.saved.lock())
-    }
-
     pub fn init(&mut self) -> Step {
         self.retrying(|it| {
-            let _turn = it.run.init.lock();
+            let _turn = INIT.lock();
             it.call(&["init", "-no-color"]).map(drop)
         })
     }
@@ -105,20 +98,16 @@ impl Session<'_> {
     pub fn call(&mut self, arguments: &[&str]) -> Step<Vec<u8>> {
         let (mut errors, mut warnings) = (Vec::new(), self.result.warnings.clone());
         let on_event = |event| match event {
-            Event::Diagnostic { diagnostic } => match diagnostic.to_string() {
+            Event::Diagnostic { diagnostic } => match diagnostic.text() {
                 text if diagnostic.severity == "error" => errors.push(text),
                 text if !warnings.contains(&text) => warnings.push(text),
                 _ => {}
             },
-            Event::ApplyStart { hook } | Event::ApplyProgress { hook } if hook.action == "read" => {
-            }
-            Event::ApplyStart { hook } => {
-                self.say(&format!("{}: {}", hook.resource.addr, hook.action))
-            }
-            Event::ApplyProgress { hook } => {
-                let (address, seconds) = (hook.resource.addr, hook.elapsed_seconds);
-                self.say(&format!("{address}: still at it after {seconds}s"));
-            }
+            Event::Work { hook } => match (hook.resource.addr, hook.elapsed_seconds) {
+                _ if hook.action == "read" => {}
+                (address, None) => self.say(&format!("{address}: {}", hook.action)),
+                (address, Some(time)) => self.say(&format!("{address}: still at it after {time}s")),
+            },
         };
         let interrupt = &self.run.interrupt;
         let output = interrupt.supervise(&self.terraform, arguments, |call| match arguments {
@@ -137,9 +126,9 @@ impl Session<'_> {
         } else {
             Cause::Reported.unless_recognised(&errors)
         };
-        let joined =
-            |first: &str| Cause::Interrupted.with(format!("{first}\n\n{}", failure.message));
-        interrupt.check().map_err(|it| joined(&it.message))?;
+        if interrupt.check().is_err() {
+            return Err(Cause::Interrupted.with(format!("{INTERRUPTED}\n\n{}", failure.message)));
+        }
         Err(failure)
     }
 }

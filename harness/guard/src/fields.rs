@@ -35,33 +35,12 @@ pub(crate) fn changed(kind: &str, change: &Delta, secrets: &Secrets) -> Vec<Fiel
         path: Vec::new(),
         fields: Vec::new(),
     };
-    walk.visit(Place {
-        before: &change.before,
-        after: &change.after,
-        unknown: &change.after_unknown,
-        marks: [&change.before_sensitive, &change.after_sensitive],
-    });
+    let sensitive = [&change.before_sensitive, &change.after_sensitive];
+    walk.visit(
+        [&change.before, &change.after, &change.after_unknown],
+        sensitive,
+    );
     walk.fields
-}
-
-/// One position in the values, and what the plan marks there as unknown or sensitive.
-#[derive(Clone, Copy)]
-struct Place<'a> {
-    before: &'a Value,
-    after: &'a Value,
-    unknown: &'a Value,
-    marks: [&'a Value; 2],
-}
-
-impl Place<'_> {
-    fn at(self, step: impl Index + Copy) -> Self {
-        Self {
-            before: &self.before[step],
-            after: &self.after[step],
-            unknown: &self.unknown[step],
-            marks: self.marks.map(|marks| &marks[step]),
-        }
-    }
 }
 
 struct Walk<'a> {
@@ -73,53 +52,49 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn visit(&mut self, place: Place) {
-        let Place { before, after, .. } = place;
-        let marked = place.marks.map(|marks| *marks == true);
-        let unknown = has_mark(place.unknown);
-        let differs = unknown || before != after;
-        if !differs && place.marks[0] == place.marks[1] {
+    /// Takes what the plan has at `self.path`: the values, and what it marks as unknown or sensitive.
+    fn visit(&mut self, sides: [&Value; 3], sensitive: [&Value; 2]) {
+        let [before, after, unknown] = sides;
+        let marked = sensitive.map(|marks| *marks == true);
+        let differs = has_mark(unknown) || before != after;
+        if !differs && sensitive[0] == sensitive[1] {
             return;
         }
         let is_at = |name: &str| self.path.len() == 1 && self.path[0] == name;
         let is_copy = COPIES.iter().any(|it| it.0 == self.kind && is_at(it.1));
+        // Providers switch between null and empty without meaning a change.
+        let is_void = |value| [json!(null), json!([]), json!({})].contains(value);
         if marked.contains(&true) {
             if differs || marked[0] != marked[1] {
-                self.push(SENSITIVE, SENSITIVE, *place.unknown == true);
+                self.push(SENSITIVE, SENSITIVE, *unknown == true);
             }
-        } else if *place.unknown == true {
+        } else if *unknown == true {
             // The old value is hidden, because the provider may have computed it from a secret.
             self.push(NOT_SHOWN, UNKNOWN, true);
         } else if is_copy {
             if differs {
-                self.push(NOT_SHOWN, NOT_SHOWN, unknown);
+                self.push(NOT_SHOWN, NOT_SHOWN, has_mark(unknown));
             }
-        } else if !self.descend(place) && differs && !(is_void(before) && is_void(after)) {
+        } else if !self.descend(sides, sensitive) && differs && !(is_void(before) && is_void(after))
+        {
             self.push(&self.show(before), &self.show(after), false);
         }
     }
 
     /// Visits the keys or items at this place, and returns whether there were any.
-    fn descend(&mut self, place: Place) -> bool {
-        let sides = [place.before, place.after, place.unknown];
-        let keys: BTreeSet<_> = (sides.iter().filter_map(|side| side.as_object()))
-            .flat_map(|entries| entries.keys())
-            .collect();
+    fn descend(&mut self, sides: [&Value; 3], sensitive: [&Value; 2]) -> bool {
+        let maps = sides.iter().filter_map(|side| side.as_object());
+        let keys = BTreeSet::from_iter(maps.flat_map(|entries| entries.keys()));
         let lists = sides.iter().filter_map(|side| side.as_array());
         let length = lists.map(Vec::len).max().unwrap_or(0);
-        for key in &keys {
-            self.enter(key.as_str().into(), place.at(key));
-        }
-        for index in 0..length {
-            self.enter(index.into(), place.at(index));
-        }
+        let mut enter = |name: Value, step: &dyn Index| {
+            self.path.push(name);
+            self.visit(sides.map(|it| &it[step]), sensitive.map(|it| &it[step]));
+            self.path.pop();
+        };
+        keys.iter().for_each(|key| enter(json!(key), key));
+        (0..length).for_each(|index| enter(json!(index), &index));
         length > 0 || !keys.is_empty()
-    }
-
-    fn enter(&mut self, step: Value, place: Place) {
-        self.path.push(step);
-        self.visit(place);
-        self.path.pop();
     }
 
     fn show(&self, value: &Value) -> String {
@@ -143,12 +118,13 @@ impl Walk<'_> {
         }
         // Any key in the path may be a secret, except the name of a resource's attribute.
         let names = usize::from(self.kind != OUTPUT);
-        let steps = self.path.iter().enumerate();
-        let steps = steps.map(|(depth, step)| match step.as_str() {
+        let is_plain = |it: char| it.is_ascii_alphanumeric() || it == '_';
+        let spell = |(depth, step): (usize, &Value)| match step.as_str() {
             Some(key) if depth >= names && self.secrets.appear_in(key) => format!("[{SENSITIVE}]"),
-            _ => spell(step),
-        });
-        let path: String = steps.collect();
+            Some(key) if !key.is_empty() && key.chars().all(is_plain) => format!(".{key}"),
+            _ => format!("[{step}]"),
+        };
+        let path: String = self.path.iter().enumerate().map(spell).collect();
         self.fields.push(Field {
             path: path.trim_start_matches('.').into(),
             before: before.into(),
@@ -156,19 +132,6 @@ impl Walk<'_> {
             forces_replacement,
         });
     }
-}
-
-fn spell(step: &Value) -> String {
-    let is_plain = |it: char| it.is_ascii_alphanumeric() || it == '_';
-    match step {
-        Value::String(key) if !key.is_empty() && key.chars().all(is_plain) => format!(".{key}"),
-        _ => format!("[{step}]"),
-    }
-}
-
-/// Whether it is null or empty. Providers switch between those without meaning a change.
-fn is_void(value: &Value) -> bool {
-    [json!(null), json!([]), json!({})].contains(value)
 }
 
 fn has_mark(marks: &Value) -> bool {

@@ -13,9 +13,9 @@ mod version;
 use std::io::Read;
 
 pub use argocd_stack_terraform::plan::{Action, PlanError};
-pub use policy::Policy;
 #[doc(hidden)]
-pub use policy::{Approval, Subject};
+pub use policy::Approval;
+pub use policy::Policy;
 pub use report::{Change, Danger, Field, Finding, Report, Verdict};
 
 use argocd_stack_terraform::plan::{Delta, Plan};
@@ -43,7 +43,8 @@ pub fn check(json: impl Read, policy: &Policy) -> Result<Report, PlanError> {
     let outputs = plan.output_changes.iter().flatten();
     let outputs = outputs.map(|(name, change)| describe(name, fields::OUTPUT, None, change));
     let outputs = Vec::from_iter(outputs.filter(is_change));
-    let findings = stack::findings(&plan, policy, &secrets);
+    let concerns = stack::concerns(&plan, &secrets).into_iter();
+    let findings = Vec::from_iter(concerns.map(|(address, it)| policy.judge(address, it)));
     Ok(Report {
         blocked: findings.iter().any(|it| it.verdict.blocks()),
         has_changes: plan.applyable || !resources.is_empty() || !outputs.is_empty(),

@@ -1,20 +1,22 @@
 //! The objects that chart values add to Argo CD's Application, as far as one can tell without Helm.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use argocd_stack_contract::{names::INSTALL, text::yaml};
 use serde_json::{Value, json};
 
 /// The ConfigMaps that users fill through Argo CD's UI, by the key under `configs` that creates them.
-const FILLED_BY_USERS: [(&str, &str); 2] = [
-    ("ssh", "argocd-ssh-known-hosts-cm"),
-    ("tls", "argocd-tls-certs-cm"),
-];
+const FILLED_BY_USERS: [(&str, &str); 2] = [("ssh", "ssh-known-hosts"), ("tls", "tls-certs")];
+/// The modules add ConfigMaps named `argocd-` and one of these, which hold nothing of the user's.
+const OUR_OWN: [&str; 3] = ["dashboard-global", "helmfile-cmp", "kustomized-helm-cmp"];
+const HOOKS: [&str; 2] = ["argocd.argoproj.io/hook", "helm.sh/hook"];
 
 #[derive(Default)]
 pub(crate) struct Objects {
-    /// Whether Argo CD may prune the object, by its kind, its `[namespace/]name` and its API group.
-    pub prunable: BTreeMap<[String; 3], bool>,
+    /// Each object's kind, `[namespace/]name` and API group.
+    pub all: BTreeSet<[String; 3]>,
+    /// Those that the user would lose by leaving them out.
+    pub prunable: BTreeSet<[String; 3]>,
     /// The text that only Helm can evaluate, with the values that it reads.
     pub unevaluated: BTreeSet<String>,
 }
@@ -27,15 +29,15 @@ impl Objects {
             let text = objects.fill(entry.as_str().unwrap_or(&text), values, namespace);
             for document in text.split("\n---") {
                 match yaml(document) {
-                    Value::Null if document.contains("kind") => {
-                        objects.unevaluated.insert(document.into());
-                    }
+                    Value::Null if !document.contains("kind") => {}
+                    Value::Null => objects.unevaluated.extend([document.into()]),
                     object => objects.add(&object, namespace),
                 }
             }
         }
         for (key, name) in FILLED_BY_USERS {
             let settings = &values["configs"][key];
+            let name = format!("argocd-{name}-cm");
             let metadata = json!({ "name": name, "annotations": settings["annotations"] });
             let object = json!({ "kind": "ConfigMap", "metadata": metadata });
             if settings["create"] != false {
@@ -54,14 +56,16 @@ impl Objects {
             (namespace, name) if namespace.is_empty() || namespace == own_namespace => name.into(),
             (namespace, name) => format!("{namespace}/{name}"),
         };
-        let (group, _) = text(&object["apiVersion"])
-            .split_once('/')
-            .unwrap_or_default();
+        let group = text(&object["apiVersion"]).split_once('/').map(|it| it.0);
         let mut options = text(&notes["argocd.argoproj.io/sync-options"]).split(',');
-        let is_hook = ["argocd.argoproj.io/hook", "helm.sh/hook"].map(|it| notes[it].is_string());
-        let stays = is_hook.contains(&true) || options.any(|it| it.trim() == "Prune=false");
-        let key = [text(&object["kind"]).into(), name, group.into()];
-        self.prunable.insert(key, !stays);
+        let is_hook = HOOKS.iter().any(|it| notes[it].is_string());
+        let (kind, short) = (text(&object["kind"]), name.strip_prefix("argocd-"));
+        let is_ours = kind == "ConfigMap" && OUR_OWN.map(Some).contains(&short);
+        let key = [kind, &name, group.unwrap_or_default()].map(String::from);
+        if !is_hook && !is_ours && !options.any(|it| it.trim() == "Prune=false") {
+            self.prunable.insert(key.clone());
+        }
+        self.all.insert(key);
     }
 
     /// Turns a Helm template into YAML. An action that is no plain value is dropped if it has a line

@@ -1,6 +1,6 @@
 //! What an environment lets through.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use argocd_stack_contract::resources::KEY_GENERATORS;
 use argocd_stack_token::now;
@@ -15,22 +15,22 @@ const KEY_WRITER: &str = "kubernetes_secret_v1_data.argocd";
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Policy {
     allow_deletions: bool,
-    approvals: BTreeMap<Subject, Approval>,
+    approvals: BTreeSet<Approval>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Subject {
-    Address(String),
-    /// Without a leading `v`.
-    Version(String),
-}
-
-#[derive(Clone, Debug, PartialEq)]
 pub struct Approval {
+    pub address: Option<String>,
+    pub version: Option<String>,
     pub expires: String,
     pub last_second: i64,
     pub reason: Option<String>,
 }
+
+/// A danger, its explanation, and what lets it through.
+pub(crate) type Concern = (Danger, String, Needs);
+/// Each comes with the address by which it is approved.
+pub(crate) type Concerns = Vec<(String, Concern)>;
 
 /// What lets a dangerous change through.
 pub(crate) enum Needs {
@@ -43,54 +43,38 @@ pub(crate) enum Needs {
     Nothing(&'static str),
 }
 
-impl Subject {
-    pub fn version(text: &str) -> Self {
-        Self::Version(text.strip_prefix('v').unwrap_or(text).into())
-    }
-
-    fn is_signing_key(&self) -> bool {
-        let mut names = KEY_GENERATORS.iter().chain([&KEY_WRITER]);
-        matches!(self, Self::Address(it) if names.any(|name| it.trim_end_matches("[0]").ends_with(name)))
-    }
-}
-
 impl Policy {
-    pub fn new(allow_deletions: bool, mut approvals: Vec<(Subject, Approval)>) -> Self {
-        // Of two approvals for one subject, the one that expires later counts.
-        approvals.sort_by_key(|(_, approval)| approval.last_second);
+    pub fn new(allow_deletions: bool, approvals: BTreeSet<Approval>) -> Self {
         Self {
             allow_deletions,
-            approvals: approvals.into_iter().collect(),
+            approvals,
         }
     }
 
-    pub(crate) fn judge(
-        &self,
-        address: &str,
-        danger: Danger,
-        why: String,
-        needs: Needs,
-    ) -> Finding {
-        let (verdict, resolution) = self.resolve(address, &needs);
+    pub(crate) fn judge(&self, address: String, (danger, explanation, needs): Concern) -> Finding {
+        let (verdict, resolution) = self.resolve(&address, &needs);
         Finding {
-            address: address.into(),
+            address,
             danger,
-            explanation: why,
+            explanation,
             verdict,
             resolution,
         }
     }
 
     fn resolve(&self, address: &str, needs: &Needs) -> (Verdict, String) {
-        let (subject, key, value) = match needs {
+        let (key, value) = match needs {
             Needs::Nothing(advice) => return (Verdict::Notice, advice.to_string()),
-            Needs::Version(it) => (Subject::version(it), "argocd_version", it.as_str()),
-            _ => (Subject::Address(address.into()), "address", address),
+            Needs::Version(version) => ("argocd_version", toml::Value::from(version.as_str())),
+            _ => ("address", address.into()),
         };
-        let any_key = matches!(needs, Needs::AnyKey);
-        let fits = |it: &Subject| *it == subject || (any_key && it.is_signing_key());
-        let candidates = self.approvals.iter().filter(|(it, _)| fits(it));
-        match candidates.map(|it| it.1).max_by_key(|it| it.last_second) {
+        let bare = |version: &str| version.trim_start_matches('v').to_owned();
+        let fits = |it: &&Approval| match (needs, &it.address) {
+            (Needs::Version(new), _) => it.version.as_deref().map(bare) == Some(bare(new)),
+            (Needs::AnyKey, Some(other)) if makes_key(other) => true,
+            (_, approved) => approved.as_deref() == Some(address),
+        };
+        match (self.approvals.iter().filter(fits)).max_by_key(|it| it.last_second) {
             Some(approval) if now() <= approval.last_second => {
                 let reason = approval.reason.as_ref().filter(|it| !it.is_empty());
                 let reason = reason.map_or(".".into(), |it| format!(": {it}"));
@@ -103,10 +87,15 @@ impl Policy {
                 format!("Its approval expired on {expires}. If it still holds, set a later date."),
             ),
             None => {
-                let value = toml::Value::from(value);
                 let advice = format!("{ADD}: {{ {key} = {value}, expires = YYYY-MM-DD }}");
                 (Verdict::Unapproved, advice)
             }
         }
     }
+}
+
+/// Whether this is the address of a resource that generates or writes the signing key.
+fn makes_key(address: &str) -> bool {
+    let mut names = KEY_GENERATORS.iter().chain([&KEY_WRITER]);
+    names.any(|name| address.trim_end_matches("[0]").ends_with(name))
 }

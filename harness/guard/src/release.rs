@@ -59,13 +59,13 @@ impl Release {
 
     fn new(attributes: &Value, chart: Option<&Value>) -> Self {
         let archive = chart.and_then(|chart| chart["binary_data"]["chart.tgz"].as_str());
-        let mut release = Self {
-            documents: release_values(attributes),
-            chart_values: None,
+        let documents = release_values(attributes);
+        let values = (documents.iter()).find_map(|it| it["application"]["values"].as_str());
+        Self {
+            chart_values: values.and_then(unwrapped),
+            documents,
             archived_version: archive.and_then(app_version),
-        };
-        release.chart_values = release.text("/application/values").map(unwrapped);
-        release
+        }
     }
 
     pub fn get(&self, pointer: &str) -> Option<&Value> {
@@ -75,20 +75,14 @@ impl Release {
     pub fn text(&self, pointer: &str) -> Option<&str> {
         self.get(pointer)?.as_str()
     }
-
-    pub fn key_fingerprint(&self) -> Option<&str> {
-        self.text("/wait/keyFingerprint")
-    }
 }
 
 /// Parses the Application's values. A wrapper chart has Argo CD's under its only key.
-fn unwrapped(text: &str) -> Value {
-    match yaml(text) {
-        Value::Object(keys) if keys.len() == 1 && !keys.contains_key("global") => {
-            keys.into_values().next().unwrap_or_default()
-        }
-        values => values,
-    }
+fn unwrapped(text: &str) -> Option<Value> {
+    let values = yaml(text);
+    let keys = values.as_object()?;
+    let is_wrapped = keys.len() == 1 && !keys.contains_key("global");
+    (keys.values().find(|_| is_wrapped).cloned()).or(Some(values))
 }
 
 /// The version of the official chart, if the archive holds it as a dependency, or else its own.

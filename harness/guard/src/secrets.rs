@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use argocd_stack_terraform::plan::Plan;
-use serde_json::Value;
+use serde_json::{Value, value::Index};
 
 pub(crate) const SENSITIVE: &str = "(sensitive)";
 /// A shorter secret is looked for only as a whole value, or it would be found in every other.
@@ -37,29 +37,19 @@ impl Secrets {
             || lengths.any(|length| text.windows(*length).any(|part| self.texts.contains(part)))
     }
 
+    /// `marks` has the value's shape, with `true` where all of a part is sensitive.
     fn collect(&mut self, value: &Value, marks: &Value) {
         let whole = *marks == true;
+        let below = |step: &dyn Index| if whole { marks } else { &marks[step] };
         match value {
-            Value::Object(entries) if whole || marks.is_object() => {
-                for (key, value) in entries {
-                    self.collect(value, if whole { marks } else { &marks[key] });
-                }
+            Value::Object(map) => map.keys().for_each(|it| self.collect(&map[it], below(it))),
+            Value::Array(all) => (0..all.len()).for_each(|it| self.collect(&all[it], below(&it))),
+            Value::Number(number) => self.collect(&number.to_string().into(), marks),
+            Value::String(text) if whole && !text.trim().is_empty() => {
+                self.lengths.insert(text.trim().len());
+                self.texts.insert(text.trim().into());
             }
-            Value::Array(items) if whole || marks.is_array() => {
-                for (index, value) in items.iter().enumerate() {
-                    self.collect(value, if whole { marks } else { &marks[index] });
-                }
-            }
-            Value::String(text) if whole => self.insert(text.trim()),
-            Value::Number(number) if whole => self.insert(&number.to_string()),
             _ => {}
-        }
-    }
-
-    fn insert(&mut self, text: &str) {
-        if !text.is_empty() {
-            self.lengths.insert(text.len());
-            self.texts.insert(text.into());
         }
     }
 }

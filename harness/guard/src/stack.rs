@@ -9,15 +9,16 @@ use argocd_stack_contract::resources::{self, KEY_GENERATORS};
 use argocd_stack_terraform::plan::{Action, Change, Plan};
 use serde_json::Value;
 
-use crate::policy::{Needs, Policy};
+use crate::policy::{Concern, Concerns, Needs};
 use crate::release::{self, Release};
-use crate::report::{Danger, Finding};
+use crate::report::Danger;
 use crate::secrets::Secrets;
 use crate::{prune, version};
 
 const NEW_KEY: &str = "A new signing key ends every token and every local session. The modules issue their own tokens again; pipelines must fetch them, and all others must be minted again.";
 const NO_NAMESPACE: &str = "This is Argo CD's namespace. Argo CD, its Secrets and every Application go with it, and the Applications' finalizers can delete their workloads.";
 const NO_ARGOCD: &str = "This release installed Argo CD. Uninstalling it stops Argo CD, and nothing syncs until it is back.";
+const UNKNOWN: &str = "The guard does not know this action, which may destroy it.";
 /// The type of the resources that write single keys into a Secret.
 const WRITER: &str = "kubernetes_secret_v1_data";
 
@@ -30,40 +31,30 @@ struct Stack<'a> {
     /// Modules that go on writing the same key, so that a generator there is not in use.
     keeping: BTreeSet<&'a str>,
     /// The fingerprints of the signing keys that this plan replaces.
-    replaced_keys: BTreeSet<String>,
+    replaced: BTreeSet<String>,
     /// For each Secret that Terraform found missing, its module's address prefix and its metadata.
     missing: Vec<(&'a str, &'a Value)>,
 }
 
-pub(crate) fn findings(plan: &Plan, policy: &Policy, secrets: &Secrets) -> Vec<Finding> {
+pub(crate) fn concerns(plan: &Plan, secrets: &Secrets) -> Concerns {
     let stack = Stack::of(plan);
-    let mut findings = Vec::new();
+    let mut concerns = Vec::new();
     for resource in plan.managed() {
-        let address = &resource.address;
-        let loss = stack.loss(resource);
-        findings.extend(loss.map(|(it, why)| policy.judge(address, it, why, Needs::Address)));
-        if !release::is(resource, HANDOVER) || !resource.change.after.is_object() {
-            continue;
+        let own = |concern| (resource.address.clone(), concern);
+        concerns.extend(stack.loss(resource).map(own));
+        if release::is(resource, HANDOVER) && resource.change.after.is_object() {
+            let (before, after) = Release::sides(plan, resource);
+            let keys = [&before, &after].map(|it| it.text("/wait/keyFingerprint"));
+            let is_new = |old: &str, new| old != new && !stack.replaced.contains(old);
+            if matches!(keys, [Some(old), Some(new)] if is_new(old, new)) {
+                let why = format!("The final module is given another key. {NEW_KEY}");
+                concerns.push(own((Danger::SigningKey, why, Needs::AnyKey)));
+            }
+            concerns.extend(version::compare(&before, &after).map(own));
+            concerns.extend(prune::concerns(resource, [&before, &after], secrets));
         }
-        let (before, after) = Release::sides(plan, resource);
-        if let (Some(old), Some(new)) = (before.key_fingerprint(), after.key_fingerprint())
-            && old != new
-            && !stack.replaced_keys.contains(old)
-        {
-            let why = format!("The final module is given another key. {NEW_KEY}");
-            findings.push(policy.judge(address, Danger::SigningKey, why, Needs::AnyKey));
-        }
-        if let Some((why, needs)) = version::compare(&before, &after) {
-            findings.push(policy.judge(address, Danger::ArgocdVersion, why, needs));
-        }
-        findings.extend(prune::findings(
-            resource,
-            [&before, &after],
-            policy,
-            secrets,
-        ));
     }
-    findings
+    concerns
 }
 
 impl<'a> Stack<'a> {
@@ -82,7 +73,7 @@ impl<'a> Stack<'a> {
                 stack.regenerating.insert(module);
             }
             match written_key(resource) {
-                Some(key) if ends_key(resource) => stack.replaced_keys.insert(fingerprint(key)),
+                Some(key) if ends_key(resource) => stack.replaced.insert(fingerprint(key)),
                 Some(_) if resource.kind.ends_with("_data") => stack.keeping.insert(module),
                 _ => continue,
             };
@@ -90,10 +81,8 @@ impl<'a> Stack<'a> {
         // The bootstrap's refresh finds argocd-secret deleted. The final module reads it as empty.
         let drift = plan.resource_drift.iter().filter(|it| it.change.destroys());
         let deleted = drift.map(|it| (&it.address, &it.change.before));
-        let read = plan
-            .before()
-            .into_iter()
-            .map(|it| (&it.address, &it.values));
+        let prior = plan.before();
+        let read = prior.iter().map(|it| (&it.address, &it.values));
         for (address, secret) in deleted.chain(read.filter(|it| metadata(it.1)["uid"] == "")) {
             let module = address.strip_suffix("kubernetes_secret_v1.argocd");
             let module = module.map(|it| it.strip_suffix("data.").unwrap_or(it));
@@ -110,7 +99,7 @@ impl<'a> Stack<'a> {
         resource.kind == WRITER && missing.any(|(module, _)| resource.address.starts_with(module))
     }
 
-    fn loss(&self, resource: &Change) -> Option<(Danger, String)> {
+    fn loss(&self, resource: &Change) -> Option<Concern> {
         let (change, module) = (&resource.change, resource.module_address.as_str());
         let action = match change.action() {
             // The keys that it would delete are already gone, so it only writes.
@@ -129,24 +118,22 @@ impl<'a> Stack<'a> {
                 };
                 (Danger::SigningKey, fate)
             }
-            Action::Unknown => {
-                let fate = "The guard does not know this action, which may destroy it.";
-                return Some((Danger::UnknownAction, fate.into()));
-            }
+            Action::Unknown => (Danger::UnknownAction, UNKNOWN),
             _ => return None,
         };
         let name = metadata(&change.before)["name"].as_str();
+        let is_ours = name.is_some_and(|name| self.namespaces.contains(name));
         let is_namespace = resource.kind.starts_with("kubernetes_namespace");
         let generates_used_key = generates_key(resource) && !self.keeping.contains(module);
-        Some(if ends_key(resource) || generates_used_key {
-            (Danger::SigningKey, format!("{fate} {NEW_KEY}"))
-        } else if is_namespace && name.is_some_and(|name| self.namespaces.contains(name)) {
-            (Danger::Namespace, format!("{fate} {NO_NAMESPACE}"))
-        } else if release::is(resource, INSTALL) {
-            (Danger::Uninstall, format!("{fate} {NO_ARGOCD}"))
-        } else {
-            (danger, fate.into())
-        })
+        let (danger, meaning) = match danger {
+            Danger::UnknownAction => (danger, ""),
+            _ if ends_key(resource) || generates_used_key => (Danger::SigningKey, NEW_KEY),
+            _ if is_namespace && is_ours => (Danger::Namespace, NO_NAMESPACE),
+            _ if release::is(resource, INSTALL) => (Danger::Uninstall, NO_ARGOCD),
+            _ => (danger, ""),
+        };
+        let explanation = format!("{fate} {meaning}");
+        Some((danger, explanation.trim_end().into(), Needs::Address))
     }
 }
 
@@ -173,9 +160,7 @@ fn is_bookkeeping(resource: &Change) -> bool {
     let manager = resource.change.before["field_manager"].as_str();
     match resource.kind.as_str() {
         // A token's id.
-        "random_uuid" => {
-            resource.module_address.ends_with("module.tokens") && resource.name == "id"
-        }
+        "random_uuid" => resource.address.contains("module.tokens.random_uuid.id["),
         // A new admin password is written by a replacement.
         WRITER if resource.change.action() == Action::Replace => {
             manager.is_some_and(|it| it.starts_with("argocd-stack-") && it.ends_with("-admin"))

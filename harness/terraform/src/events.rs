@@ -3,27 +3,28 @@
 
 use std::io::{self, BufRead, BufReader};
 use std::process::{Child, Output};
-use std::{fmt, thread};
+use std::thread;
 
 use serde::Deserialize;
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
+    /// An error or a warning.
     Diagnostic { diagnostic: Diagnostic },
-    ApplyStart { hook: Hook },
-    ApplyProgress { hook: Hook },
+    /// Work on a resource has started, or is still going on.
+    #[serde(rename = "apply_start", alias = "apply_progress")]
+    Work { hook: Hook },
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
+#[derive(Deserialize)]
 pub struct Hook {
     pub resource: Resource,
     pub action: String,
-    pub elapsed_seconds: f64,
+    pub elapsed_seconds: Option<f64>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 pub struct Resource {
     pub addr: String,
 }
@@ -60,13 +61,13 @@ pub fn follow(mut call: Child, on_event: impl FnMut(Event) + Send) -> io::Result
     })
 }
 
-impl fmt::Display for Diagnostic {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Diagnostic {
+    pub fn text(&self) -> String {
         let mut heading = self.summary.clone();
         heading.extend(self.address.iter().map(|it| format!(", with {it}")));
         if let Some(Range { filename, start }) = &self.range {
             heading += &format!(" ({filename}, line {})", start.line);
         }
-        out.write_str(format!("{heading}\n{}", self.detail).trim())
+        format!("{heading}\n{}", self.detail).trim().into()
     }
 }

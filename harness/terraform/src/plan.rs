@@ -8,7 +8,10 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use PlanError::NotAPlan;
+
 const LARGEST_MIB: u64 = 256;
+/// The JSON parser gives up a few levels below this.
 const DEEPEST: usize = 120;
 
 /// No variant quotes the plan, which holds secrets.
@@ -32,7 +35,7 @@ pub enum PlanError {
 #[derive(Deserialize)]
 pub struct Plan {
     format_version: String,
-    planned_values: Option<Values>,
+    planned_values: Option<Root<Module>>,
     /// The state after the refresh, with the data sources that the plan could read.
     #[serde(default)]
     prior_state: PriorState,
@@ -48,19 +51,19 @@ pub struct Plan {
     #[serde(default)]
     pub variables: Value,
     #[serde(default)]
-    pub configuration: Configuration,
+    pub configuration: Root<RootModule>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct PriorState {
-    values: Values,
+    values: Root<Module>,
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
-struct Values {
-    root_module: Module,
+pub struct Root<M: Default> {
+    #[serde(default)]
+    pub root_module: M,
 }
 
 #[derive(Default, Deserialize)]
@@ -80,12 +83,6 @@ pub struct Resource {
     pub name: String,
     pub schema_version: u64,
     pub values: Value,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Configuration {
-    pub root_module: RootModule,
 }
 
 #[derive(Default, Deserialize)]
@@ -177,14 +174,14 @@ impl Plan {
             return Err(PlanError::TooLarge);
         }
         if bytes.starts_with(b"PK\x03\x04") {
-            return Err(not_a_plan("a saved plan in its binary form"));
+            return Err(NotAPlan("a saved plan in its binary form".into()));
         }
-        let json = text::decode(&bytes).map_err(|_| not_a_plan("neither UTF-8 nor UTF-16 text"))?;
-        check_depth(json.as_bytes())?;
+        let json =
+            text::decode(&bytes).map_err(|_| NotAPlan("neither UTF-8 nor UTF-16 text".into()))?;
         let plan: Self = serde_json::from_str(&json).map_err(|error| explain(&json, &error))?;
         check_format(&plan.format_version)?;
         if !plan.errored && plan.planned_values.is_none() && plan.resource_changes.is_none() {
-            return Err(not_a_plan("a state or some other document"));
+            return Err(NotAPlan("a state or some other document".into()));
         }
         Ok(plan)
     }
@@ -210,15 +207,13 @@ impl Module {
     }
 }
 
-fn not_a_plan(what: impl Into<String>) -> PlanError {
-    PlanError::NotAPlan(what.into())
-}
-
 fn check_format(version: &str) -> Result<(), PlanError> {
     match version.split('.').next().map(str::parse) {
         Some(Ok(1)) => Ok(()),
         Some(Ok(major)) => Err(PlanError::UnknownFormat(major)),
-        _ => Err(not_a_plan("a document whose format_version is no number")),
+        _ => Err(NotAPlan(
+            "a document whose format_version is no number".into(),
+        )),
     }
 }
 
@@ -232,8 +227,11 @@ fn explain(json: &str, error: &serde_json::Error) -> PlanError {
     if let Ok(Err(refusal)) = header.map(|header| check_format(&header.format_version)) {
         return refusal;
     }
+    if error.to_string().starts_with("recursion limit") {
+        return PlanError::TooDeep;
+    }
     let place = format!("line {}, column {}", error.line(), error.column());
-    not_a_plan(if json.trim().is_empty() {
+    NotAPlan(if json.trim().is_empty() {
         "empty".into()
     } else if json.starts_with("{\"@level\"") {
         "the log of `plan -json`".into()
@@ -244,21 +242,4 @@ fn explain(json: &str, error: &serde_json::Error) -> PlanError {
     } else {
         format!("text that stops being JSON at {place}")
     })
-}
-
-/// The JSON parser limits the depth only of the parts that it keeps, so this checks the whole text.
-fn check_depth(mut json: &[u8]) -> Result<(), PlanError> {
-    let (mut depth, mut in_string) = (0_usize, false);
-    while let [byte, rest @ ..] = json {
-        json = rest;
-        match (*byte, in_string) {
-            (b'"', _) => in_string = !in_string,
-            (b'\\', true) => json = rest.get(1..).unwrap_or_default(),
-            (b'[' | b'{', false) if depth == DEEPEST => return Err(PlanError::TooDeep),
-            (b'[' | b'{', false) => depth += 1,
-            (b']' | b'}', false) => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-    }
-    Ok(())
 }

@@ -1,6 +1,5 @@
 //! Calls to an engine in one directory.
 
-use std::io;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -62,7 +61,8 @@ impl Terraform {
     pub async fn call(&self, arguments: &[&str]) -> Result<Vec<u8>, TerraformError> {
         let mut command = tokio::process::Command::from(self.logged(arguments));
         let output = command.kill_on_drop(true).output().await;
-        let output = output.map_err(|error| self.cannot_start(error))?;
+        let engine = self.engine;
+        let output = output.map_err(|source| TerraformError::Start { engine, source })?;
         if output.status.success() {
             return Ok(output.stdout);
         }
@@ -75,7 +75,8 @@ impl Terraform {
         // Outside the terminal's process group, a prompt would stop Git forever.
         command.process_group(0).env("GIT_TERMINAL_PROMPT", "0");
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
-        command.spawn().map_err(|error| self.cannot_start(error))
+        let engine = self.engine;
+        (command.spawn()).map_err(|source| TerraformError::Start { engine, source })
     }
 
     /// The state from whichever backend holds it, secrets included, or `None` before any apply.
@@ -119,11 +120,6 @@ impl Terraform {
     fn describe(&self, arguments: &[&str]) -> String {
         let words = arguments.iter().take_while(|word| !word.starts_with('-'));
         words.fold(self.engine.to_string(), |name, word| name + " " + word)
-    }
-
-    fn cannot_start(&self, source: io::Error) -> TerraformError {
-        let engine = self.engine;
-        TerraformError::Start { engine, source }
     }
 
     fn failed(&self, arguments: &[&str], message: &str) -> TerraformError {

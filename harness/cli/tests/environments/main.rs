@@ -10,3 +10,4 @@ mod recreating;
 mod repository;
 mod selection;
 mod setbacks;
+mod versions;

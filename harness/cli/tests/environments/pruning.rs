@@ -174,6 +174,8 @@ fn the_sync_policy_counts_and_unknown_values_give_a_notice() {
     handover["after"]["values"][1] = json!(null);
     handover["after_unknown"]["values"][1] = json!(true);
     assert_eq!(repository.findings(&unknown), notice());
+    let unreadable = plan(json!("no map"), extra(json!([])));
+    assert_eq!(repository.findings(&unreadable), notice());
 }
 
 #[test]

@@ -13,6 +13,9 @@ use crate::environment::Environment;
 use syntax::{Checked, fault};
 use values::{approval, path};
 
+const BAD_NAME: &str = "cannot name an environment: use letters, digits and -_.";
+const EMPTY: &str = "there is no environment: add [environments.NAME], with its directories";
+
 /// An error is a line's number, and what is wrong there.
 pub(crate) fn parse(bytes: &[u8]) -> Result<Vec<Environment>, (usize, String)> {
     let not_text = |line| (line, "this is not UTF-8 text: save it as UTF-8".to_owned());
@@ -47,17 +50,14 @@ fn environments(text: &str) -> Checked<Vec<Environment>> {
     let mut listed = Vec::from_iter(file.environments);
     listed.sort_by_key(|(name, _)| name.span().start);
     if listed.is_empty() {
-        let problem = "there is no environment: add [environments.NAME], with its directories";
-        return Err((0, problem.into()));
+        return Err((0, EMPTY.into()));
     }
     let mut owners = BTreeMap::new();
     let environments = listed.iter().map(|(name, entry)| {
         let text = name.get_ref();
         let is_plain = |it: char| it.is_alphanumeric() || "-_.".contains(it);
         if !text.starts_with(char::is_alphanumeric) || !text.chars().all(is_plain) {
-            let problem =
-                format!("{text:?} cannot name an environment: use letters, digits and -_.");
-            return Err(fault(name, problem));
+            return Err(fault(name, format!("{text:?} {BAD_NAME}")));
         }
         if entry.directories.is_empty() {
             return Err(fault(name, format!("{text:?} lists no directories")));

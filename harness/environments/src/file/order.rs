@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use toml::Spanned;
 
-use super::syntax::{Checked, Fault, Listed, fault, path_of};
+use super::syntax::{self, Checked, Fault, fault, path_of};
 use super::values::{import, path};
 use crate::environment::Directory;
 
 /// For each directory, those that its `after` names and that have no place in the order yet.
 type Waits = BTreeMap<String, Vec<Spanned<String>>>;
 
-pub(super) fn directories(listed: &[Spanned<Listed>]) -> Checked<Vec<Directory>> {
+pub(super) fn directories(listed: &[Spanned<syntax::Directory>]) -> Checked<Vec<Directory>> {
     let (mut pending, mut waits) = (Vec::new(), Waits::new());
     for written in listed {
-        let entry = &written.get_ref().0;
+        let entry = written.get_ref();
         let after = (entry.after.iter()).map(|it| Ok(Spanned::new(it.span(), path(it)?)));
         let path = path(&path_of(written))?;
         waits.insert(path.clone(), after.collect::<Checked<_>>()?);
@@ -36,11 +36,8 @@ pub(super) fn directories(listed: &[Spanned<Listed>]) -> Checked<Vec<Directory>>
         let next = pending.remove(next.ok_or_else(|| cycle(&first.path, &waits))?);
         for later in &mut pending {
             let after = waits.entry(later.path.clone()).or_default();
-            if after
-                .extract_if(.., |it| *it.get_ref() == next.path)
-                .count()
-                > 0
-            {
+            let met = after.extract_if(.., |it| *it.get_ref() == next.path);
+            if met.count() > 0 {
                 (later.upstream).extend(next.upstream.iter().chain([&next.path]).cloned());
             }
         }

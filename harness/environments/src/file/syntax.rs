@@ -1,10 +1,8 @@
 //! The config file as it is written.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{MapAccess, Visitor};
+use serde::de::{MapAccess, Visitor, value::MapAccessDeserializer};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
@@ -27,7 +25,7 @@ pub(super) struct File {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with directories")]
 pub(super) struct Environment {
-    pub directories: Vec<Spanned<Listed>>,
+    pub directories: Vec<Spanned<Directory>>,
     #[serde(default)]
     pub shared: Vec<Spanned<String>>,
     #[serde(default)]
@@ -36,8 +34,9 @@ pub(super) struct Environment {
     pub approvals: Vec<Spanned<Approval>>,
 }
 
+/// A directory's table, or only its path. An untagged enum would lose the place of a fault.
 #[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, remote = "Self")]
 pub(super) struct Directory {
     pub path: String,
     #[serde(default)]
@@ -62,33 +61,30 @@ pub(super) struct Approval {
     pub reason: Option<String>,
 }
 
-/// A directory's table, or only its path. An untagged enum would lose the place of a fault.
-#[derive(Default)]
-pub(super) struct Listed(pub Directory);
-
-impl<'de> Deserialize<'de> for Listed {
+impl<'de> Deserialize<'de> for Directory {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(Self::default())
     }
 }
 
-impl<'de> Visitor<'de> for Listed {
+impl<'de> Visitor<'de> for Directory {
     type Value = Self;
 
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.write_str("a path, or a table with a path")
     }
 
     fn visit_str<E>(mut self, path: &str) -> Result<Self, E> {
-        self.0.path = path.into();
+        self.path = path.into();
         Ok(self)
     }
 
     fn visit_map<M: MapAccess<'de>>(self, table: M) -> Result<Self, M::Error> {
-        Directory::deserialize(MapAccessDeserializer::new(table)).map(Self)
+        // `remote = "Self"` makes this the derived reader of a table.
+        Self::deserialize(MapAccessDeserializer::new(table))
     }
 }
 
-pub(super) fn path_of(listed: &Spanned<Listed>) -> Spanned<String> {
-    Spanned::new(listed.span(), listed.get_ref().0.path.clone())
+pub(super) fn path_of(listed: &Spanned<Directory>) -> Spanned<String> {
+    Spanned::new(listed.span(), listed.get_ref().path.clone())
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use argocd_stack_guard::{Approval, Subject};
+use argocd_stack_guard::Approval;
 use hcl_edit::expr::Expression;
 use jiff::Timestamp;
 use toml::{Spanned, Value};
@@ -45,21 +45,21 @@ pub(super) fn import(entry: &syntax::Import) -> Checked<String> {
     Ok(format!("import {{\n  to = {address}\n  id = {id}\n}}\n"))
 }
 
-pub(super) fn approval(written: &Spanned<syntax::Approval>) -> Checked<(Subject, Approval)> {
+pub(super) fn approval(written: &Spanned<syntax::Approval>) -> Checked<Approval> {
     let entry = written.get_ref();
-    let subject = match (&entry.address, &entry.argocd_version) {
-        (Some(written), None) => Subject::Address(address(written)?.into()),
-        (None, Some(version)) => Subject::version(version.trim()),
-        _ => return Err(fault(written, ONE_SUBJECT)),
-    };
+    if entry.address.is_some() == entry.argocd_version.is_some() {
+        return Err(fault(written, ONE_SUBJECT));
+    }
+    let address = entry.address.as_ref().map(address).transpose()?;
     let expiry = expiry(entry.expires.get_ref());
     let (expires, last_second) = expiry.map_err(|problem| fault(&entry.expires, problem))?;
-    let approval = Approval {
+    Ok(Approval {
+        address: address.map(String::from),
+        version: entry.argocd_version.as_ref().map(|it| it.trim().into()),
         expires,
         last_second,
         reason: entry.reason.clone(),
-    };
-    Ok((subject, approval))
+    })
 }
 
 /// The expiry as it is shown, and its last second. A date lasts to its end in UTC.

@@ -2,7 +2,7 @@ use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
-use argocd_stack_ops::guard::{self, PlanError, Policy};
+use argocd_stack_ops::guard::{self, Policy};
 use miette::{Result, bail};
 
 use super::environments::CommonArgs;
@@ -39,8 +39,7 @@ pub fn run(args: Args) -> Result<()> {
     let checked = if args.plan.as_os_str() == "-" {
         guard::check(io::stdin().lock(), policy)
     } else {
-        (File::open(&args.plan).map_err(PlanError::from))
-            .and_then(|file| guard::check(file, policy))
+        File::open(&args.plan).map_or_else(|it| Err(it.into()), |it| guard::check(it, policy))
     };
     let checked = checked.map_err(|error| usage(format!("{}: {error}", args.plan.display())))?;
     output::print(report::plan(&checked, args.common.format()))?;

@@ -71,23 +71,16 @@ impl Section {
             let text = format!("{address}\n{}\n{}", finding.explanation, finding.resolution);
             self.note(label, &text);
         }
-        for change in &report.resources {
-            self.change("", change);
-        }
-        for change in &report.outputs {
-            self.change("output ", change);
-        }
-        let count =
-            |test: &dyn Fn(&Change) -> bool| report.resources.iter().filter(|it| test(it)).count();
-        let counts = (ACTIONS.iter())
-            .map(|(action, _, verb)| (*verb, count(&|it| it.action == *action)))
-            .chain([
-                ("move", count(&|it| it.moved_from.is_some())),
-                ("import", count(&|it| it.imported)),
-                ("outputs", report.outputs.len()),
-            ]);
-        let counts = counts.filter(|(_, count)| *count > 0);
-        let counts = Vec::from_iter(counts.map(|(verb, count)| format!("{verb} {count}")));
+        report.resources.iter().for_each(|it| self.change("", it));
+        (report.outputs.iter()).for_each(|it| self.change("output ", it));
+        let all = || report.resources.iter();
+        let count = |action| all().filter(|it| it.action == action).count();
+        let mut counts = Vec::from(ACTIONS.map(|(action, _, verb)| (verb, count(action))));
+        counts.push(("move", all().filter(|it| it.moved_from.is_some()).count()));
+        counts.push(("import", all().filter(|it| it.imported).count()));
+        counts.push(("outputs", report.outputs.len()));
+        counts.retain(|(_, count)| *count > 0);
+        let counts = Vec::from_iter(counts.iter().map(|(verb, count)| format!("{verb} {count}")));
         if !counts.is_empty() {
             self.summary += &format!(" ({})", counts.join(", "));
         }
@@ -118,23 +111,15 @@ impl Section {
 
 /// The text on one line, with the characters escaped that control a terminal or the text direction.
 pub fn printable(text: &str) -> String {
-    let steers = |it: char| {
-        it.is_control() || matches!(it, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    let escape = |it: char| match it {
+        '\t' => " ".into(),
+        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => it.escape_default().to_string(),
+        _ if it.is_control() => it.escape_default().to_string(),
+        _ => it.to_string(),
     };
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '\t' => shown.push(' '),
-            _ if steers(character) => shown.extend(character.escape_default()),
-            _ => shown.push(character),
-        }
-    }
-    shown
+    text.chars().map(escape).collect()
 }
 
 pub fn status(status: Status) -> String {
-    serde_json::json!(status)
-        .as_str()
-        .unwrap_or_default()
-        .into()
+    format!("{status:?}").to_lowercase()
 }

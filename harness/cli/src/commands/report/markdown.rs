@@ -1,23 +1,12 @@
 //! A result as Markdown. Users' text appears only as code, so it cannot become a link or a mention.
 
-use argocd_stack_ops::environments::EnvironmentResult;
-
-use super::lines::{Section, printable, status};
+use super::lines::{Section, printable};
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const ROOM: usize = 56_000;
 const LONGEST_LINE: usize = 1000;
 
 /// `sections` is how many the whole comment has. They share its room equally.
-pub fn environment(result: &EnvironmentResult, sections: usize) -> String {
-    let mut text = format!("## {}: {}", span(&result.name), status(result.status));
-    for directory in &result.directories {
-        let lines = Section::of_directory(directory);
-        text += &format!("\n\n{}", section(&span(&directory.path), &lines, sections));
-    }
-    text
-}
-
 pub fn section(title: &str, section: &Section, sections: usize) -> String {
     let mut room = ROOM / sections;
     let mut text = format!("### {title}: {}", section.summary);
@@ -41,7 +30,7 @@ pub fn section(title: &str, section: &Section, sections: usize) -> String {
     text
 }
 
-fn span(text: &str) -> String {
+pub fn span(text: &str) -> String {
     let (text, ticks) = (printable(text), backticks(text, 1));
     let pad = if text.contains('`') { " " } else { "" };
     format!("{ticks}{pad}{text}{pad}{ticks}")

@@ -9,6 +9,7 @@ use serde_json::json;
 
 pub use lines::printable;
 use lines::{Section, status};
+use markdown::span;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum Format {
@@ -21,20 +22,23 @@ pub enum Format {
 
 pub fn environments(results: &[EnvironmentResult], format: Format) -> String {
     let count: usize = results.iter().map(|it| it.directories.len()).sum();
-    let each = |render: &dyn Fn(&EnvironmentResult) -> String| {
-        Vec::from_iter(results.iter().map(render)).join("\n\n")
-    };
+    let mut parts = Vec::new();
+    for result in results {
+        parts.push(match format {
+            Format::Markdown => format!("## {}: {}", span(&result.name), status(result.status)),
+            _ => format!("Environment {}", headline(result)),
+        });
+        for directory in &result.directories {
+            let lines = Section::of_directory(directory);
+            parts.push(match format {
+                Format::Markdown => markdown::section(&span(&directory.path), &lines, count),
+                _ => plain(&directory.path, &lines),
+            });
+        }
+    }
     match format {
         Format::Json => json!({ "environments": results }).to_string(),
-        Format::Markdown => each(&|result| markdown::environment(result, count)),
-        Format::Text => each(&|result| {
-            let mut text = format!("Environment {}", headline(result));
-            for directory in &result.directories {
-                let section = Section::of_directory(directory);
-                text += &format!("\n\n{}: {}", printable(&directory.path), plain(&section));
-            }
-            text
-        }),
+        _ => parts.join("\n\n"),
     }
 }
 
@@ -42,7 +46,7 @@ pub fn plan(report: &Report, format: Format) -> String {
     match format {
         Format::Json => json!(report).to_string(),
         Format::Markdown => markdown::section("Plan", &Section::of_plan(report), 1),
-        Format::Text => format!("Plan: {}", plain(&Section::of_plan(report))),
+        Format::Text => plain("Plan", &Section::of_plan(report)),
     }
 }
 
@@ -50,7 +54,8 @@ pub fn headline(result: &EnvironmentResult) -> String {
     format!("{}: {}", result.name, status(result.status))
 }
 
-fn plain(section: &Section) -> String {
+fn plain(title: &str, section: &Section) -> String {
+    let heading = format!("{}: {}", printable(title), section.summary);
     let lines = section.notes.iter().chain(&section.changes);
-    lines.fold(section.summary.clone(), |text, line| text + "\n  " + line)
+    lines.fold(heading, |text, line| text + "\n  " + line)
 }

@@ -107,12 +107,16 @@ impl Walk<'_> {
     fn value(&mut self, value: &mut Value, path: &str, name: Name) {
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         let (kind, variable) = (text(&value["kind"]), text(&value["name"]));
+        let is_external = value.get("remoteRef").is_some();
         match value {
             Value::Object(members) => {
                 for (key, member) in members {
                     let name = match (name, key.as_str()) {
                         (Name::SecretData, _) => name,
                         (_, "data" | "stringData") if kind == "Secret" => Name::SecretData,
+                        // An ExternalSecret names the key to write, and a SealedSecret is encrypted.
+                        (_, "secretKey") if is_external => continue,
+                        (_, "encryptedData") => continue,
                         (_, "value") => Name::Argument(&variable),
                         _ => Name::Key(key),
                     };

@@ -18,7 +18,7 @@ impl Redactor {
             .application
             .iter()
             .flatten()
-            .flat_map(secrets::in_source);
+            .flat_map(|it| secrets::in_application(it, &[]));
         let values = stored.chain(given).map(|(_, value)| value);
         let mut secrets: Vec<String> = values.filter(|v| v.len() >= SHORTEST_SECRET).collect();
         // The longest go first, because one secret may hold another.

@@ -69,14 +69,14 @@ fn the_old_modules_secrets_are_named_by_path_and_references_are_not() {
             "cm": { "oidc.config": "clientSecret: $oidc.default.clientSecret" },
         },
         "redis-ha": { "existingSecret": "argocd-redis", "authKey": "auth" },
-        "extraObjects": [{ "template": { "password": "{{ .password }}" } }],
+        "extraObjects": [{ "data": [{ "secretKey": "password", "remoteRef": { "key": "a" } }], "encryptedData": { "password": "AgBy3i4" }, "template": { "password": "{{ .password }}" } }],
     } });
     let mut settings = config_map("argocd-cm", json!({}));
     settings["metadata"]["labels"] = json!({ "argocd.argoproj.io/instance": "self" });
 
     let findings = official_chart([settings, application_with_values("self", values)]).findings();
 
-    let at = "configs";
+    let at = "source.helm.values.argo-cd.configs";
     let places = format!(
         "{at}.repositories.a.password, {at}.secret.extra.accounts.pipeline.tokens, {at}.secret.extra.server.secretkey"
     );

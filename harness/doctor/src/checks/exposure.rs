@@ -9,7 +9,7 @@ use crate::action::Action;
 use crate::check::{Check, Fault, Faults, Needs};
 use crate::report::Severity;
 use crate::seen::Seen;
-use crate::seen::secrets::{in_secrets, in_source, shows};
+use crate::seen::secrets::{in_application, in_secrets, shows};
 
 pub(super) const CHECKS: &[Check] = &[Check {
     id: "secret-in-application",
@@ -36,14 +36,8 @@ fn exposed(seen: &Seen) -> Faults {
     };
 
     // While the spec has a secret, each sync copies it into the status again.
-    let (mut places, named): (Vec<_>, Vec<_>) = in_source(application).into_iter().unzip();
-    let (copies, values) = shown_in(json!([application.metadata, application.spec]));
-    let others = copies.into_iter().zip(values);
-    places.extend(
-        others
-            .filter(|(_, it)| !named.contains(it))
-            .map(|(place, _)| place),
-    );
+    let values = Vec::from_iter(known.iter().map(|(_, value)| value.as_str()));
+    let (places, _): (Vec<_>, Vec<_>) = in_application(application, &values).into_iter().unzip();
     if !places.is_empty() {
         let places = places.join(", ");
         return Ok(vec![Fault::new(format!(

@@ -1,8 +1,9 @@
 //! A bad value in `configs.params` stops the very components that would sync its correction.
 
 use argocd_stack_contract::application::{Application, Source};
-use argocd_stack_contract::names::PARAMETERS;
+use argocd_stack_contract::names::{OFFICIAL_CHART, PARAMETERS};
 use argocd_stack_contract::object::{Data, Object};
+use argocd_stack_contract::text::yaml;
 use k8s_openapi::api::core::v1::{ConfigMap, Pod};
 use serde_json::{Map, Value, json};
 
@@ -11,7 +12,6 @@ use crate::action::Action;
 use crate::check::{Check, Fault, Faults, Needs};
 use crate::report::Severity;
 use crate::seen::Seen;
-use crate::seen::secrets::chart_values;
 use crate::seen::workload::{container_statuses, crash};
 
 pub(super) const CHECKS: &[Check] = &[Check {
@@ -121,7 +121,10 @@ fn last_applied(application: &Application) -> Option<Source> {
 }
 
 fn parameters(source: &Source) -> Map<String, Value> {
-    let values = chart_values(source);
+    let helm = source.helm.clone().unwrap_or_default();
+    let text = yaml(&helm.values.unwrap_or_default());
+    let values = helm.other.get("valuesObject").unwrap_or(&text);
+    let values = values.get(OFFICIAL_CHART).unwrap_or(values);
     let settings = values["configs"]["params"]
         .as_object()
         .into_iter()

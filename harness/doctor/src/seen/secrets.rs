@@ -1,7 +1,6 @@
 //! The secrets in the namespace's Secrets and in the Application, by the contract's rules.
 
-use argocd_stack_contract::application::{Application, Source};
-use argocd_stack_contract::names::OFFICIAL_CHART;
+use argocd_stack_contract::application::Application;
 use argocd_stack_contract::object::{Data, Object};
 use argocd_stack_contract::{secrets, text};
 use k8s_openapi::api::core::v1::Secret;
@@ -10,15 +9,15 @@ use serde_json::{Value, json};
 
 use super::settings::is_reference;
 
-/// Each secret with its place. Secrets also hold URLs, names and lists of ids, which are left out.
+/// Each secret with its place. Helm's records, and the URLs and names in Secrets, are left out.
 pub fn in_secrets(secrets: &[Secret]) -> Vec<(String, String)> {
     let mut found = Vec::new();
-    for secret in secrets {
+    for secret in secrets.iter().filter(|it| it.label("owner") != "helm") {
         for (key, value) in secret.texts().filter(|(_, value)| !is_reference(value)) {
             // Redis's Secret calls its password `auth`.
             let name = if key == "auth" { "password" } else { key };
             // A password may start with `$`, which in chart values starts a reference.
-            let values = visit(json!({ name: value.trim().trim_start_matches('$') }));
+            let values = visit(json!({ name: value.trim().trim_start_matches('$') }), &[]);
             let place = format!("{key} of Secret {}", secret.name());
             found.extend(values.into_iter().map(|(_, value)| (place.clone(), value)));
         }
@@ -26,31 +25,26 @@ pub fn in_secrets(secrets: &[Secret]) -> Vec<(String, String)> {
     found
 }
 
-/// Each secret in the Helm values and parameters of an Application's source, with its path.
-pub fn in_source(application: &Application) -> Vec<(String, String)> {
-    let source = &application.spec.source;
-    let parameters = source
-        .helm
-        .as_ref()
-        .and_then(|it| it.other.get("parameters"));
-    let values = [
-        chart_values(source),
-        json!({ "source.helm.parameters": parameters }),
-    ];
-    values.into_iter().flat_map(visit).collect()
-}
-
-/// Argo CD's Helm values in a source, without the key that a wrapper chart has them under.
-pub fn chart_values(source: &Source) -> Value {
-    let helm = source.helm.clone().unwrap_or_default();
-    let text = helm.values.unwrap_or_default();
-    let mut values = (helm.other.get("valuesObject").cloned()).unwrap_or_else(|| text::yaml(&text));
-    if let Some(fields) = values.as_object_mut()
-        && let Some(Value::Object(inner)) = fields.remove(OFFICIAL_CHART)
+/// Each secret that the user put into an Application, with its path. A copy of a `known` one counts.
+pub fn in_application(application: &Application, known: &[&str]) -> Vec<(String, String)> {
+    let mut given = json!(application.spec);
+    given["metadata"] = json!(application.metadata);
+    if let Some(values) = application
+        .values()
+        .map(text::yaml)
+        .filter(Value::is_object)
     {
-        fields.extend(inner);
+        given["source"]["helm"]["values"] = values;
     }
-    values
+    let mut found = visit(given, known);
+    // A comment in the values is lost when they are parsed.
+    let is_hidden = |it: &&&str| found.iter().all(|(_, text)| !text.contains(**it));
+    let hidden = known
+        .iter()
+        .filter(is_hidden)
+        .find(|it| shows(&application.spec, it));
+    found.extend(hidden.map(|it| ("source.helm.values".into(), it.to_string())));
+    found
 }
 
 /// Whether this part of an object holds the secret anywhere, as it is or escaped as in JSON.
@@ -63,9 +57,9 @@ pub fn shows(part: &impl Serialize, secret: &str) -> bool {
     text.contains(&once) || text.contains(&escape(&once))
 }
 
-fn visit(mut values: Value) -> Vec<(String, String)> {
+fn visit(mut values: Value, known: &[&str]) -> Vec<(String, String)> {
     let mut found = Vec::new();
-    secrets::visit(&mut values, &mut |path, value| {
+    secrets::visit_knowing(&mut values, known, &mut |path, value| {
         let text = value.as_str().map_or(value.to_string(), String::from);
         found.push((path.into(), text));
     });

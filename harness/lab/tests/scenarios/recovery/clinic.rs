@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use crate::support::cli::argocd_stack;
 use crate::support::leaks::assert_absent;
-use crate::support::stack::Stack;
+use crate::support::stack::{self, Stack};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -50,30 +50,40 @@ fn live_secrets(stack: &Stack) -> Result<Vec<String>> {
             found.push(stack.kube.secret(name, key)?);
         }
     }
-    ensure!(!found.is_empty(), "there is no secret to look for");
+    let is_gone = !stack.kube.exists("namespace/argocd")?;
+    ensure!(
+        is_gone || !found.is_empty(),
+        "there is no secret to look for"
+    );
     Ok(found)
 }
 
 /// Each finding's evidence must hold its text, once the cluster has caught up.
 pub async fn assert_finds(stack: &Stack, expected: &[(&str, &str)]) -> Result<()> {
+    remedies(stack, expected).await.map(drop)
+}
+
+/// Like `assert_finds`, and returns the remedy of each of those findings.
+pub async fn remedies(stack: &Stack, expected: &[(&str, &str)]) -> Result<Vec<String>> {
     let look = || {
         let ran = run(stack, stack.terraform.directory(), &["doctor", "--json"])?;
         let report: Value = serde_json::from_str(&ran.out).context(ran.all)?;
         let findings = report["findings"].as_array().context("no findings")?;
+        let mut remedies = Vec::new();
         for (check, text) in expected {
-            let matches = |finding: &Value| {
+            let matches = |finding: &&Value| {
                 finding["check"] == *check
                     && finding["evidence"]
                         .as_str()
                         .is_some_and(|all| all.contains(text))
             };
-            ensure!(
-                findings.iter().any(matches),
-                "no {check} says {text:?} in {report:#}"
-            );
+            let finding = findings.iter().find(matches);
+            let finding =
+                finding.with_context(|| format!("no {check} says {text:?} in {report:#}"))?;
+            remedies.push(stack::text(&finding["remedy"])?);
         }
         ensure!(ran.code == 1);
-        Ok(())
+        Ok(remedies)
     };
     let started = Instant::now();
     loop {

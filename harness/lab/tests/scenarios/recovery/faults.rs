@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::clinic::{self, assert_finds, assert_nothing_to_recover, assert_sound, recover};
 use super::permissions::missing_permissions_are_named;
+use super::remedies::each_remedy_cures_its_fault;
 use crate::support::command::eventually;
 use crate::support::inputs::Inputs;
 use crate::support::stack::{Stack, text};
@@ -56,7 +57,9 @@ pub async fn each_fault_is_named_and_the_curable_are_cured(stack: &mut Stack) ->
 
     assert_nothing_to_recover(stack)?;
     stack.apply(&Inputs::default())?;
-    assert_sound(stack)
+    assert_sound(stack)?;
+
+    each_remedy_cures_its_fault(stack).await
 }
 
 /// Returns the patches that undo them. Self-healing leaves keys alone that the chart does not set.
@@ -127,7 +130,7 @@ async fn broken_workloads_are_cured(stack: &Stack) -> Result<()> {
             .into();
     stack.kube.patch(
         "application/argocd",
-        &json!({ "status": { "history": [sync] } }),
+        &json!({ "status": { "history": [sync], "operationState": null } }),
     )?;
     stack
         .kube

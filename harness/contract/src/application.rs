@@ -269,14 +269,18 @@ impl Application {
         if self.status.sync.status != "OutOfSync" {
             return Vec::new();
         }
-        if self.status.resources.is_empty() {
-            return vec!["its objects".into()];
-        }
-        let prunes = self.automated().is_some_and(|it| it.prune);
-        (self.status.resources.iter())
+        let (prunes, all) = (
+            self.automated().is_some_and(|it| it.prune),
+            &self.status.resources,
+        );
+        let mut names: Vec<String> = (all.iter())
             .filter(|object| object.status == "OutOfSync" && (prunes || !object.requires_pruning))
             .map(|object| format!("{} {}", object.kind, object.name))
-            .collect()
+            .collect();
+        if names.is_empty() && (prunes || all.is_empty()) {
+            names.push("its objects".into());
+        }
+        names
     }
 
     /// Why the status does not describe the Application as it is now, if it does not.

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use argocd_stack_contract::object::Object;
-use k8s_openapi::api::core::v1::{Pod, Secret};
+use k8s_openapi::api::core::v1::{ConfigMap, Pod, Secret};
 use serde::{Serialize, Serializer};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 /// One change to the cluster or the state. It displays as what it will do.
 #[derive(Clone)]
@@ -25,20 +25,13 @@ pub(crate) enum Action {
         name: String,
         uid: String,
     },
-    SetParameters {
-        /// The version of the ConfigMap that was examined.
-        version: Option<String>,
-        corrections: Map<String, Value>,
-        then: Vec<Action>,
-    },
+    /// Patches the ConfigMap as it was examined, and then restarts the pods that crashed.
+    SetParameters(Box<ConfigMap>, Value, Vec<Action>),
     Restart(String),
     Sync(String),
     Restore(Vec<Value>),
-    ForgetSyncs {
-        application: String,
-        /// The secrets whose copies must go.
-        secrets: Vec<String>,
-    },
+    /// Removes the syncs that show any of these secrets from the status of this Application.
+    ForgetSyncs(String, Vec<String>),
     RemoveLockFile,
     Untaint(String),
     Record(Vec<Value>),

@@ -8,12 +8,11 @@ pub struct Check {
     pub id: &'static str,
     pub expects: &'static str,
     pub severity: Severity,
-    pub needs: Needs,
     pub probe: fn(&Seen) -> Faults,
     pub remedy: &'static str,
 }
 
-/// What must be there before a check is run.
+/// What must be there before a group of checks is run.
 pub enum Needs {
     Nothing,
     /// Without the ConfigMap `argocd-cm`, the check cannot tell.
@@ -26,6 +25,7 @@ pub enum Needs {
 pub type Faults = Sight<Vec<Fault>>;
 
 /// One thing that is wrong. Unless it has a severity and a remedy, it gets those of its check.
+#[derive(Default)]
 pub struct Fault {
     pub evidence: String,
     pub severity: Option<Severity>,
@@ -38,10 +38,7 @@ impl Fault {
     pub fn new(evidence: impl Into<String>) -> Self {
         Self {
             evidence: evidence.into(),
-            severity: None,
-            remedy: None,
-            repair: None,
-            temporary: false,
+            ..Self::default()
         }
     }
 

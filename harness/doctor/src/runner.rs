@@ -14,25 +14,28 @@ const ACCESS: Check = Check {
     id: "access",
     expects: "the cluster and the state can be read",
     severity: Severity::Error,
-    needs: Needs::Nothing,
     probe: |_| Ok(Vec::new()),
     remedy: "Restore the access, and run this again for the checks that could not tell.",
 };
 
 pub(super) fn run(seen: &Seen) -> Report {
-    let redactor = Redactor::new(&seen.objects);
+    let (redactor, cluster) = (Redactor::new(&seen.objects), seen.cluster.as_ref());
+    let mut applications = seen.objects.application.iter().flatten();
+    let failing = applications
+        .find(|it| (it.status.conditions.iter()).any(|it| it.r#type == "ComparisonError"))
+        .filter(|_| seen.refusal(true).is_none());
     let mut report = Report {
-        context: seen.context.clone(),
-        namespace: seen.context.as_ref().map(|_| seen.namespace.clone()),
+        context: cluster.map(|it| it.context().into()),
+        namespace: cluster.map(|it| it.namespace().into()),
         directory: (seen.directory.as_ref()).map(|it| it.terraform.directory().into()),
-        failing_application: (seen.objects.application.iter().flatten())
-            .find(|it| (it.status.conditions.iter()).any(|it| it.r#type == "ComparisonError"))
-            .map(|application| application.name().into()),
+        failing_application: failing.map(|it| it.name().into()),
         ..Report::default()
     };
+    let finding = |check, fault| finding(check, fault, seen, &redactor);
     let mut denials: Vec<String> = Vec::new();
-    for check in checks::ALL.iter().copied().flatten() {
-        let outcome = match check.needs {
+    let groups = checks::ALL.iter();
+    for (needs, check) in groups.flat_map(|(needs, all)| all.iter().map(move |it| (needs, it))) {
+        let outcome = match needs {
             Needs::Directory if seen.directory.is_none() => continue,
             Needs::Install if matches!(seen.objects.config_map(SETTINGS), Ok(None)) => {
                 Err(Gap::unknown(format!("there is no ConfigMap {SETTINGS}")))
@@ -41,14 +44,12 @@ pub(super) fn run(seen: &Seen) -> Report {
         };
         match outcome {
             Ok(faults) if faults.is_empty() => report.passed.push(check.id),
-            Ok(faults) => (report.findings)
-                .extend((faults.into_iter()).map(|fault| finding(check, fault, &redactor))),
+            Ok(faults) => (report.findings).extend(faults.into_iter().map(|it| finding(check, it))),
             Err(gap) => {
-                let reason = redactor.clean(&gap.reason);
+                let (check, reason) = (check.id, redactor.clean(&gap.reason));
                 if gap.denied && !denials.contains(&reason) {
                     denials.push(reason.clone());
                 }
-                let check = check.id;
                 report.skipped.push(Skipped { check, reason });
             }
         }
@@ -56,28 +57,29 @@ pub(super) fn run(seen: &Seen) -> Report {
     if denials.is_empty() {
         report.passed.insert(0, ACCESS.id);
     }
-    let denials = (denials.into_iter()).map(|text| finding(&ACCESS, Fault::new(text), &redactor));
+    let denials = (denials.into_iter()).map(|text| finding(&ACCESS, Fault::new(text)));
     report.findings.splice(0..0, denials);
-    report
-        .failing_application
-        .take_if(|_| seen.refusal(true).is_some());
-    for finding in &mut report.findings {
-        if let Some(why) = (finding.repair.as_ref()).and_then(|it| seen.refusal(it.needs_target()))
-        {
-            finding.remedy += &format!(" For now `recover` leaves it alone, since {why}.");
-            finding.repair = None;
-        }
-    }
     report
 }
 
-fn finding(check: &Check, fault: Fault, redactor: &Redactor) -> Finding {
+fn finding(check: &Check, mut fault: Fault, seen: &Seen, redactor: &Redactor) -> Finding {
+    let mut remedy = fault.remedy.unwrap_or_else(|| check.remedy.into());
+    // A command in a remedy must reach the cluster and the namespace that were examined.
+    if let Some(cluster) = &seen.cluster {
+        let kubectl = shlex::try_join(cluster.kubectl().iter().map(String::as_str));
+        let kubectl = format!("`{} -n {} ", kubectl.unwrap_or_default(), seen.namespace);
+        remedy = remedy.replace("`kubectl ", &kubectl);
+    }
+    if let Some(why) = (fault.repair.as_ref()).and_then(|it| seen.refusal(it.needs_target())) {
+        remedy += &format!(" For now `recover` leaves it alone, since {why}.");
+        fault.repair = None;
+    }
     Finding {
         check: check.id,
         severity: fault.severity.unwrap_or(check.severity),
         expects: check.expects,
         evidence: redactor.clean(&fault.evidence),
-        remedy: fault.remedy.unwrap_or_else(|| check.remedy.into()),
+        remedy,
         repair: fault.repair,
         temporary: fault.temporary,
     }

@@ -8,13 +8,8 @@ use crate::stand_in::{KEY, application, argocd_secret, config_map, official_char
 const DAY: i64 = 86_400;
 
 #[test]
-fn a_sound_install_prints_nothing() {
-    let folder = official_chart([]);
-    for command in ["doctor", "recover"] {
-        let ran = folder.run(command);
-        assert_eq!((ran.code, ran.out.as_str()), (0, ""), "{}", ran.err);
-        assert!(ran.err.contains(" 0 could not tell"), "{}", ran.err);
-    }
+fn a_healthy_install_by_the_official_chart_has_no_finding() {
+    assert_eq!(official_chart([]).findings(), [""; 0]);
 }
 
 #[test]

@@ -2,10 +2,15 @@
 //! Kubernetes API. The lab's scenarios provoke each fault on a real cluster.
 
 mod access;
+mod application;
+mod exposure;
 mod installs;
+mod like_the_wait;
 mod login;
+mod losses;
 mod outages;
 mod redis;
+mod results;
 mod settings;
 #[path = "../stand_in/mod.rs"]
 mod stand_in;

@@ -1,8 +1,8 @@
 //! The table form in which each check has a healthy, a faulty and an unanswered case.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::stand_in::{Api, Folder, Ran, our_objects};
+use crate::stand_in::{Api, Folder, Ran, Write, merged, our_objects};
 
 /// Makes three tests of each row, and lists the rows in `ROWS`. A row is named as its check, with
 /// `_` for `-`. Each case starts from our healthy install, after the row's `given` if it has one.
@@ -16,7 +16,6 @@ macro_rules! table {
         faulty: $fault:expr => $evidence:expr,
         unanswered: $silence:expr => $reason:expr,
     })*) => {
-        #[allow(dead_code, reason = "TEMPORARY")]
         pub const ROWS: &[&str] = &[$(stringify!($check)),*];
 
         $(mod $check {
@@ -116,4 +115,23 @@ pub fn healthy_install() -> Api {
 /// The API server refuses to show this kind, such as `pods`.
 pub fn forbid(plural: &'static str) -> impl Fn(&Api) {
     move |api| api.fail("*", &format!("/{plural}"), 403)
+}
+
+/// Runs `recover`, which waits for nothing for longer than a second.
+pub fn recover(api: &Api) -> Ran {
+    Folder::leading_to(api).run("recover --yes --timeout 1s")
+}
+
+/// A patch that holds only for the object as it is now.
+pub fn versioned(api: &Api, target: &str, patch: Value) -> Value {
+    let version = &api.object(target)["metadata"]["resourceVersion"];
+    merged(patch, json!({ "metadata": { "resourceVersion": version } }))
+}
+
+/// A deletion that holds only for the object as it is now.
+pub fn deletion(api: &Api, target: &str) -> Write {
+    let metadata = &api.object(target)["metadata"];
+    let same = json!({ "uid": metadata["uid"], "resourceVersion": metadata["resourceVersion"] });
+    let options = json!({ "preconditions": same, "propagationPolicy": "Background" });
+    Write::delete(target, options)
 }

@@ -35,6 +35,7 @@ pub fn our_objects(more: impl IntoIterator<Item = Value>) -> Vec<Value> {
         tracked(config_map("argocd-cmd-params-cm", parameters)),
         tracked(config_map("argocd-rbac-cm", json!({ "policy.csv": "" }))),
         config_map("argocd-handover", json!({ "outcome": "synced" })),
+        config_map("argocd-handover-record", json!({ "objects": "{}" })),
         argocd_secret(&[]),
         secret("argocd-redis", &[("auth", REDIS_PASSWORD)]),
         client_secret(CLIENT_SECRET),

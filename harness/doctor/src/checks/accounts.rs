@@ -13,7 +13,7 @@ use k8s_openapi::jiff::Timestamp;
 use serde_json::Value;
 
 use super::remedies::bootstrap_module;
-use crate::check::{Check, Fault, Faults, Needs, combine, faults};
+use crate::check::{Check, Fault, Faults, combine, faults};
 use crate::report::Severity;
 use crate::seen::state::possible_tokens;
 use crate::seen::{Gap, Seen, Sight};
@@ -23,7 +23,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "accounts-broken",
         expects: "local accounts can log in and use their tokens",
         severity: Severity::Error,
-        needs: Needs::Install,
         probe: broken,
         remedy: "Correct that key.",
     },
@@ -31,7 +30,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "token-unlisted",
         expects: "Argo CD accepts the tokens that were handed out",
         severity: Severity::Warning,
-        needs: Needs::Install,
         probe: unlisted,
         remedy: "Issue another: change the account's token_rotation and apply, or run `argocd-stack token mint`. Take a revoked one out of registered_tokens.",
     },
@@ -39,7 +37,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "token-expiring",
         expects: "no token without a successor is about to expire",
         severity: Severity::Warning,
-        needs: Needs::Install,
         probe: expiring,
         remedy: "Mint its successor with `argocd-stack token mint`, or revoke it if nothing needs it.",
     },
@@ -64,9 +61,9 @@ fn broken(seen @ Seen { objects, now, .. }: &Seen) -> Faults {
         faults.push(Fault::new("argocd-secret has no server.secretkey").remedy(RESTORE));
     }
     if lacks("admin.password") && objects.setting(SETTINGS, "admin.enabled")? != "false" {
-        let module = bootstrap_module(seen).unwrap_or("module.bootstrap");
+        let module = bootstrap_module(seen).unwrap_or("module.bootstrap.");
         faults.push(Fault::new("admin is enabled, but argocd-secret has no admin.password").remedy(format!(
-            "Apply with `-replace='{module}.module.admin_password.time_static.changed'`, which writes the bootstrap's again."
+            "Apply with `-replace='{module}module.admin_password.time_static.changed'`, which writes the bootstrap's again."
         )));
     }
     for (key, text) in secret.texts() {

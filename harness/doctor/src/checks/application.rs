@@ -5,18 +5,24 @@ use argocd_stack_contract::names::*;
 use argocd_stack_contract::object::{Object, named};
 use serde_json::json;
 
-use super::remedies::{kubectl, patch, restore, sync};
+use super::remedies::{restore, sync};
 use crate::action::Action;
-use crate::check::{Check, Fault, Faults, Needs, faults};
+use crate::check::{Check, Fault, Faults, faults};
 use crate::report::Severity;
 use crate::seen::{Gap, Seen, Sight};
 
 pub(super) const CHECKS: &[Check] = &[
     Check {
+        id: "crds-missing",
+        expects: "the cluster has Argo CD's CRDs",
+        severity: Severity::Error,
+        probe: crds_missing,
+        remedy: "",
+    },
+    Check {
         id: "application-missing",
         expects: "the Application that the handover made exists",
         severity: Severity::Error,
-        needs: Needs::Install,
         probe: |seen| Ok(Vec::from_iter(missing(seen)?)),
         remedy: "Apply, which creates it again.",
     },
@@ -24,7 +30,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "chart-server-missing",
         expects: "the chart server that Argo CD's own Application reads is there",
         severity: Severity::Error,
-        needs: Needs::Install,
         probe: |seen| faults(chart_server_fault(seen)?),
         remedy: "Apply, which puts it back.",
     },
@@ -32,7 +37,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "source-empty",
         expects: "the source of Argo CD's own Application renders Argo CD",
         severity: Severity::Error,
-        needs: Needs::Install,
         probe: |seen| by_status(seen, |it| Vec::from_iter(empty_source(it))),
         remedy: "Do not sync it. Correct the source or the values so that the chart renders again, and apply.",
     },
@@ -40,7 +44,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "application-conditions",
         expects: "Argo CD's own Application reports no error",
         severity: Severity::Error,
-        needs: Needs::Install,
         probe: reported_errors,
         remedy: "Correct the source, the values or the project that the message names, and apply.",
     },
@@ -48,16 +51,14 @@ pub(super) const CHECKS: &[Check] = &[
         id: "sync-failed",
         expects: "Argo CD has not given up syncing itself",
         severity: Severity::Error,
-        needs: Needs::Install,
-        probe: |seen| by_status(seen, |it| Vec::from_iter(failed_sync(seen, it))),
+        probe: |seen| by_status(seen, |it| Vec::from_iter(failed_sync(it))),
         remedy: "Remove the cause, then run `argocd-stack recover`. If the cause is an input, correct it and apply.",
     },
     Check {
         id: "application-status",
         expects: "Argo CD's own Application is synced and healthy",
         severity: Severity::Warning,
-        needs: Needs::Install,
-        probe: |seen| by_status(seen, |it| status(seen, it)),
+        probe: |seen| by_status(seen, status),
         remedy: "Correct the other findings. If there are none, the Application's page in Argo CD names the objects.",
     },
 ];
@@ -85,7 +86,7 @@ pub(super) fn flaw(seen: &Seen, application: &Application) -> Option<String> {
     let errors = conditions(application).into_iter();
     let errors = errors.filter(|fault| fault.severity != Some(Severity::Warning));
     let empty = empty_source(application).filter(|_| application.name() == APPLICATION);
-    let first = errors.chain(empty).chain(status(seen, &judged)).next();
+    let first = errors.chain(empty).chain(status(&judged)).next();
     (first.map(|fault| fault.evidence))
         .or_else(|| doubt(seen, application).err().map(|gap| gap.reason))
 }
@@ -106,38 +107,32 @@ fn by_status(seen: &Seen, judge: impl Fn(&Application) -> Vec<Fault>) -> Faults 
 fn doubt(seen: &Seen, application: &Application) -> Sight<()> {
     let controller = seen.objects.component("application-controller")?;
     let why = match application.staleness() {
-        _ if controller.is_none_or(|it| it.ready == 0) => {
-            "has no running controller to update its status"
-        }
+        _ if controller.is_none_or(|it| it.ready == 0) => "has no running controller",
         _ if application.annotation(SKIP_RECONCILE) == "true" => "is not reconciled",
         _ if application.is_syncing() => "is syncing",
         Some(staleness) => staleness,
         None => return Ok(()),
     };
-    Err(Gap::unknown(format!(
-        "Application {} {why}",
-        application.name()
-    )))
+    let name = application.name();
+    Err(Gap::unknown(format!("Application {name} {why}")))
+}
+
+fn crds_missing(seen: &Seen) -> Faults {
+    let is_gone = !seen.objects.has_crds.as_ref()?;
+    let fault = Fault::new("the CRD of Applications or AppProjects is gone, with all its objects");
+    Ok(Vec::from_iter(is_gone.then(|| fault.remedy(restore(seen)))))
 }
 
 fn missing(seen: &Seen) -> Sight<Option<Fault>> {
     if seen.objects.application.as_ref()?.is_some() {
         return Ok(None);
     }
-    let releases = seen.objects.releases()?;
-    let release = releases
-        .get(HANDOVER)
-        .filter(|it| it.last_deployed().is_some());
-    let Some(last) = release
-        .map(|it| it.last())
-        .filter(|it| it.status != "uninstalling")
-    else {
-        return Ok(None);
+    let last = match seen.objects.releases()?.get(HANDOVER) {
+        Some(it) if it.last_deployed().is_some() && it.last().status != "uninstalling" => it.last(),
+        _ => return Ok(None),
     };
-    let fault = Fault::new(format!(
-        "release {HANDOVER} is {}, but Application {APPLICATION} is gone",
-        last.status
-    ));
+    let evidence = format!("Application {APPLICATION} of release {HANDOVER} is gone");
+    let fault = Fault::new(evidence);
     if matches!(seen.objects.has_crds, Ok(false)) {
         return Ok(Some(fault.remedy(restore(seen))));
     }
@@ -153,8 +148,7 @@ fn missing(seen: &Seen) -> Sight<Option<Fault>> {
         metadata["annotations"][RELEASE_ANNOTATION] = json!(HANDOVER);
         metadata["annotations"]["meta.helm.sh/release-namespace"] = json!(seen.namespace);
     }
-    let description =
-        format!("Create Application {APPLICATION} again, as release {HANDOVER} records it");
+    let description = format!("Create Application {APPLICATION} again, as its release records it");
     let fault = fault.remedy("Apply, which creates it again. So does `argocd-stack recover`.");
     Ok(Some(fault.repair(description, Action::Restore(objects))))
 }
@@ -170,18 +164,14 @@ fn chart_server_fault(seen: &Seen) -> Sight<Option<String>> {
         Some(_) if seen.objects.chart_service.as_ref()?.is_none() => ("Service", "is gone"),
         Some(_) => return Ok(None),
     };
-    Ok(Some(format!(
-        "{kind} {CHART_SERVER} {state}, so Argo CD cannot read its own chart"
-    )))
+    let evidence = format!("{kind} {CHART_SERVER} {state}, so Argo CD cannot read its own chart");
+    Ok(Some(evidence))
 }
 
 fn empty_source(application: &Application) -> Option<Fault> {
-    let name = application.name();
-    let evidence = format!(
-        "the source of Application {name} renders nothing, so a sync that prunes would delete Argo CD"
-    );
-    (application.renders_nothing() && application.staleness().is_none())
-        .then(|| Fault::new(evidence))
+    let is_empty = application.renders_nothing() && application.staleness().is_none();
+    let source = format!("the source of Application {}", application.name());
+    is_empty.then(|| Fault::new(source + " renders nothing, so pruning would delete Argo CD"))
 }
 
 fn reported_errors(seen: &Seen) -> Faults {
@@ -212,7 +202,7 @@ fn conditions(application: &Application) -> Vec<Fault> {
     faults.collect()
 }
 
-fn failed_sync(seen: &Seen, application: &Application) -> Option<Fault> {
+fn failed_sync(application: &Application) -> Option<Fault> {
     let (name, last) = (application.name(), application.failed_sync()?);
     let (retries, message) = (last.retry_count, &last.message);
     let fault = Fault::new(format!(
@@ -224,64 +214,41 @@ fn failed_sync(seen: &Seen, application: &Application) -> Option<Fault> {
         let description = format!("Restart the sync of Application {name}");
         fault.repair(description, Action::Sync(name.into()))
     } else {
-        fault.remedy(format!("Remove the cause. {}", sync(seen, application)))
+        fault.remedy(format!("Remove the cause. {}", sync(application)))
     })
 }
 
-fn status(seen: &Seen, application: &Application) -> Vec<Fault> {
+fn status(application: &Application) -> Vec<Fault> {
     let (name, status) = (application.name(), &application.status);
     let (is_syncing, differences) = (application.is_syncing(), application.differences());
     let is = |state: &str| Fault::new(format!("Application {name} {state}"));
-    let annotate = |change: &str| {
-        kubectl(
-            seen,
-            &format!("annotate --overwrite application {name} {change}"),
-        )
-    };
+    let error = |state: &str| is(state).severity(Severity::Error);
+    let annotate = |it| format!("Run `kubectl annotate --overwrite application {name} {it}`.");
     let retry = (status.operation_state.as_ref()).filter(|it| is_syncing && it.retry_count > 0);
-    let mut faults = Vec::from_iter(if application.is_terminating() {
-        let stop = patch(
-            seen,
-            application,
-            json!({ "metadata": { "finalizers": null } }),
-        );
-        let remedy = format!("Keep Argo CD from deleting itself: {stop}. Apply after that.");
-        Some(
-            is("is being deleted")
-                .severity(Severity::Error)
-                .remedy(remedy),
-        )
+    let mut faults = Vec::new();
+    if application.is_terminating() {
+        let patch = json!({ "metadata": { "finalizers": null } });
+        let stop = format!("kubectl patch application {name} --type merge -p '{patch}'");
+        faults.push(error("is being deleted").remedy(format!("Run `{stop}` at once, and apply.")));
     } else if application.annotation(SKIP_RECONCILE) == "true" {
-        let remedy = format!("Remove it: {}.", annotate(&format!("{SKIP_RECONCILE}-")));
-        Some(is(&format!("has the annotation {SKIP_RECONCILE}")).remedy(remedy))
+        let remedy = annotate(format!("{SKIP_RECONCILE}-"));
+        faults.push(is(&format!("has the annotation {SKIP_RECONCILE}")).remedy(remedy));
     } else if let Some(retry) = retry {
-        Some(is(&format!("is retrying its sync: {}", retry.message)).severity(Severity::Error))
+        faults.push(error(&format!("is retrying its sync: {}", retry.message)));
     } else if let Some(staleness) = application.staleness() {
-        let refresh = annotate("argocd.argoproj.io/refresh=normal");
-        Some(
-            is(staleness)
-                .remedy(format!("Have it compared: {refresh}."))
-                .temporary(true),
-        )
+        let remedy = annotate("argocd.argoproj.io/refresh=normal".into());
+        faults.push(is(staleness).remedy(remedy).temporary(true));
     } else if status.sync.status == "Unknown" {
-        Some(is("cannot be compared with its source"))
-    } else if differences.is_empty() {
-        None
-    } else {
-        let fault = is(&format!("is OutOfSync: {}", differences.join(", ")));
-        Some(match is_syncing || application.renders_nothing() {
-            true => fault.temporary(is_syncing),
-            false => fault.remedy(sync(seen, application)),
-        })
-    });
-    faults.extend(match status.health.status.as_str() {
-        "Healthy" | "" => None,
-        "Progressing" => Some(is("is Progressing").temporary(true)),
-        health => Some(
-            is(&format!("is {health}"))
-                .severity(Severity::Error)
-                .temporary(is_syncing),
-        ),
-    });
+        faults.push(is("cannot be compared with its source"));
+    } else if !differences.is_empty() {
+        let mut fault = is(&format!("is OutOfSync: {}", differences.join(", ")));
+        fault.remedy = (!is_syncing && !application.renders_nothing()).then(|| sync(application));
+        faults.push(fault.temporary(is_syncing));
+    }
+    match status.health.status.as_str() {
+        "Healthy" | "" => {}
+        "Progressing" => faults.push(is("is Progressing").temporary(true)),
+        health => faults.push(error(&format!("is {health}")).temporary(is_syncing)),
+    }
     faults
 }

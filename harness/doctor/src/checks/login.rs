@@ -6,7 +6,7 @@ use argocd_stack_contract::object::Object;
 
 use super::rbac;
 use crate::action::Action;
-use crate::check::{Check, Fault, Faults, Needs, RECOVER, combine, faults};
+use crate::check::{Check, Fault, Faults, RECOVER, combine, faults};
 use crate::report::Severity;
 use crate::seen::login::Server;
 use crate::seen::objects::Objects;
@@ -17,7 +17,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "server-stale",
         expects: "each server process verifies sessions with the current login settings",
         severity: Severity::Error,
-        needs: Needs::Install,
         probe: |seen| each_pod(seen, stale),
         remedy: RECOVER,
     },
@@ -25,7 +24,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "server-keys-differ",
         expects: "any server pod can finish a login that another began",
         severity: Severity::Error,
-        needs: Needs::Install,
         probe: |seen| each_pod(seen, keys_differ),
         remedy: RECOVER,
     },
@@ -33,7 +31,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "issuer-unreachable",
         expects: "the server can read the issuer's discovery document",
         severity: Severity::Error,
-        needs: Needs::Install,
         probe: |seen| each_pod(seen, discovery),
         remedy: "Correct issuer in the input oidc, letter for letter, or its rootCA, and apply. Or let the server's pods reach it.",
     },
@@ -41,7 +38,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "client-refused",
         expects: "the issuer accepts Argo CD's client id and secret",
         severity: Severity::Error,
-        needs: Needs::Install,
         probe: |seen| each_pod(seen, client_refused),
         remedy: "Give clientID and clientSecret in the input oidc the values that the issuer has now, and apply.",
     },
@@ -49,7 +45,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "clock-skew",
         expects: "the server's clock is right",
         severity: Severity::Warning,
-        needs: Needs::Install,
         probe: |seen| each_pod(seen, clock),
         remedy: "Set the clock of that pod's node, or of this machine. ID tokens expire with no leeway.",
     },
@@ -57,7 +52,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "login-errors",
         expects: "the server has logged no failed login lately",
         severity: Severity::Warning,
-        needs: Needs::Install,
         probe: |seen| each_pod(seen, logged_errors),
         remedy: "Correct what the line names. This finding ends 15 minutes after the last such line.",
     },

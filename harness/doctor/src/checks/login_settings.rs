@@ -7,7 +7,7 @@ use reqwest::Url;
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 
-use crate::check::{Check, Faults, Needs, combine, faults};
+use crate::check::{Check, Faults, combine, faults};
 use crate::report::Severity;
 use crate::seen::objects::Objects;
 use crate::seen::{Seen, Sight};
@@ -17,7 +17,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "oidc-invalid",
         expects: "Argo CD can use oidc.config",
         severity: Severity::Error,
-        needs: Needs::Install,
         probe: |seen| combine([malformed(&seen.objects), root_authority(&seen.objects)]),
         remedy: "Correct oidc.config, which is the module's input oidc.",
     },
@@ -25,7 +24,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "dex-beside-oidc",
         expects: "only one of oidc.config and dex.config is set",
         severity: Severity::Error,
-        needs: Needs::Install,
         probe: |seen| {
             let both = seen.objects.has_two_providers()?;
             faults(both.then(|| "argocd-cm has both, so users log in at the issuer and their sessions are checked with Dex".into()))
@@ -36,7 +34,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "oidc-audience",
         expects: "ID tokens for Argo CD's client are accepted",
         severity: Severity::Error,
-        needs: Needs::Install,
         probe: audience,
         remedy: "Add it to allowedAudiences in the input oidc, and apply. That list replaces the default one.",
     },
@@ -44,7 +41,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "url-unlisted",
         expects: "each address of the server is in url or additionalUrls",
         severity: Severity::Error,
-        needs: Needs::Install,
         probe: unlisted,
         remedy: "Add the address to url or additionalUrls under configs.cm in helm_values, and apply. Add its callback at the issuer.",
     },
@@ -52,7 +48,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "cookie-over-http",
         expects: "no Secure cookie is set on an http address",
         severity: Severity::Error,
-        needs: Needs::Install,
         probe: secure_cookie,
         remedy: "Use https for every address. For plain http throughout, also set server.insecure.",
     },

@@ -1,4 +1,4 @@
-//! The checks, as data. Each judges what was seen, and asks the cluster nothing.
+//! The checks, as data. Each judges the evidence, and asks the cluster nothing.
 
 mod accounts;
 mod application;
@@ -18,23 +18,23 @@ mod unrecorded;
 mod version;
 mod workloads;
 
-use crate::check::Check;
+use crate::check::{Check, Needs};
 
-/// In the order in which their repairs are applied.
-pub(super) const ALL: &[&[Check]] = &[
-    releases::CHECKS,
-    install::CHECKS,
-    parameters::CHECKS,
-    workloads::CHECKS,
-    redis::CHECKS,
-    application::CHECKS,
-    login::CHECKS,
-    login_settings::CHECKS,
-    references::CHECKS,
-    rbac::CHECKS,
-    accounts::CHECKS,
-    exposure::CHECKS,
-    version::CHECKS,
-    state::CHECKS,
-    unrecorded::CHECKS,
+/// Every check, in the order in which their repairs are applied.
+pub(super) const ALL: &[(Needs, &[Check])] = &[
+    (Needs::Nothing, releases::CHECKS),
+    (Needs::Nothing, install::CHECKS),
+    (Needs::Install, parameters::CHECKS),
+    (Needs::Install, workloads::CHECKS),
+    (Needs::Install, redis::CHECKS),
+    (Needs::Install, application::CHECKS),
+    (Needs::Install, login::CHECKS),
+    (Needs::Install, login_settings::CHECKS),
+    (Needs::Install, references::CHECKS),
+    (Needs::Install, rbac::CHECKS),
+    (Needs::Install, accounts::CHECKS),
+    (Needs::Install, exposure::CHECKS),
+    (Needs::Install, version::CHECKS),
+    (Needs::Directory, state::CHECKS),
+    (Needs::Directory, unrecorded::CHECKS),
 ];

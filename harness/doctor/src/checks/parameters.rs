@@ -7,9 +7,8 @@ use argocd_stack_contract::text::yaml;
 use k8s_openapi::api::core::v1::{ConfigMap, Pod};
 use serde_json::{Map, Value, json};
 
-use super::remedies::kubectl;
 use crate::action::Action;
-use crate::check::{Check, Fault, Faults, Needs};
+use crate::check::{Check, Fault, Faults};
 use crate::report::Severity;
 use crate::seen::Seen;
 use crate::seen::workload::{container_statuses, crash};
@@ -18,17 +17,13 @@ pub(super) const CHECKS: &[Check] = &[Check {
     id: "parameters-outdated",
     expects: "no component crashes on a parameter that has since been corrected",
     severity: Severity::Error,
-    needs: Needs::Install,
     probe: outdated,
     remedy: "Run `argocd-stack recover`, then apply.",
 }];
 
 fn outdated(seen: &Seen) -> Faults {
-    let objects = &seen.objects;
-    let (Some(application), Some(live)) = (
-        objects.application.as_ref()?,
-        objects.config_map(PARAMETERS)?,
-    ) else {
+    let (objects, live) = (&seen.objects, seen.objects.config_map(PARAMETERS)?);
+    let Some((application, live)) = objects.application.as_ref()?.as_ref().zip(live) else {
         return Ok(Vec::new());
     };
     let pending = corrections(application, live);
@@ -53,27 +48,14 @@ fn outdated(seen: &Seen) -> Faults {
     }
     let keys = Vec::from_iter(corrections.keys().cloned()).join(", ");
     let pods = crashed.join(", ");
-    let fault = Fault::new(format!(
-        "{pods} crashed, and {PARAMETERS} differs from the Application in {keys}"
-    ));
+    let differs = format!("{PARAMETERS} differs from the Application in {keys}");
+    let fault = Fault::new(format!("{pods} crashed, and {differs}"));
     if application.automated().is_none() {
-        let patch = json!({ "data": corrections });
-        let patch = kubectl(
-            seen,
-            &format!("patch configmap {PARAMETERS} --type merge -p '{patch}'"),
-        );
-        return Ok(vec![fault.remedy(format!(
-            "Syncs are manual, so correct it yourself: {patch}."
-        ))]);
+        let remedy = format!("Syncs are manual, so correct that key in {PARAMETERS} yourself.");
+        return Ok(vec![fault.remedy(remedy)]);
     }
-    let description =
-        format!("Set {keys} in {PARAMETERS} as the Application has it, and restart {pods}");
-    let version = live.metadata.resource_version.clone();
-    let action = Action::SetParameters {
-        version,
-        corrections,
-        then,
-    };
+    let description = format!("Set {keys} as the Application has it, and restart {pods}");
+    let action = Action::SetParameters(Box::new(live.clone()), corrections.into(), then);
     Ok(vec![fault.repair(description, action)])
 }
 
@@ -125,14 +107,11 @@ fn parameters(source: &Source) -> Map<String, Value> {
     let text = yaml(&helm.values.unwrap_or_default());
     let values = helm.other.get("valuesObject").unwrap_or(&text);
     let values = values.get(OFFICIAL_CHART).unwrap_or(values);
-    let settings = values["configs"]["params"]
-        .as_object()
-        .into_iter()
-        .flatten();
+    let settings = values["configs"]["params"].as_object().into_iter();
     let as_text = |(key, value): (&String, &Value)| match value {
         Value::String(_) => Some((key.clone(), value.clone())),
         Value::Bool(_) | Value::Number(_) => Some((key.clone(), value.to_string().into())),
         _ => None,
     };
-    settings.filter_map(as_text).collect()
+    settings.flatten().filter_map(as_text).collect()
 }

@@ -3,7 +3,7 @@
 use argocd_stack_contract::names::RBAC;
 use argocd_stack_contract::rbac::{lines, parse};
 
-use crate::check::{Check, Faults, Needs, faults};
+use crate::check::{Check, Faults, faults};
 use crate::report::Severity;
 use crate::seen::objects::Objects;
 use crate::seen::{Seen, Sight};
@@ -12,7 +12,6 @@ pub(super) const CHECKS: &[Check] = &[Check {
     id: "rbac-malformed",
     expects: "Argo CD can read its RBAC policy",
     severity: Severity::Error,
-    needs: Needs::Install,
     probe: malformed,
     remedy: "Correct it in argocd-rbac-cm and in the input rbac. A line that Argo CD cannot read fails every permission check, and ends the server at its next start.",
 }];

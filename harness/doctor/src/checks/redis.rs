@@ -3,7 +3,7 @@
 use argocd_stack_contract::object::Object;
 
 use crate::action::Action;
-use crate::check::{Check, Fault, Faults, Needs, RECOVER, combine, faults};
+use crate::check::{Check, Fault, Faults, RECOVER, combine, faults};
 use crate::report::Severity;
 use crate::seen::redis::{Password, Redis};
 use crate::seen::{Gap, Seen, Sight};
@@ -13,7 +13,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "redis-password",
         expects: "Redis demands a password, the one that Argo CD has",
         severity: Severity::Error,
-        needs: Needs::Install,
         probe: password,
         remedy: "Start Redis with the password in Secret argocd-redis, or name an external one's in externalRedis.existingSecret.",
     },
@@ -21,7 +20,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "redis-master",
         expects: "Redis has exactly one master",
         severity: Severity::Error,
-        needs: Needs::Install,
         probe: master,
         remedy: "A failover ends within two minutes. If this lasts, delete all of Redis's pods: it is only a cache.",
     },
@@ -29,7 +27,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "redis-unusable",
         expects: "Argo CD can use its Redis",
         severity: Severity::Error,
-        needs: Needs::Install,
         probe: unusable,
         remedy: "Correct externalRedis in helm_values and apply, or let Argo CD's pods reach Redis. After a cure, this finding lasts for another 75 seconds.",
     },

@@ -4,7 +4,7 @@ use argocd_stack_contract::names::{SECRET, SETTINGS};
 use argocd_stack_contract::object::Data;
 use argocd_stack_contract::text::strings;
 
-use crate::check::{Check, Faults, Needs, combine, faults};
+use crate::check::{Check, Faults, combine, faults};
 use crate::report::Severity;
 use crate::seen::Gap;
 use crate::seen::objects::Objects;
@@ -14,7 +14,6 @@ pub(super) const CHECKS: &[Check] = &[Check {
     id: "secret-reference",
     expects: "every reference to a Secret resolves",
     severity: Severity::Error,
-    needs: Needs::Install,
     probe: |seen| combine([in_settings, in_webhooks, in_workloads].map(|it| it(&seen.objects))),
     remedy: "Create the key, or correct the reference. `$name:key` needs the label app.kubernetes.io/part-of=argocd on that Secret.",
 }];

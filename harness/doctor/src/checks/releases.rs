@@ -5,7 +5,7 @@ use argocd_stack_contract::names::{HANDOVER, OFFICIAL_CHART};
 use argocd_stack_token::format_time;
 
 use crate::action::Action;
-use crate::check::{Check, Fault, Faults, Needs, RECOVER, faults};
+use crate::check::{Check, Fault, Faults, RECOVER, faults};
 use crate::report::Severity;
 use crate::seen::applies::GRACE;
 use crate::seen::state::{Subject, owner};
@@ -17,7 +17,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "release-pending",
         expects: "no Helm release is left half way",
         severity: Severity::Error,
-        needs: Needs::Nothing,
         probe: pending,
         remedy: "Run `argocd-stack recover`, then apply.",
     },
@@ -25,7 +24,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "release-failed",
         expects: "the last revision of each Helm release succeeded",
         severity: Severity::Warning,
-        needs: Needs::Nothing,
         probe: failed,
         remedy: "Correct the cause, and apply again.",
     },
@@ -33,7 +31,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "handover-unfinished",
         expects: "the last apply saw its handover through",
         severity: Severity::Warning,
-        needs: Needs::Install,
         probe: |seen| {
             let is_pending = seen.objects.setting(HANDOVER, "outcome")? == "pending";
             faults(is_pending.then(|| format!("ConfigMap {HANDOVER} has the outcome pending")))

@@ -6,7 +6,7 @@ use argocd_stack_terraform::state::Instance;
 
 use super::soundness;
 use crate::action::Action;
-use crate::check::{Check, Fault, Faults, Needs, RECOVER, faults};
+use crate::check::{Check, Fault, Faults, RECOVER, faults};
 use crate::report::Severity;
 use crate::seen::state::{Subject, subject};
 use crate::seen::{Gap, Seen};
@@ -16,7 +16,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "state-locked",
         expects: "no run holds the local state, and none was killed holding it",
         severity: Severity::Error,
-        needs: Needs::Directory,
         probe: locked,
         remedy: "Wait for it to end. Until then, `recover` changes nothing.",
     },
@@ -24,7 +23,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "state-foreign",
         expects: "the state describes this cluster",
         severity: Severity::Error,
-        needs: Needs::Directory,
         probe: foreign,
         remedy: "Name this directory's cluster with --context. If that object was made anew, apply. Until then, `recover` changes nothing.",
     },
@@ -32,7 +30,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "resource-tainted",
         expects: "no resource is tainted",
         severity: Severity::Error,
-        needs: Needs::Directory,
         probe: tainted,
         remedy: RECOVER,
     },
@@ -40,7 +37,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "resource-missing",
         expects: "what the state records exists",
         severity: Severity::Warning,
-        needs: Needs::Directory,
         probe: missing,
         remedy: "Apply, which creates it again.",
     },
@@ -87,7 +83,7 @@ fn taint(seen: &Seen, resource: &Instance) -> Fault {
     match subject(resource, &seen.namespace) {
         Subject::Nothing | Subject::Keys => warning(ASKED_FOR),
         // Without a cluster there is no namespace, and every object would seem to be elsewhere.
-        Subject::Other if seen.context.is_some() => warning("It is not in Argo CD's namespace"),
+        Subject::Other if seen.cluster.is_some() => warning("It is not in Argo CD's namespace"),
         subject if was_created_in_full(resource) && !is_vital(subject) => {
             fault(ASKED_FOR).remedy(choice)
         }

@@ -7,7 +7,7 @@ use argocd_stack_terraform::lock::Lock;
 use argocd_stack_terraform::state::Instance;
 
 use crate::action::Action;
-use crate::check::{Check, Fault, Faults, Needs};
+use crate::check::{Check, Fault, Faults};
 use crate::report::Severity;
 use crate::seen::applies::GRACE;
 use crate::seen::directory::terraform_made;
@@ -18,7 +18,6 @@ pub(super) const CHECKS: &[Check] = &[Check {
     id: "resource-unrecorded",
     expects: "the plan creates nothing that exists already",
     severity: Severity::Error,
-    needs: Needs::Directory,
     probe: unrecorded,
     remedy: "Run `argocd-stack recover`, then apply.",
 }];

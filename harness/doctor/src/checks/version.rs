@@ -4,7 +4,7 @@ use argocd_stack_files::FILES;
 use semver::Version;
 use serde::Deserialize;
 
-use crate::check::{Check, Faults, Needs, combine, faults};
+use crate::check::{Check, Faults, combine, faults};
 use crate::report::Severity;
 use crate::seen::{Gap, Seen};
 
@@ -12,7 +12,6 @@ pub(super) const CHECKS: &[Check] = &[Check {
     id: "version-vulnerable",
     expects: "Argo CD's release has no known critical vulnerability",
     severity: Severity::Warning,
-    needs: Needs::Install,
     probe: vulnerable,
     remedy: "Set argocd_version, and any image tag of Argo CD in helm_values, to a fixed release. Then apply.",
 }];

@@ -3,9 +3,9 @@
 use argocd_stack_contract::object::Object;
 use k8s_openapi::api::core::v1::Pod;
 
-use super::remedies::{kubectl, restore, sync};
+use super::remedies::{restore, sync};
 use crate::action::Action;
-use crate::check::{Check, Fault, Faults, Needs, RECOVER};
+use crate::check::{Check, Fault, Faults, RECOVER};
 use crate::report::Severity;
 use crate::seen::workload::{Workload, container_statuses, crash, is_ready};
 use crate::seen::{Seen, Sight};
@@ -15,7 +15,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "rollout-stuck",
         expects: "no StatefulSet waits for a broken pod of an earlier revision",
         severity: Severity::Error,
-        needs: Needs::Install,
         probe: stuck,
         remedy: RECOVER,
     },
@@ -23,7 +22,6 @@ pub(super) const CHECKS: &[Check] = &[
         id: "workload-not-ready",
         expects: "every workload of Argo CD is ready",
         severity: Severity::Error,
-        needs: Needs::Install,
         probe: not_ready,
         remedy: "Correct the input or the cluster as the evidence suggests, and apply.",
     },
@@ -63,7 +61,7 @@ pub(super) fn not_ready(seen: &Seen) -> Faults {
                 // A plan does not notice a missing server, and a sync brings it back.
                 let remedy = match &seen.objects.application {
                     Ok(Some(application)) if component == "server" && faults.is_empty() => {
-                        sync(seen, application)
+                        sync(application)
                     }
                     _ => restore(seen),
                 };
@@ -72,9 +70,8 @@ pub(super) fn not_ready(seen: &Seen) -> Faults {
             }
             Some(workload) if workload.wanted == 0 => {
                 let title = workload.title();
-                let scale = kubectl(seen, &format!("scale {title} --replicas=1"));
                 let fault = Fault::new(format!("{title} is scaled to zero"));
-                faults.push(fault.remedy(format!("Scale it up: {scale}.")));
+                faults.push(fault.remedy(format!("Run `kubectl scale {title} --replicas=1`.")));
             }
             Some(_) => {}
         }

@@ -5,13 +5,12 @@ use std::time::{Duration, Instant};
 use argocd_stack_cluster::Kind;
 use argocd_stack_cluster::account::signing_key;
 use argocd_stack_contract::application::{AppProject, Application};
-use argocd_stack_contract::names::SECRET;
-use argocd_stack_contract::names::{APPLICATION, PARAMETERS};
+use argocd_stack_contract::names::{APPLICATION, SECRET};
 use argocd_stack_contract::object::Object;
 use argocd_stack_token::{format_time, now};
 use k8s_openapi::api::apps::v1::Deployment;
 use k8s_openapi::api::core::v1::{ConfigMap, Pod};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::{RepairError, Repairer};
 use crate::seen::secrets::shows;
@@ -35,17 +34,9 @@ impl Repairer<'_> {
         .await
     }
 
-    pub(super) async fn set_parameters(
-        &self,
-        version: &Option<String>,
-        corrections: &Map<String, Value>,
-    ) -> Outcome {
-        let live: ConfigMap = self.read(PARAMETERS).await?;
-        let patch = json!({ "data": corrections });
-        match live.metadata.resource_version == *version && self.overwrite(&live, patch).await? {
-            true => Ok(()),
-            false => Err(changed::<ConfigMap>(PARAMETERS)),
-        }
+    pub(super) async fn set_parameters(&self, live: &ConfigMap, data: &Value) -> Outcome {
+        let is_done = self.overwrite(live, json!({ "data": data })).await?;
+        (is_done.then_some(())).ok_or_else(|| changed::<ConfigMap>(live.name()))
     }
 
     /// A rolling restart. It waits until the old pods are gone, since they answer until then.

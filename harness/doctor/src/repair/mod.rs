@@ -96,12 +96,8 @@ impl<'a> Repairer<'a> {
                 self.clear_revision(record, timer.as_deref()).await
             }
             Action::ReplacePod { name, uid } => self.replace_pod(name, uid).await,
-            Action::SetParameters {
-                version,
-                corrections,
-                then,
-            } => {
-                self.set_parameters(version, corrections).await?;
+            Action::SetParameters(live, corrections, then) => {
+                self.set_parameters(live, corrections).await?;
                 for action in then {
                     Box::pin(self.act(action)).await?;
                 }
@@ -110,10 +106,7 @@ impl<'a> Repairer<'a> {
             Action::Restart(deployment) => self.restart(deployment).await,
             Action::Sync(application) => self.sync(application).await,
             Action::Restore(objects) => self.restore(objects).await,
-            Action::ForgetSyncs {
-                application,
-                secrets,
-            } => self.forget_syncs(application, secrets).await,
+            Action::ForgetSyncs(name, secrets) => self.forget_syncs(name, secrets).await,
             Action::RemoveLockFile => self.remove_lock_file(),
             Action::Untaint(address) => self.untaint(address).await,
             Action::Record(entries) => self.record(entries).await,

@@ -19,7 +19,7 @@ const STATE_PATIENCE: Duration = Duration::from_secs(9);
 
 /// All that one examination has read. The checks make no request of their own.
 pub struct Seen {
-    pub context: Option<String>,
+    pub cluster: Option<Cluster>,
     pub namespace: String,
     pub now: i64,
     pub objects: Objects,
@@ -79,8 +79,8 @@ impl Seen {
             directory.target = compare.await;
         }
         Self {
-            context: cluster.as_ref().ok().map(|it| it.context().into()),
             namespace: cluster.as_ref().map_or("", Cluster::namespace).into(),
+            cluster: cluster.ok(),
             now,
             objects,
             last_words,

@@ -11,7 +11,7 @@ use k8s_openapi::api::apps::v1::{Deployment, StatefulSet};
 use k8s_openapi::api::core::v1::{ConfigMap, Event, Namespace, Pod, Secret, Service};
 use k8s_openapi::api::networking::v1::Ingress;
 
-use super::gap::{Gap, Sight};
+use super::gap::Sight;
 use super::workload::Workload;
 
 pub struct Objects {
@@ -31,52 +31,31 @@ pub struct Objects {
 }
 
 impl Objects {
-    pub fn unread(gap: &Gap) -> Self {
-        Self {
-            namespace: Err(gap.clone()),
-            config_maps: Err(gap.clone()),
-            secrets: Err(gap.clone()),
-            workloads: Err(gap.clone()),
-            pods: Err(gap.clone()),
-            ingresses: Err(gap.clone()),
-            events: Err(gap.clone()),
-            application: Err(gap.clone()),
-            chart_service: Err(gap.clone()),
-            has_crds: Err(gap.clone()),
-        }
-    }
-
     pub async fn read(cluster: &Sight<Cluster>) -> Self {
         let name = cluster.as_ref().map_or("", Cluster::namespace);
-        let workloads = async {
-            let (deployments, sets): (Vec<Deployment>, Vec<StatefulSet>) =
-                tokio::try_join!(list(cluster), list(cluster))?;
-            let deployments = deployments.into_iter().map(Workload::from);
-            Ok(deployments
-                .chain(sets.into_iter().map(Workload::from))
-                .collect())
-        };
-        let has_crds = async {
-            let cluster = cluster.as_ref()?;
-            let kinds = (
-                cluster.serves::<Application>(),
-                cluster.serves::<AppProject>(),
-            );
-            Ok(tokio::try_join!(kinds.0, kinds.1)? == (true, true))
-        };
-        let mut objects = Self::unread(&Gap::default());
-        tokio::join!(
-            async { objects.namespace = get(cluster, name).await },
-            async { objects.config_maps = list(cluster).await },
-            async { objects.secrets = list(cluster).await },
-            async { objects.workloads = workloads.await },
-            async { objects.pods = list(cluster).await },
-            async { objects.ingresses = list(cluster).await },
-            async { objects.events = list(cluster).await },
-            async { objects.application = get(cluster, APPLICATION).await },
-            async { objects.chart_service = get(cluster, CHART_SERVER).await },
-            async { objects.has_crds = has_crds.await },
+        let (namespace, application, chart_service, has_crds, lists) = tokio::join!(
+            get(cluster, name),
+            get(cluster, APPLICATION),
+            get(cluster, CHART_SERVER),
+            has_crds(cluster),
+            async {
+                let c = cluster;
+                tokio::join!(workloads(c), list(c), list(c), list(c), list(c), list(c))
+            },
         );
+        let (workloads, config_maps, secrets, pods, ingresses, events) = lists;
+        let mut objects = Self {
+            namespace,
+            config_maps,
+            secrets,
+            workloads,
+            pods,
+            ingresses,
+            events,
+            application,
+            chart_service,
+            has_crds,
+        };
         if let (Ok(None), Ok(Some(settings))) = (&objects.application, objects.config_map(SETTINGS))
             && let Some(name) = tracking_application(settings)
         {
@@ -147,6 +126,17 @@ pub async fn get<K: Kind>(cluster: &Sight<Cluster>, name: &str) -> Sight<Option<
 
 pub async fn list<K: Kind>(cluster: &Sight<Cluster>) -> Sight<Vec<K>> {
     Ok(cluster.as_ref()?.list("").await?)
+}
+
+async fn workloads(cluster: &Sight<Cluster>) -> Sight<Vec<Workload>> {
+    let both = tokio::try_join!(list::<Deployment>(cluster), list::<StatefulSet>(cluster))?;
+    let sets = both.1.into_iter().map(Workload::from);
+    Ok(both.0.into_iter().map(Workload::from).chain(sets).collect())
+}
+
+async fn has_crds(cluster: &Sight<Cluster>) -> Sight<bool> {
+    let cluster = cluster.as_ref()?;
+    Ok(cluster.serves::<Application>().await? && cluster.serves::<AppProject>().await?)
 }
 
 /// The name of the Application that tracks this object, under any tracking method.

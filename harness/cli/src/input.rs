@@ -24,10 +24,8 @@ pub fn piped() -> Result<Option<Vec<u8>>> {
     if io::stdin().is_terminal() {
         return Ok(None);
     }
-    let bytes = read_bounded(io::stdin());
-    bytes
-        .map(Some)
-        .map_err(|error| usage(format!("cannot read standard input: {error}")))
+    let unreadable = |error| usage(format!("cannot read standard input: {error}"));
+    read_bounded(io::stdin()).map(Some).map_err(unreadable)
 }
 
 fn hidden(prompt: &str) -> Result<String> {

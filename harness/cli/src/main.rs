@@ -12,9 +12,8 @@ use clap::Parser;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use miette::{MietteHandlerOpts, Result};
 
-use crate::commands::{
-    adopt, apply, completions, credentials, doctor, guard, hash, plan, recover, token,
-};
+use crate::commands::environments::{self, ApplyArgs, RunArgs};
+use crate::commands::{adopt, completions, credentials, doctor, guard, hash, recover, token};
 use crate::usage::Usage;
 
 #[derive(Parser)]
@@ -47,8 +46,12 @@ enum Command {
     Doctor(doctor::Args),
     Recover(recover::Args),
     Adopt(adopt::Args),
-    Plan(plan::Args),
-    Apply(apply::Args),
+    /// Plan each environment, check the plans with the guard, and save them for `apply`
+    #[command(after_help = "Examples:
+  argocd-stack plan
+  argocd-stack plan --env prod --changed-since origin/main --format markdown")]
+    Plan(RunArgs),
+    Apply(ApplyArgs),
     Guard(guard::Args),
     Completions(completions::Args),
 }
@@ -67,15 +70,15 @@ fn run(Cli { verbose, command }: Cli) -> Result<()> {
     }))?;
     match command {
         #[cfg(feature = "lab")]
-        Command::Lab(command) => commands::block_on(commands::lab::run(command)),
+        Command::Lab(command) => commands::lab::run(command),
         Command::Token(args) => token::run(args),
         Command::Hash(args) => hash::run(args),
         Command::Credentials(args) => credentials::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Recover(args) => recover::run(args),
         Command::Adopt(args) => adopt::run(args),
-        Command::Plan(args) => plan::run(args),
-        Command::Apply(args) => apply::run(args),
+        Command::Plan(args) => environments::run(&args, None),
+        Command::Apply(args) => environments::run(&args.plan, Some(&args)),
         Command::Guard(args) => guard::run(args),
         Command::Completions(args) => completions::run(args),
     }
@@ -84,17 +87,12 @@ fn run(Cli { verbose, command }: Cli) -> Result<()> {
 /// A stray argument is often a token or a password, which clap would repeat in a pipeline's log.
 fn parse() -> Cli {
     Cli::try_parse().unwrap_or_else(|mut error| {
-        let is_stray_value = error.kind() == ErrorKind::UnknownArgument
-            && error
-                .get(ContextKind::InvalidArg)
-                .is_some_and(|argument| !argument.to_string().starts_with('-'));
-        if is_stray_value {
-            let tip = "tokens and passwords are read from standard input";
+        let argument = error.get(ContextKind::InvalidArg);
+        let is_value = argument.is_some_and(|argument| !argument.to_string().starts_with('-'));
+        if error.kind() == ErrorKind::UnknownArgument && is_value {
+            let tip = vec!["tokens and passwords are read from standard input".into()];
             error.insert(ContextKind::InvalidArg, ContextValue::String("***".into()));
-            error.insert(
-                ContextKind::Suggested,
-                ContextValue::StyledStrs(vec![tip.into()]),
-            );
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(tip));
         }
         error.exit()
     })

@@ -13,10 +13,7 @@ pub fn print(result: impl Display) -> Result<()> {
 
 /// Writes a file that only its owner can read: whole or not at all, and never over another.
 pub fn write_private(path: &Path, line: &str) -> io::Result<()> {
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty());
-    let mut file = tempfile::NamedTempFile::new_in(folder.unwrap_or(Path::new(".")))?;
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
     writeln!(file, "{line}")?;
     file.as_file().sync_all()?;
     file.persist_noclobber(path)?;

@@ -73,10 +73,8 @@ impl ArgoCd {
         let url = format!("{}/{}", self.base_url, path.trim_start_matches('/'));
         log::debug!("{method} {path} at Argo CD");
         // Argo CD answers 415 to a DELETE without this header, although it has no body.
-        let mut request = self
-            .http
-            .request(method, url)
-            .header("content-type", "application/json");
+        let request = self.http.request(method, url);
+        let mut request = request.header("content-type", "application/json");
         if let Some(token) = token {
             request = request.bearer_auth(token);
         }

@@ -1,6 +1,8 @@
 //! Reading from the Kubernetes API.
 
 use std::any::TypeId;
+use std::fmt;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use argocd_stack_contract::names::{DEFAULT_NAMESPACE, SECRET, SETTINGS};
@@ -22,6 +24,9 @@ use crate::tls::install_tls_provider;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(15);
 
+/// A request, or why it could not be put together.
+type Prepared = Result<http::Request<Vec<u8>>, request::Error>;
+
 /// A type of Kubernetes object: one of `k8s-openapi`, or an Application or AppProject.
 pub trait Kind: Metadata<Ty = ObjectMeta> + DeserializeOwned + Default + 'static {}
 impl<K: Metadata<Ty = ObjectMeta> + DeserializeOwned + Default + 'static> Kind for K {}
@@ -40,7 +45,7 @@ struct Header {
 #[derive(Clone)]
 pub struct Cluster {
     client: Client,
-    options: ClusterOptions,
+    kubeconfig: Option<PathBuf>,
     context: String,
     server: String,
     namespace: String,
@@ -63,7 +68,7 @@ impl Cluster {
             return Err(Error::NamespaceName(namespace));
         }
         Ok(Self {
-            options: options.clone(),
+            kubeconfig: options.kubeconfig.clone(),
             context,
             namespace,
             deadline: REQUEST_TIMEOUT,
@@ -85,16 +90,14 @@ impl Cluster {
 
     /// The words of a call of kubectl that reaches this cluster.
     pub fn kubectl(&self) -> Vec<String> {
-        let file = self.options.kubeconfig.as_ref();
-        let file = file.map(|file| ["--kubeconfig".into(), file.display().to_string()]);
-        let context = Some(["--context".into(), self.context.clone()]);
-        let flags = file
-            .into_iter()
-            .chain(context.filter(|_| self.context != IN_CLUSTER));
-        ["kubectl".into()]
-            .into_iter()
-            .chain(flags.flatten())
-            .collect()
+        let mut words = vec!["kubectl".into()];
+        if let Some(file) = &self.kubeconfig {
+            words.extend(["--kubeconfig".into(), file.display().to_string()]);
+        }
+        if self.context != IN_CLUSTER {
+            words.extend(["--context".into(), self.context.clone()]);
+        }
+        words
     }
 
     pub fn namespace(&self) -> &str {
@@ -124,13 +127,13 @@ impl Cluster {
     /// The objects that match a label selector, or all if it is empty.
     pub async fn list<K: Kind>(&self, labels: &str) -> Result<Vec<K>> {
         let request = self.at::<K>().list(&ListParams::default().labels(labels));
-        self.items(K::URL_PATH_SEGMENT, request).await
+        self.items::<K, _>(request).await
     }
 
     /// Every object of a kind with its metadata alone, since there may be thousands.
     pub async fn list_metadata<K: Kind>(&self) -> Result<Vec<K>> {
         let request = self.at::<K>().list_metadata(&ListParams::default());
-        let headers: Vec<Header> = self.items(K::URL_PATH_SEGMENT, request).await?;
+        let headers: Vec<Header> = self.items::<K, _>(request).await?;
         let objects = headers.into_iter().map(|header| {
             let mut object = K::default();
             *object.metadata_mut() = header.metadata;
@@ -141,12 +144,10 @@ impl Cluster {
 
     /// Whether the cluster has this kind. It lacks one whose CRD is gone.
     pub async fn serves<K: Kind>(&self) -> Result<bool> {
-        let one = ListParams::default().limit(1);
-        let answer = self.send(
-            "list",
-            K::URL_PATH_SEGMENT,
-            self.at::<K>().list_metadata(&one),
-        );
+        let request = self
+            .at::<K>()
+            .list_metadata(&ListParams::default().limit(1));
+        let answer = self.send("list", K::URL_PATH_SEGMENT, request);
         Ok(answer.await?.is_some_and(|_: List<Header>| true))
     }
 
@@ -174,12 +175,8 @@ impl Cluster {
         Api::namespaced(self.client(), &self.namespace)
     }
 
-    async fn items<T: DeserializeOwned>(
-        &self,
-        plural: &'static str,
-        request: Result<http::Request<Vec<u8>>, request::Error>,
-    ) -> Result<Vec<T>> {
-        let list: Option<List<T>> = self.send("list", plural, request).await?;
+    async fn items<K: Kind, T: DeserializeOwned>(&self, request: Prepared) -> Result<Vec<T>> {
+        let list: Option<List<T>> = self.send("list", K::URL_PATH_SEGMENT, request).await?;
         Ok(list.and_then(|list| list.items).unwrap_or_default())
     }
 
@@ -193,7 +190,7 @@ impl Cluster {
         &self,
         verb: &'static str,
         object: &'static str,
-        request: Result<http::Request<Vec<u8>>, request::Error>,
+        request: Prepared,
     ) -> Result<Option<T>> {
         let answer = async {
             let request = request.map_err(kube::Error::BuildRequest)?;
@@ -260,6 +257,13 @@ impl Cluster {
         request: impl Future<Output = kube::Result<T>>,
     ) -> Result<Option<T>> {
         self.answer(verb, object, request).await
+    }
+}
+
+impl fmt::Display for Cluster {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (context, namespace) = (&self.context, &self.namespace);
+        write!(out, "context {context:?}, namespace {namespace:?}")
     }
 }
 

@@ -17,4 +17,3 @@ pub use kube::api::LogParams;
 pub use kubeconfig::ClusterOptions;
 pub use registry::{Listing, Minted, Registry};
 pub use target::{Mismatch, Target};
-pub use tls::install_tls_provider;

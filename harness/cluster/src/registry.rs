@@ -19,9 +19,7 @@ const LONGEST_PAUSE_MS: u64 = 1000;
 
 /// Mints, lists, checks and revokes the API tokens of one Argo CD.
 #[derive(Clone)]
-pub struct Registry {
-    target: Target,
-}
+pub struct Registry(Target);
 
 /// A token that Argo CD now accepts.
 pub struct Minted {
@@ -57,9 +55,7 @@ impl Listing {
 
 impl Registry {
     pub fn new(cluster: &Cluster) -> Self {
-        Self {
-            target: Target::without_directory(cluster),
-        }
+        Self(Target::without_directory(cluster))
     }
 
     /// Fails as `mint` would for this account, but writes nothing.
@@ -127,7 +123,7 @@ impl Registry {
             let secret = self.secret().await?;
             let (list, outcome) = edit(&secret)?;
             let patch = json!({ "data": { &list.key: ByteString(list.to_json().into()) } });
-            if self.target.patch(&secret, patch).await? {
+            if self.0.patch(&secret, patch).await? {
                 return Ok(outcome);
             }
             // A random pause keeps writers that collided from colliding again.
@@ -139,11 +135,11 @@ impl Registry {
     }
 
     async fn secret(&self) -> Result<Secret> {
-        self.target.cluster().require(SECRET).await
+        self.0.cluster().require(SECRET).await
     }
 
     async fn settings(&self) -> Result<ConfigMap> {
-        self.target.cluster().require(SETTINGS).await
+        self.0.cluster().require(SETTINGS).await
     }
 }
 

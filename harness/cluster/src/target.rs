@@ -84,10 +84,7 @@ impl Target {
     /// Sends a merge patch. Returns false if the object has gone or changed since it was read.
     pub async fn patch<K: Kind>(&self, object: &K, mut patch: Value) -> Result<bool> {
         patch["metadata"]["resourceVersion"] = object.meta().resource_version.clone().into();
-        let params = PatchParams {
-            field_manager: Some(FIELD_MANAGER.into()),
-            ..Default::default()
-        };
+        let params = PatchParams::apply(FIELD_MANAGER);
         let request = (self.0.at::<K>()).patch(object.name(), &params, &Patch::Merge(patch));
         let answer = self.0.send("patch", title::<K>(object.name()), request);
         Ok(answer.await?.is_some_and(|_: IgnoredAny| true))
@@ -118,17 +115,17 @@ impl Target {
 
 /// Reads one fact from the cluster, and returns what to call it and its value.
 async fn read(cluster: &Cluster, proof: &Proof) -> Result<Option<(String, String)>> {
-    fn uid<K: Kind>(object: K) -> (String, String) {
-        let what = format!("the uid of {} {}", K::KIND, object.name());
-        (what, object.uid().into())
+    async fn uid<K: Kind>(cluster: &Cluster, name: &str) -> Result<Option<(String, String)>> {
+        let what = format!("the uid of {} {name}", K::KIND);
+        Ok(cluster
+            .get(name)
+            .await?
+            .map(|it: K| (what, it.uid().into())))
     }
     Ok(match proof {
-        Proof::NamespaceUid => cluster
-            .get::<Namespace>(cluster.namespace())
-            .await?
-            .map(uid),
-        Proof::SecretUid => cluster.get::<Secret>(SECRET).await?.map(uid),
-        Proof::ApplicationUid => cluster.get::<Application>(APPLICATION).await?.map(uid),
+        Proof::NamespaceUid => uid::<Namespace>(cluster, cluster.namespace()).await?,
+        Proof::SecretUid => uid::<Secret>(cluster, SECRET).await?,
+        Proof::ApplicationUid => uid::<Application>(cluster, APPLICATION).await?,
         Proof::InstalledAt(name) => {
             let records = cluster.list(&helm::selector(name)).await?;
             let time = (helm::releases(&records).get(name.as_str()))

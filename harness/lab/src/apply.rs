@@ -7,23 +7,21 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use crate::error::{At, Error, Result};
+use crate::process::cannot_start;
 
 pub(crate) fn apply(mut terraform: Command, logs: &Path) -> Result<()> {
     let command = "terraform apply".to_owned();
     let (log, errors) = (logs.join("apply.log"), logs.join("apply-errors.log"));
     // The output goes to files. After Ctrl-C, a closed pipe would kill Terraform before it saves
     // its state.
-    let started = terraform
+    let mut child = terraform
         .args(["apply", "-auto-approve", "-input=false", "-no-color"])
         .arg("-lock-timeout=5m")
         .stdin(Stdio::null())
         .stdout(File::create(&log).at(&log)?)
         .stderr(File::create(&errors).at(&errors)?)
-        .spawn();
-    let mut child = started.map_err(|source| Error::Start {
-        command: command.clone(),
-        source,
-    })?;
+        .spawn()
+        .map_err(cannot_start(command.clone()))?;
     let mut reader = BufReader::new(File::open(&log).at(&log)?);
     let mut line = Vec::new();
     let status = loop {

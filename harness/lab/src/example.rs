@@ -9,13 +9,11 @@ use crate::error::Result;
 use crate::process::Run;
 use crate::{Cluster, Nodes, Workspace, argocd_version, cache};
 
-const NAME: &str = "kind";
 const SERVER_NODE_PORT: u16 = 30080;
-const WORKSPACE: &str = "workspace";
 
 #[derive(Clone, Debug)]
 pub struct Example {
-    cluster: Cluster,
+    pub(crate) cluster: Cluster,
 }
 
 impl Example {
@@ -45,7 +43,7 @@ impl Example {
     }
 
     pub fn directory(&self) -> PathBuf {
-        self.workspace().join("examples").join(NAME)
+        self.workspace().join("examples/kind")
     }
 
     pub fn state_file(&self) -> PathBuf {
@@ -75,6 +73,6 @@ impl Example {
     }
 
     fn workspace(&self) -> PathBuf {
-        self.cluster.directory().join(WORKSPACE)
+        self.cluster.directory().join("workspace")
     }
 }

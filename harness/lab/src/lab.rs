@@ -13,9 +13,7 @@ pub(crate) const APPLYING: &str = "applying";
 pub(crate) const APPLIED: &str = "applied";
 
 #[derive(Debug)]
-pub struct Lab {
-    cluster: Cluster,
-}
+pub struct Lab(Example);
 
 impl Lab {
     /// Starts the lab, or brings a running one up to date with the modules compiled in.
@@ -30,16 +28,14 @@ impl Lab {
             eprintln!("The lab's first run did not finish, so it starts afresh.");
             Cluster::delete(name)?;
         }
-        let lab = Self {
-            cluster: Cluster::ensure(name, images, nodes)?,
-        };
-        step("Initialising Terraform", || lab.example().initialise(nodes))?;
+        let lab = Self(Example::on(&Cluster::ensure(name, images, nodes)?));
+        step("Initialising Terraform", || lab.0.initialise(nodes))?;
         if applying.exists() {
             lab.forget_pending_releases()?;
         }
         fs::write(&applying, "").at(&applying)?;
         step("Installing Argo CD and handing over", || {
-            apply::apply(lab.example().terraform(), &directory)
+            apply::apply(lab.0.terraform(), &directory)
         })?;
         fs::rename(&applying, &applied).at(&applied)?;
         Ok(lab)
@@ -49,7 +45,7 @@ impl Lab {
     pub fn open(name: &Name) -> Result<Self> {
         host::check()?;
         match Cluster::find(name)? {
-            Some(cluster) if cluster.is_running()? => Ok(Self { cluster }),
+            Some(cluster) if cluster.is_running()? => Ok(Self(Example::on(&cluster))),
             _ => Err(Error::unusable(
                 format!("the lab \"{name}\" is not running"),
                 format!("Start it with `lab up --name {name}`"),
@@ -64,30 +60,26 @@ impl Lab {
     }
 
     pub fn cluster(&self) -> &Cluster {
-        &self.cluster
+        &self.0.cluster
     }
 
     /// Where Argo CD answers plain HTTP, as `host:port`.
     pub fn address(&self) -> Result<String> {
-        self.example().address()
+        self.0.address()
     }
 
     /// The variables with which kubectl, terraform and argocd work on the lab.
     /// One is the pipeline's token, which is empty until an apply has made it.
     pub fn environment(&self) -> Result<Vec<(&'static str, OsString)>> {
-        let mut variables = self.cluster.tools().environment();
+        let mut variables = self.cluster().tools().environment();
         variables.extend([
-            ("KUBECONFIG", self.cluster.kubeconfig().into()),
+            ("KUBECONFIG", self.cluster().kubeconfig().into()),
             ("ARGOCD_SERVER", self.address()?.into()),
-            ("ARGOCD_AUTH_TOKEN", self.example().pipeline_token()?.into()),
+            ("ARGOCD_AUTH_TOKEN", self.0.pipeline_token()?.into()),
             ("ARGOCD_OPTS", "--plaintext".into()),
-            ("LAB_DIR", self.example().directory().into()),
+            ("LAB_DIR", self.0.directory().into()),
         ]);
         Ok(variables)
-    }
-
-    fn example(&self) -> Example {
-        Example::on(&self.cluster)
     }
 
     /// Helm refuses to touch a release whose last revision is still marked as under way.
@@ -95,7 +87,7 @@ impl Lab {
         let pending =
             "--selector=owner=helm,status in (pending-install,pending-upgrade,pending-rollback)";
         let delete = ["delete", "secrets", "--namespace=argocd", pending];
-        self.cluster.run_kubectl(&delete).map(drop)
+        self.cluster().run_kubectl(&delete).map(drop)
     }
 }
 

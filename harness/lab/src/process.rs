@@ -1,9 +1,9 @@
-//! Runs programs, and turns a failure into an error that quotes their error output.
+//! Finds programs, gives them their variables, and runs them. An error quotes their error output.
 
-use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, io};
 
 use serde_json::Value;
 
@@ -19,10 +19,7 @@ pub(crate) trait Run {
 
 impl Run for Command {
     fn run(&mut self) -> Result<String> {
-        let output = self.output().map_err(|source| Error::Start {
-            command: describe(self),
-            source,
-        })?;
+        let output = self.output().map_err(cannot_start(describe(self)))?;
         if output.status.success() {
             return Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned());
         }
@@ -41,6 +38,10 @@ impl Run for Command {
             source,
         })
     }
+}
+
+pub(crate) fn cannot_start(command: String) -> impl FnOnce(io::Error) -> Error {
+    |source| Error::Start { command, source }
 }
 
 /// The program's name and its first arguments: enough to tell which step it was.
@@ -71,6 +72,16 @@ pub(crate) fn path_with(first: &Path) -> OsString {
         path.push(directory);
     }
     path
+}
+
+/// Lines for a POSIX shell to `eval`.
+pub fn shell_exports(variables: &[(&str, OsString)]) -> String {
+    let line = |(name, value): &(&str, OsString)| {
+        let value = value.to_string_lossy();
+        let quoted = shlex::try_quote(&value).expect("a variable's value holds no NUL");
+        format!("export {name}={quoted}\n")
+    };
+    variables.iter().map(line).collect()
 }
 
 #[cfg(test)]

@@ -1,13 +1,15 @@
 //! The programs that can run a configuration, and how a call to one fails.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use strum::{Display, EnumString, IntoStaticStr};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase", parse_err_ty = TerraformError, parse_err_fn = unknown)]
 #[non_exhaustive]
 pub enum Engine {
     Terraform,
+    #[strum(serialize = "tofu")]
     OpenTofu,
     Terragrunt,
 }
@@ -34,11 +36,7 @@ pub enum TerraformError {
 
 impl Engine {
     pub fn program(self) -> &'static str {
-        match self {
-            Self::Terraform => "terraform",
-            Self::OpenTofu => "tofu",
-            Self::Terragrunt => "terragrunt",
-        }
+        self.into()
     }
 
     /// The engine whose files are in the directory, or else the one that is installed.
@@ -61,19 +59,6 @@ impl Engine {
     }
 }
 
-impl fmt::Display for Engine {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.program())
-    }
-}
-
-impl FromStr for Engine {
-    type Err = TerraformError;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        [Self::Terraform, Self::OpenTofu, Self::Terragrunt]
-            .into_iter()
-            .find(|engine| engine.program() == name)
-            .ok_or_else(|| TerraformError::UnknownEngine(name.into()))
-    }
+fn unknown(name: &str) -> TerraformError {
+    TerraformError::UnknownEngine(name.into())
 }

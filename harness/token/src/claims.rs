@@ -76,11 +76,8 @@ impl Claims {
     /// The JWT that carries these claims.
     pub fn sign(&self, key: &SigningKey) -> String {
         let payload = serde_json::to_vec(self).expect("strings and integers are valid JSON");
-        let message = format!(
-            "{}.{}",
-            BASE64_URL_SAFE_NO_PAD.encode(HEADER),
-            BASE64_URL_SAFE_NO_PAD.encode(payload)
-        );
+        let parts = [HEADER.as_bytes(), &payload].map(|part| BASE64_URL_SAFE_NO_PAD.encode(part));
+        let message = parts.join(".");
         format!("{message}.{}", key.sign(message.as_bytes()))
     }
 

@@ -134,20 +134,17 @@ fn explain_mismatch(key: &[u8], signed_with: impl Fn(&[u8]) -> bool) -> Rejectio
     if signed_with(key.trim_ascii()) {
         return Rejection::KeyWhiteSpace;
     }
-    let mark = "\u{feff}".as_bytes();
-    if [key, bare]
-        .iter()
-        .any(|key| key.strip_prefix(mark).is_some_and(&signed_with))
-    {
+    let signed_without_mark = |key: &[u8]| {
+        key.strip_prefix("\u{feff}".as_bytes())
+            .is_some_and(&signed_with)
+    };
+    if signed_without_mark(key) || signed_without_mark(bare) {
         return Rejection::KeyByteOrderMark;
     }
-    if BASE64_STANDARD
-        .decode(bare)
-        .is_ok_and(|decoded| signed_with(&decoded))
-    {
-        return Rejection::KeyStillEncoded;
+    match BASE64_STANDARD.decode(bare) {
+        Ok(decoded) if signed_with(&decoded) => Rejection::KeyStillEncoded,
+        _ => Rejection::Signature,
     }
-    Rejection::Signature
 }
 
 fn decode_object(part: &str) -> Option<Object> {

@@ -32,19 +32,10 @@ impl ClusterArgs {
             context: self.context.clone(),
             namespace: self.namespace.clone(),
         };
-        Cluster::connect(&options)
-            .await
-            .map_err(|error| match error {
-                Error::UnknownContext { .. } | Error::NamespaceName(_) => usage(error),
-                _ => Report::from_err(error),
-            })
+        let connected = Cluster::connect(&options).await;
+        connected.map_err(|error| match error {
+            Error::UnknownContext { .. } | Error::NamespaceName(_) => usage(error),
+            _ => Report::from_err(error),
+        })
     }
-}
-
-pub fn describe(cluster: &Cluster) -> String {
-    format!(
-        "context {:?}, namespace {:?}",
-        cluster.context(),
-        cluster.namespace()
-    )
 }

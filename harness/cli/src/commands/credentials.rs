@@ -38,29 +38,26 @@ pub fn run(args: Args) -> Result<()> {
             )));
         }
     }
-    let (password, saved_in) = match (input::piped()?, &args.password_file) {
-        (Some(bytes), None) if !bytes.is_empty() => (input::parse_password(&bytes)?, None),
+    let password = match (input::piped()?, &args.password_file) {
+        (Some(bytes), None) if !bytes.is_empty() => input::parse_password(&bytes)?,
         (Some(bytes), Some(_)) if !bytes.is_empty() => {
             return Err(usage(
                 "--password-file saves a generated password, but standard input gave one: drop either",
             ));
         }
-        (None, None) => (input::prompt_new_password()?, None),
-        (_, file) => {
-            let password = Password::generate();
-            let path = save_password(&password, file.as_deref())?;
-            (password, Some(path))
-        }
+        (None, None) => input::prompt_new_password()?,
+        _ => return deliver_with_new_password(&args),
     };
+    deliver(&args, &password)
+}
 
-    let delivered = deliver(&args, &password);
-    match (saved_in, &delivered) {
-        (Some(path), Ok(())) => eprintln!("The admin password is in {}.", path.display()),
-        // The password is useless if its hash was not delivered, and its file would block the next run.
-        (Some(path), Err(_)) => drop(std::fs::remove_file(path)),
-        (None, _) => {}
-    }
-    delivered
+fn deliver_with_new_password(args: &Args) -> Result<()> {
+    let password = Password::generate();
+    let path = save_password(&password, args.password_file.as_deref())?;
+    // The password is useless if its hash was not delivered, and its file would block the next run.
+    deliver(args, &password).inspect_err(|_| drop(std::fs::remove_file(&path)))?;
+    eprintln!("The admin password is in {}.", path.display());
+    Ok(())
 }
 
 fn deliver(args: &Args, password: &Password) -> Result<()> {
@@ -71,23 +68,20 @@ fn deliver(args: &Args, password: &Password) -> Result<()> {
         "pipeline_token": Claims::new(&account, now(), args.expires_in).sign(&key),
         "admin_password_hash": password.hash(),
     });
+    let text = format!("{variables:#}");
     let Some(path) = &args.out else {
-        return output::print(format!("{variables:#}"));
+        return output::print(text);
     };
-    output::write_private(path, &format!("{variables:#}"))
+    let (written, path) = (output::write_private(path, &text), path.display());
+    written
         .into_diagnostic()
-        .wrap_err_with(|| format!("cannot write {}", path.display()))?;
-    eprintln!(
-        "Wrote {}. Keep it out of Git, and give it to Terraform with -var-file.",
-        path.display()
-    );
+        .wrap_err(format!("cannot write {path}"))?;
+    eprintln!("Wrote {path}. Keep it out of Git, and give it to Terraform with -var-file.");
     Ok(())
 }
 
 fn save_password(password: &Password, chosen: Option<&Path>) -> Result<PathBuf> {
-    let mut path = chosen
-        .unwrap_or(Path::new("argocd-admin-password.txt"))
-        .to_owned();
+    let mut path = chosen.map_or("argocd-admin-password.txt".into(), Path::to_owned);
     let mut number = 1;
     loop {
         match output::write_private(&path, password.expose()) {

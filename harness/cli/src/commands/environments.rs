@@ -1,4 +1,4 @@
-//! What `plan` and `apply` share.
+//! `plan` and `apply`, and the flags that `guard` shares with them.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -13,8 +13,6 @@ use miette::{IntoDiagnostic, Result, bail};
 use super::report::{self, Format};
 use crate::usage::usage;
 use crate::{input, output};
-
-type Step = fn(&Runner) -> Vec<EnvironmentResult>;
 
 #[derive(clap::Args)]
 pub struct CommonArgs {
@@ -44,13 +42,29 @@ pub struct RunArgs {
     #[arg(long)]
     engine: Option<Engine>,
     /// How many directories run at once
-    #[arg(long, value_name = "N", default_value_t = Options::default().jobs as u16, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = Options::default().jobs as u16)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     jobs: u16,
     /// How often to try again after a held lock or a lost connection
     #[arg(long, value_name = "N", default_value_t = Options::default().retries)]
     retries: u32,
     #[command(flatten)]
     common: CommonArgs,
+}
+
+/// Apply the plans that `plan` saved, if the guard lets them through
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  argocd-stack plan --env prod && argocd-stack apply --env prod")]
+pub struct ApplyArgs {
+    #[command(flatten)]
+    pub plan: RunArgs,
+    /// Stop at a directory that needs a new plan because an earlier one has changed
+    #[arg(long)]
+    saved_only: bool,
+    /// Apply without asking
+    #[arg(long, short)]
+    yes: bool,
 }
 
 impl CommonArgs {
@@ -83,41 +97,41 @@ impl Operator for Terminal {
     }
 }
 
-impl RunArgs {
-    /// Runs `plan` or `apply`. `saved_only` and `yes` are the flags of `apply`.
-    pub fn run(self, step: Step, saved_only: bool, yes: bool) -> Result<()> {
-        let config = self.common.config()?;
-        let mut filter = Filter::default();
-        filter.names = self.environments;
-        filter.changed_since = self.changed_since;
-        filter.single_environment = self.single_env;
-        let selected = match config.select(&filter) {
-            Ok(selected) if selected.is_empty() => return Ok(()),
-            Ok(selected) => selected,
-            Err(error @ ConfigError::SeveralEnvironments(_)) => bail!("{error}"),
-            Err(error) => return Err(usage(error)),
-        };
-        let mut options = Options::default();
-        options.saved_only = saved_only;
-        options.engine = self.engine;
-        options.jobs = self.jobs.into();
-        options.retries = self.retries;
-        let (refusals, refused) = mpsc::channel();
-        let terminal = Arc::new(Terminal { yes, refusals });
-        let results = step(&Runner::new(&config, &selected, options, terminal).into_diagnostic()?);
-        let mut directories = results.iter().flat_map(|it| &it.directories);
-        // A refusal says that nothing was changed, so it is shown only if nothing was applied before it.
-        if let Some(refusal) = refused.try_iter().last()
-            && !directories.any(|it| it.status == Status::Applied)
-        {
-            return Err(refusal);
-        }
-        output::print(report::environments(&results, self.common.format()))?;
-        let stopped = results.iter().filter(|it| !it.status.is_success());
-        let stopped: Vec<_> = stopped.map(report::headline).collect();
-        if !stopped.is_empty() {
-            bail!("{}", stopped.join("; "));
-        }
-        Ok(())
+/// Runs `apply` if its flags are given, and otherwise `plan`.
+pub fn run(args: &RunArgs, apply: Option<&ApplyArgs>) -> Result<()> {
+    let config = args.common.config()?;
+    let mut filter = Filter::default();
+    filter.names = args.environments.clone();
+    filter.changed_since = args.changed_since.clone();
+    filter.single_environment = args.single_env;
+    let selected = match config.select(&filter) {
+        Ok(selected) if selected.is_empty() => return Ok(()),
+        Ok(selected) => selected,
+        Err(error @ ConfigError::SeveralEnvironments(_)) => bail!("{error}"),
+        Err(error) => return Err(usage(error)),
+    };
+    let mut options = Options::default();
+    options.saved_only = apply.is_some_and(|flags| flags.saved_only);
+    options.engine = args.engine;
+    options.jobs = args.jobs.into();
+    options.retries = args.retries;
+    let (refusals, refused) = mpsc::channel();
+    let yes = apply.is_some_and(|flags| flags.yes);
+    let terminal = Arc::new(Terminal { yes, refusals });
+    let runner = Runner::new(&config, &selected, options, terminal).into_diagnostic()?;
+    let results = apply.map_or_else(|| runner.plan(), |_| runner.apply());
+    let mut directories = results.iter().flat_map(|it| &it.directories);
+    // A refusal says that nothing was changed, so it is shown only if nothing was applied.
+    if let Some(refusal) = refused.try_iter().last()
+        && !directories.any(|it| it.status == Status::Applied)
+    {
+        return Err(refusal);
     }
+    output::print(report::environments(&results, args.common.format()))?;
+    let stopped = results.iter().filter(|it| !it.status.is_success());
+    let stopped: Vec<_> = stopped.map(report::headline).collect();
+    if !stopped.is_empty() {
+        bail!("{}", stopped.join("; "));
+    }
+    Ok(())
 }

@@ -1,15 +1,13 @@
 pub mod adopt;
-pub mod apply;
 pub mod cluster;
 pub mod completions;
 pub mod credentials;
 pub mod doctor;
-mod environments;
+pub mod environments;
 pub mod guard;
 pub mod hash;
 #[cfg(feature = "lab")]
 pub mod lab;
-pub mod plan;
 pub mod recover;
 mod report;
 pub mod token;

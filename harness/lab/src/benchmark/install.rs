@@ -1,6 +1,5 @@
-//! `examples/kind` on the benchmark's cluster.
+//! How the benchmark sets up, times and removes `examples/kind`.
 
-use std::fs;
 use std::process::Command;
 
 use jiff::Timestamp;
@@ -8,52 +7,37 @@ use serde_json::{Value, json};
 
 use super::kubernetes;
 use super::timeline::Sample;
-use crate::error::{At, Error, Result};
-use crate::{Cluster, Example, Nodes, cache};
+use crate::error::{Error, Result};
+use crate::process::cannot_start;
+use crate::{Example, cache};
 
-pub(super) struct Install<'a> {
-    pub cluster: &'a Cluster,
-    example: Example,
-}
-
-impl<'a> Install<'a> {
-    pub fn initialise(cluster: &'a Cluster) -> Result<Self> {
-        let example = Example::on(cluster);
-        example.initialise(Nodes::One)?;
-        Ok(Self { cluster, example })
-    }
-
+impl Example {
     /// Gives the modules these inputs beside the example's.
-    pub fn configure(&self, bootstrap: Value, root: Value) -> Result<()> {
+    pub(super) fn configure(&self, bootstrap: Value, root: Value) -> Result<()> {
         let overrides = json!({ "module": { "bootstrap": bootstrap, "argocd": root } });
-        let file = self.example.directory().join("benchmark_override.tf.json");
-        fs::write(&file, format!("{overrides:#}\n")).at(&file)
+        let file = self.directory().join("benchmark_override.tf.json");
+        cache::write(&file, format!("{overrides:#}\n"))
     }
 
     /// Leaves an empty cluster, no state, and the example's own inputs.
-    pub fn remove(&self) -> Result<()> {
-        kubernetes::empty(self.cluster)?;
-        cache::remove(&self.example.state_file())?;
+    pub(super) fn remove(&self) -> Result<()> {
+        kubernetes::empty(&self.cluster)?;
+        cache::remove(&self.state_file())?;
         self.configure(json!({}), json!({}))
     }
 
-    pub fn apply(&self, arguments: &[&str]) -> Result<Sample> {
-        let mut terraform = self.terraform("apply");
-        let mut sample = time(terraform.arg("-auto-approve").args(arguments))?;
-        kubernetes::mark_pods(self.cluster, &mut sample)?;
-        kubernetes::mark_sync(self.cluster, &mut sample)?;
+    pub(super) fn apply(&self, arguments: &[&str]) -> Result<Sample> {
+        let apply = ["apply", "-no-color", "-auto-approve"];
+        let mut sample = time(self.terraform().args(apply).args(arguments))?;
+        kubernetes::mark_pods(&self.cluster, &mut sample)?;
+        kubernetes::mark_sync(&self.cluster, &mut sample)?;
         Ok(sample)
     }
 
     /// Fails if the plan has anything to do.
-    pub fn empty_plan(&self) -> Result<Sample> {
-        Sample::of(self.terraform("plan").arg("-detailed-exitcode"))
-    }
-
-    fn terraform(&self, verb: &str) -> Command {
-        let mut terraform = self.example.terraform();
-        terraform.args([verb, "-no-color"]);
-        terraform
+    pub(super) fn empty_plan(&self) -> Result<Sample> {
+        let plan = ["plan", "-no-color", "-detailed-exitcode"];
+        Sample::of(self.terraform().args(plan))
     }
 }
 
@@ -61,30 +45,25 @@ impl<'a> Install<'a> {
 fn time(apply: &mut Command) -> Result<Sample> {
     let command = "terraform apply".to_owned();
     let started = Timestamp::now();
-    let output = apply.arg("-json").output().map_err(|source| Error::Start {
-        command: command.clone(),
-        source,
-    })?;
+    let ran = apply.arg("-json").output();
+    let ran = ran.map_err(cannot_start(command.clone()))?;
     let mut sample = Sample::since(started);
 
-    let mut errors = String::from_utf8_lossy(&output.stderr).into_owned();
-    let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+    let mut output = String::from_utf8_lossy(&ran.stderr).into_owned();
+    let messages = serde_json::Deserializer::from_slice(&ran.stdout).into_iter::<Value>();
     for message in messages.flatten() {
         if let Some(event) = event(&message) {
             sample.mark(event, &message["@timestamp"]);
         }
         for part in ["summary", "detail"] {
             let text = message["diagnostic"][part].as_str();
-            errors.extend(text.map(|text| format!("{text}\n")));
+            output.extend(text.map(|text| format!("{text}\n")));
         }
     }
-    if output.status.success() {
+    if ran.status.success() {
         return Ok(sample);
     }
-    Err(Error::Command {
-        command,
-        output: errors,
-    })
+    Err(Error::Command { command, output })
 }
 
 fn event(message: &Value) -> Option<String> {

@@ -1,4 +1,4 @@
-//! Times an offline `token mint` against `argocd account generate-token`.
+//! The two commands that make a token, and the memory that one takes.
 
 use std::fs;
 use std::io::{self, Write};
@@ -6,36 +6,22 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use super::report::{Measure, Report};
-use super::timeline::Sample;
+use crate::Example;
 use crate::error::{At, Error, Result};
-use crate::{Cluster, Example};
 
 const PIPE_CAPACITY: usize = 65536;
 
-pub(super) fn measure(
-    binary: &Path,
-    cluster: &Cluster,
-    runs: usize,
-    report: &mut Report,
-) -> Result<()> {
-    let example = Example::on(cluster);
-    let mut argocd = cluster.command("argocd");
-    let config = cluster.directory().join("argocd-config");
+pub(super) fn with_argocd(example: &Example) -> Result<Command> {
+    let mut argocd = example.cluster.command("argocd");
+    let config = example.cluster.directory().join("argocd-config");
     argocd.args(["account", "generate-token", "--account=pipeline"]);
     argocd.args(["--plaintext", "--config"]).arg(config);
     argocd.env("ARGOCD_AUTH_TOKEN", example.pipeline_token()?);
     argocd.env("ARGOCD_SERVER", example.address()?);
-
-    for _ in 0..runs {
-        report.add(Measure::GenerateToken, Sample::of(&mut argocd)?);
-        report.add(Measure::Mint, Sample::of(&mut mint(binary))?);
-    }
-    report.mint_peak_memory_bytes = peak_memory(mint(binary))?;
-    Ok(())
+    Ok(argocd)
 }
 
-fn mint(binary: &Path) -> Command {
+pub(super) fn offline(binary: &Path) -> Command {
     let mut mint = Command::new(binary);
     mint.args(["token", "mint", "--account=pipeline"]);
     // Signing takes as long with any key.
@@ -46,7 +32,7 @@ fn mint(binary: &Path) -> Command {
 /// The command's peak resident size. Its output pipe is full, so it blocks when it prints its
 /// result, and its size can be read then.
 /// `getrusage` would count this process's memory too, since the child starts as its copy.
-fn peak_memory(mut command: Command) -> Result<u64> {
+pub(super) fn peak_memory(mut command: Command) -> Result<u64> {
     let program = Path::new(command.get_program()).to_owned();
     let (mut reader, mut writer) = io::pipe().at(&program)?;
     writer.write_all(&[0; PIPE_CAPACITY]).at(&program)?;

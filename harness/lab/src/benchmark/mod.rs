@@ -12,13 +12,13 @@ use std::path::PathBuf;
 
 use serde_json::{Map, Value, json};
 
-use self::install::Install;
 use self::peer::Peer;
 pub use self::report::{Comparison, Measure, Report, Series};
 pub use self::timeline::Milestone;
+use self::timeline::Sample;
 use crate::error::{Error, Result};
 use crate::progress::step;
-use crate::{Cluster, Images, Name, Nodes, Tools, host, lab};
+use crate::{Cluster, Example, Images, Name, Nodes, Tools, host, lab};
 
 /// How many repositories and projects the larger plan has. It has half as many accounts.
 const SCALE: usize = 100;
@@ -47,22 +47,33 @@ impl Benchmark {
             ));
         }
         let cluster = Cluster::ensure(name, self.images, Nodes::One)?;
-        let install = Install::initialise(&cluster)?;
-        let mut report = Report::new(&peer.title);
+        let install = Example::on(&cluster);
+        install.initialise(Nodes::One)?;
+        let mut report = Report::default();
+        report.peer.clone_from(&peer.title);
         // The peer and the stack take turns, so that a change in the machine's load affects both.
         for round in 1..=self.runs.get() {
             eprintln!("Round {round} of {}", self.runs);
             time_installs(&peer, &install, &mut report)?;
         }
         self.time_plans(&install, &mut report)?;
-        step("Minting tokens", || {
-            mint::measure(&self.binary, &cluster, self.runs.get(), &mut report)
-        })?;
+        step("Minting tokens", || self.time_mint(&install, &mut report))?;
         Cluster::delete(name)?;
         Ok(report)
     }
 
-    fn time_plans(&self, install: &Install, report: &mut Report) -> Result<()> {
+    /// Times an offline `token mint` against `argocd account generate-token`.
+    fn time_mint(&self, install: &Example, report: &mut Report) -> Result<()> {
+        let mut argocd = mint::with_argocd(install)?;
+        for _ in 0..self.runs.get() {
+            report.add(Measure::GenerateToken, Sample::of(&mut argocd)?);
+            report.add(Measure::Mint, Sample::of(&mut mint::offline(&self.binary))?);
+        }
+        report.mint_peak_memory_bytes = mint::peak_memory(mint::offline(&self.binary))?;
+        Ok(())
+    }
+
+    fn time_plans(&self, install: &Example, report: &mut Report) -> Result<()> {
         for (measure, size) in [
             (Measure::SmallPlan, SCALE / 10),
             (Measure::LargePlan, SCALE),
@@ -80,8 +91,8 @@ impl Benchmark {
     }
 }
 
-fn time_installs(peer: &Peer, install: &Install, report: &mut Report) -> Result<()> {
-    let cluster = install.cluster;
+fn time_installs(peer: &Peer, install: &Example, report: &mut Report) -> Result<()> {
+    let cluster = &install.cluster;
     install.remove()?;
     report.record(Measure::PeerInstall, || peer.install(cluster))?;
 

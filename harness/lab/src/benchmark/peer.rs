@@ -7,10 +7,10 @@ use serde_json::json;
 
 use super::kubernetes::{self, NAMESPACE};
 use super::timeline::Sample;
-use crate::error::{At, Error, Result};
+use crate::error::{Error, Result};
 use crate::images::recipes::REDIS_TAG;
 use crate::process::Run;
-use crate::{Cluster, Tools, argocd_version};
+use crate::{Cluster, Tools, argocd_version, cache};
 
 pub(super) struct Peer {
     archive: PathBuf,
@@ -50,7 +50,7 @@ impl Peer {
             values["redis"]["image"]["repository"] = format!("{mirror}/library/redis").into();
         }
         let file = cluster.directory().join("peer-values.json");
-        fs::write(&file, values.to_string()).at(&file)?;
+        cache::write(&file, values.to_string())?;
 
         let mut helm = cluster.command("helm");
         helm.args(["install", "argocd"]).arg(&self.archive);

@@ -59,7 +59,7 @@ impl Measure {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Report {
     /// The peer chart's name and version.
@@ -97,15 +97,6 @@ impl Comparison {
 }
 
 impl Report {
-    pub(super) fn new(peer: &str) -> Self {
-        Self {
-            peer: peer.to_owned(),
-            replaced_pods: BTreeSet::new(),
-            mint_peak_memory_bytes: 0,
-            samples: BTreeMap::new(),
-        }
-    }
-
     /// Announces the measure, takes one sample of it with `work`, and adds that.
     pub(super) fn record(
         &mut self,

@@ -21,9 +21,10 @@ impl Cluster {
         // The directory will hold credentials: the kubeconfig, and Terraform's state.
         let created = DirBuilder::new().mode(0o700).create(&self.directory);
         created.at(&self.directory)?;
+        let workers = if nodes == Nodes::Three { 2 } else { 0 };
         let config = match self.images {
-            Images::Built => self.prepare_images(nodes)?,
-            _ => config::official(nodes.workers()),
+            Images::Built => self.prepare_images(workers)?,
+            _ => config::official(workers),
         };
         step("Starting the cluster", || self.start_nodes(&config, lock))?;
         step("Preparing the cluster", || {
@@ -39,7 +40,7 @@ impl Cluster {
         })
     }
 
-    fn prepare_images(&self, nodes: Nodes) -> Result<Value> {
+    fn prepare_images(&self, workers: usize) -> Result<Value> {
         let cache = self.tools.cache();
         let all = [
             recipes::control_plane(),
@@ -54,7 +55,7 @@ impl Cluster {
             images::load_into_docker(&recipes::node(), cache)
         })?;
         let (images, at_boot) = (cache.join("images"), &archives[..2]);
-        Ok(config::built(nodes.workers(), &node, &images, at_boot))
+        Ok(config::built(workers, &node, &images, at_boot))
     }
 
     fn start_nodes(&self, config: &Value, lock: &File) -> Result<()> {

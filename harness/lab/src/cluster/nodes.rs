@@ -13,15 +13,6 @@ pub enum Nodes {
     Three,
 }
 
-impl Nodes {
-    pub(super) fn workers(self) -> usize {
-        match self {
-            Self::One => 0,
-            Self::Three => 2,
-        }
-    }
-}
-
 impl Cluster {
     pub fn nodes(&self) -> Result<Nodes> {
         let has_three = self.node_containers()?.len() >= 3;

@@ -26,7 +26,7 @@ enum Entry {
     Directory { owner: u64 },
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Recipe {
     title: &'static str,
     layers: Vec<Rootfs>,
@@ -44,9 +44,8 @@ impl Recipe {
         Self {
             title,
             layers: layers.to_vec(),
-            tags: Vec::new(),
-            entries: Vec::new(),
             config,
+            ..Self::default()
         }
     }
 

@@ -1,15 +1,17 @@
 //! Downloads, checks and unpacks one pinned package of conda-forge.
 
 use std::env::consts::{ARCH, OS};
-use std::fs;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{fs, thread};
 
 use rattler_conda_types::{Channel, ChannelConfig, Subdir};
+use reqwest::blocking::Client;
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
-use crate::{cache, http, progress};
+use crate::{cache, progress};
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
@@ -40,7 +42,9 @@ impl Package {
         cache::ensure(cache.join("packages").join(name), |directory| {
             check_platform()?;
             progress::step(&format!("Installing {name}"), || {
-                self.download()
+                // A blocking request would panic on an async caller's thread, so it gets its own.
+                thread::scope(|scope| scope.spawn(|| self.download()).join())
+                    .unwrap_or_else(|panic| resume_unwind(panic))
                     .and_then(|archive| self.unpack(&archive, directory))
                     .map_err(|source| Error::Package {
                         package: name.to_owned(),
@@ -54,20 +58,22 @@ impl Package {
         let config = ChannelConfig::default_with_root_dir(PathBuf::new());
         let channel = Channel::from_name("conda-forge", &config);
         let url = channel.platform_url(Subdir::Linux64).join(self.file)?;
-        http::with_client(|client| {
-            let client = client
-                .connect_timeout(Duration::from_secs(20))
-                .timeout(DOWNLOAD_TIMEOUT)
-                .build()?;
-            let fetch = || client.get(url.clone()).send()?.error_for_status()?.bytes();
-            for attempt in 1..DOWNLOAD_ATTEMPTS {
-                match fetch() {
-                    Ok(archive) => return Ok(archive.into()),
-                    Err(_) => std::thread::sleep(Duration::from_secs(attempt)),
-                }
+        #[allow(
+            deprecated,
+            reason = "ring has no post-quantum key exchange, but builds with just a C compiler"
+        )]
+        // This fails only when the process has chosen its provider already.
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let client = Client::builder().connect_timeout(Duration::from_secs(20));
+        let client = client.timeout(DOWNLOAD_TIMEOUT).build()?;
+        let fetch = || client.get(url.clone()).send()?.error_for_status()?.bytes();
+        for attempt in 1..DOWNLOAD_ATTEMPTS {
+            match fetch() {
+                Ok(archive) => return Ok(archive.into()),
+                Err(_) => thread::sleep(Duration::from_secs(attempt)),
             }
-            Ok(fetch()?.into())
-        })
+        }
+        Ok(fetch()?.into())
     }
 
     fn unpack(&self, archive: &[u8], directory: &Path) -> Result<(), Failure> {

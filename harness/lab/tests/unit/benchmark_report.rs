@@ -2,7 +2,7 @@ use super::*;
 
 #[test]
 fn medians_are_held_against_their_baseline() {
-    let mut report = Report::new("peer");
+    let mut report = Report::default();
     for (measure, runs) in [
         (Measure::PeerInstall, [40.0, 90.0, 38.0]),
         (Measure::SelfManaged, [30.0, 29.0, 70.0]),

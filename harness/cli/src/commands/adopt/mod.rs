@@ -5,7 +5,7 @@ use argocd_stack_ops::adopt::{AdoptError, Adoption, Report};
 use argocd_stack_ops::{Engine, Terraform};
 use miette::Result;
 
-use super::cluster::{ClusterArgs, describe};
+use super::cluster::ClusterArgs;
 use crate::usage::usage;
 use crate::{input, output};
 
@@ -48,7 +48,7 @@ async fn adopt(args: Args) -> Result<()> {
     let adoption = Adoption::survey(&cluster, terraform)
         .await
         .map_err(report)?;
-    let (version, origin, place) = (adoption.version(), adoption.origin(), describe(&cluster));
+    let (version, origin, place) = (adoption.version(), adoption.origin(), &cluster);
     eprintln!("Found Argo CD {version}, installed by {origin}, in {place}.");
 
     let changes = adoption.cluster_changes();

@@ -31,10 +31,7 @@ pub enum Command {
     },
     /// Remove the lab's cluster and state; tools and images stay cached
     #[command(after_help = "Example:\n  argocd-stack lab down")]
-    Down {
-        #[command(flatten)]
-        lab: Which,
-    },
+    Down(Which),
     /// Time the stack beside another chart's `helm install --wait`, on a lab of its own
     #[command(after_help = "Example:\n  argocd-stack lab bench --peer argo-cd-10.1.1.tgz")]
     Bench {
@@ -64,11 +61,11 @@ pub struct Which {
     name: Name,
 }
 
-pub async fn run(command: Command) -> Result<()> {
+pub fn run(command: Command) -> Result<()> {
     match command {
         Command::Up { lab, ha, source } => up(&lab.name, source.images, ha),
         Command::Env { lab, json } => env(&lab.name, json),
-        Command::Down { lab } => down(&lab.name),
+        Command::Down(lab) => down(&lab.name),
         Command::Bench { args, source } => bench::run(args, source.images),
     }
 }
@@ -98,9 +95,8 @@ Remove the lab:
 }
 
 fn env(name: &Name, json: bool) -> Result<()> {
-    let variables = Lab::open(name)
-        .and_then(|lab| lab.environment())
-        .into_diagnostic()?;
+    let lab = Lab::open(name).into_diagnostic()?;
+    let variables = lab.environment().into_diagnostic()?;
     if !json {
         return print(shell_exports(&variables).trim_end());
     }

@@ -1,14 +1,15 @@
 use std::fs::File;
 use std::path::PathBuf;
 
+use argocd_stack_ops::Cluster;
 use argocd_stack_token::SigningKey;
-use miette::Result;
+use miette::{Result, WrapErr};
 
 use super::ClusterArgs;
 use crate::input;
 use crate::usage::usage;
 
-pub const VARIABLE: &str = "ARGOCD_SERVER_SECRETKEY";
+const VARIABLE: &str = "ARGOCD_SERVER_SECRETKEY";
 
 #[derive(clap::Args)]
 pub struct KeyArgs {
@@ -39,4 +40,11 @@ impl KeyArgs {
         }
         Ok(Some(key))
     }
+}
+
+/// Connects for a command that could also work offline. A failure says how to give it a key.
+pub async fn connect(cluster: &ClusterArgs) -> Result<Cluster> {
+    cluster.connect().await.wrap_err(format!(
+        "no key was given with --key-file or {VARIABLE}, and there is no cluster to read it from"
+    ))
 }

@@ -3,7 +3,7 @@ use argocd_stack_token::{AccountName, Entry, format_time, now};
 use miette::{IntoDiagnostic, Result, bail};
 use serde_json::{Value, json};
 
-use super::{ClusterArgs, describe, describe_expiry};
+use super::{ClusterArgs, describe_expiry};
 use crate::output;
 
 /// List the tokens that are registered in the cluster
@@ -29,11 +29,7 @@ pub async fn run(args: Args, cluster: &ClusterArgs) -> Result<()> {
         output::print(to_table(&tokens))?;
     } else if broken.is_empty() {
         let whose = args.account.map(|name| format!(" for account \"{name}\""));
-        eprintln!(
-            "No tokens{} in {}.",
-            whose.unwrap_or_default(),
-            describe(&cluster)
-        );
+        eprintln!("No tokens{} in {cluster}.", whose.unwrap_or_default());
     }
     if !broken.is_empty() {
         let reasons: Vec<String> = broken.iter().map(ToString::to_string).collect();

@@ -3,8 +3,8 @@ use argocd_stack_token::{AccountName, Claims, Lifetime, SigningKey, now};
 use miette::{IntoDiagnostic, Result};
 use serde_json::json;
 
-use super::key::KeyArgs;
-use super::{ClusterArgs, describe, describe_expiry};
+use super::key::{self, KeyArgs};
+use super::{ClusterArgs, describe_expiry};
 use crate::commands::block_on;
 use crate::{input, output};
 
@@ -61,7 +61,7 @@ fn mint_offline(args: &Args, key: &SigningKey) -> Minted {
         );
     }
     let claims = Claims::new(&args.account, now(), args.expires_in);
-    let entry = claims.entry();
+    let (token, entry) = (claims.sign(key), claims.entry());
     if args.account.as_str() == "admin" {
         eprintln!(
             "warning: the bootstrap registers no token for admin: use pipeline or one of extra_accounts"
@@ -72,32 +72,20 @@ fn mint_offline(args: &Args, key: &SigningKey) -> Minted {
             json!({ args.account.as_str(): [entry] })
         );
     }
-    Minted {
-        token: claims.sign(key),
-        entry,
-    }
+    Minted { token, entry }
 }
 
 async fn mint_in_cluster(args: &Args, cluster: &ClusterArgs) -> Result<Minted> {
-    let cluster = cluster.connect_for_key().await?;
+    let cluster = key::connect(cluster).await?;
     let registry = Registry::new(&cluster);
     if !args.yes {
         registry.check_mint(&args.account).await.into_diagnostic()?;
     }
-    let change = format!(
-        "In {}: add a token to account \"{}\".",
-        describe(&cluster),
-        args.account
-    );
+    let change = format!("In {cluster}: add a token to account \"{}\".", args.account);
     input::confirm(&change, args.yes)?;
-    let minted = registry
-        .mint(&args.account, args.expires_in)
-        .await
-        .into_diagnostic()?;
-    eprintln!(
-        "Registered token {} (expires: {}).",
-        minted.entry.id,
-        describe_expiry(minted.entry.exp)
-    );
+    let minted = registry.mint(&args.account, args.expires_in).await;
+    let minted = minted.into_diagnostic()?;
+    let (id, expiry) = (&minted.entry.id, describe_expiry(minted.entry.exp));
+    eprintln!("Registered token {id} (expires: {expiry}).");
     Ok(minted)
 }

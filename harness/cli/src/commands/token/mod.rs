@@ -4,10 +4,10 @@ mod mint;
 mod revoke;
 mod verify;
 
-use argocd_stack_ops::Cluster;
 use miette::Result;
 
-use super::cluster::{ClusterArgs, describe};
+use super::block_on;
+use super::cluster::ClusterArgs;
 
 /// Mint, verify, list and revoke Argo CD's API tokens
 #[derive(clap::Args)]
@@ -32,20 +32,8 @@ pub fn run(args: Args) -> Result<()> {
     match args.command {
         Command::Mint(mint) => mint::run(mint, &args.cluster),
         Command::Verify(verify) => verify::run(verify, &args.cluster),
-        Command::List(list) => super::block_on(list::run(list, &args.cluster)),
-        Command::Revoke(revoke) => super::block_on(revoke::run(revoke, &args.cluster)),
-    }
-}
-
-impl ClusterArgs {
-    /// Connects for a command that could also work offline. A failure says how to give it a key.
-    async fn connect_for_key(&self) -> Result<Cluster> {
-        self.connect().await.map_err(|error| {
-            error.wrap_err(format!(
-                "no key was given with --key-file or {}, and there is no cluster to read it from",
-                key::VARIABLE
-            ))
-        })
+        Command::List(list) => block_on(list::run(list, &args.cluster)),
+        Command::Revoke(revoke) => block_on(revoke::run(revoke, &args.cluster)),
     }
 }
 

@@ -2,7 +2,7 @@ use argocd_stack_ops::Registry;
 use argocd_stack_token::AccountName;
 use miette::{IntoDiagnostic, Result};
 
-use super::{ClusterArgs, describe};
+use super::ClusterArgs;
 use crate::usage::usage;
 use crate::{input, output};
 
@@ -31,14 +31,9 @@ pub async fn run(args: Args, cluster: &ClusterArgs) -> Result<()> {
     }
     let cluster = cluster.connect().await?;
     let registry = Registry::new(&cluster);
-    let account = registry
-        .owner(id, args.account.as_ref())
-        .await
-        .into_diagnostic()?;
-    let change = format!(
-        "In {}: revoke token {id:?} of account {account:?}.",
-        describe(&cluster)
-    );
+    let owner = registry.owner(id, args.account.as_ref()).await;
+    let account = owner.into_diagnostic()?;
+    let change = format!("In {cluster}: revoke token {id:?} of account {account:?}.");
     input::confirm(&change, args.yes)?;
     registry.revoke(&account, id).await.into_diagnostic()?;
     output::print(format!("Revoked token {id:?} of account {account:?}."))

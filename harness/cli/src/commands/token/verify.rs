@@ -2,8 +2,8 @@ use argocd_stack_ops::Registry;
 use argocd_stack_token::{Claims, format_time, now, verify};
 use miette::{IntoDiagnostic, Result};
 
-use super::key::KeyArgs;
-use super::{ClusterArgs, describe, describe_expiry};
+use super::key::{self, KeyArgs};
+use super::{ClusterArgs, describe_expiry};
 use crate::commands::block_on;
 use crate::{input, output};
 
@@ -47,10 +47,8 @@ pub fn run(args: Args, cluster: &ClusterArgs) -> Result<()> {
 }
 
 async fn verify_in_cluster(token: &str, cluster: &ClusterArgs) -> Result<Claims> {
-    let cluster = cluster.connect_for_key().await?;
-    eprintln!("Checking against {}.", describe(&cluster));
-    Registry::new(&cluster)
-        .verify(token)
-        .await
-        .into_diagnostic()
+    let cluster = key::connect(cluster).await?;
+    eprintln!("Checking against {cluster}.");
+    let registry = Registry::new(&cluster);
+    registry.verify(token).await.into_diagnostic()
 }

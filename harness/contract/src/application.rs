@@ -296,7 +296,7 @@ impl Application {
         if status.sync.status.is_empty() {
             Some("has not been compared yet")
         } else if !self.has_source(&compared.source, &compared.other)
-            || compared.destination != self.spec.destination
+            || !self.spec.destination.is(&compared.destination)
         {
             Some("has a status that is older than its spec")
         } else if status.operation_state.iter().any(is_later) {
@@ -306,10 +306,27 @@ impl Application {
         }
     }
 
-    /// Whether the spec has this `source`, and the `sources` among these other fields.
-    pub fn has_source(&self, source: &Source, other: &Map<String, Value>) -> bool {
-        let wanted = json!([self.spec.source, self.spec.other.get("sources")]);
-        is_same(&wanted, &json!([source, other.get("sources")]))
+    /// Whether the spec has this `source` or, if it has several, the `sources` in these fields.
+    fn has_source(&self, source: &Source, other: &Map<String, Value>) -> bool {
+        match self
+            .spec
+            .other
+            .get("sources")
+            .filter(|it| it.get(0).is_some())
+        {
+            Some(sources) => is_same(sources, &json!(other.get("sources"))),
+            None => is_same(&json!(self.spec.source), &json!(source)),
+        }
+    }
+}
+
+impl Destination {
+    /// Argo CD's copy may have both the name and the server, where the spec has one of them.
+    fn is(&self, copy: &Self) -> bool {
+        let fits = |own: &str, copy: &str| own.is_empty() || own == copy;
+        self.namespace == copy.namespace
+            && fits(&self.name, &copy.name)
+            && fits(&self.server, &copy.server)
     }
 }
 

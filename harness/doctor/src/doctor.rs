@@ -58,6 +58,8 @@ impl Doctor {
     pub(crate) async fn gather(&self, progress: &dyn Fn(&str)) -> Seen {
         let cluster = self.cluster.clone().map_err(Gap::denied);
         let directory = (self.terraform.as_ref()).map(|it| (it, &self.plan_arguments[..]));
-        Seen::gather(cluster, directory, self.tokens.clone(), progress).await
+        let gather = Seen::gather(cluster, directory, self.tokens.clone(), progress);
+        // The future is too large for the stack of a caller's thread.
+        Box::pin(gather).await
     }
 }

@@ -220,12 +220,14 @@ fn a_create_that_makes_nothing_is_not_done() {
 }
 
 #[test]
-fn fields_that_argo_cd_leaves_out_of_its_copy_do_not_make_the_status_old() {
+fn fields_that_argo_cd_drops_or_adds_in_its_copy_do_not_make_the_status_old() {
     let case = Case::new("application-status");
     let empty =
         json!({ "chart": "", "helm": { "skipCrds": false, "parameters": [] }, "plugin": {} });
     case.api
         .change(APPLICATION, json!({ "spec": { "source": empty } }));
+    let inferred = json!({ "destination": { "server": "https://kubernetes.default.svc" } });
+    set_status(&case.api, json!({ "sync": { "comparedTo": inferred } }));
     case.passes();
 
     let sources = json!({ "sources": [{ "repoURL": "https://git.example.test" }] });

@@ -5,7 +5,7 @@ use argocd_stack_contract::names::*;
 use argocd_stack_contract::object::{Object, named};
 use serde_json::json;
 
-use super::remedies::{restore, sync};
+use super::remedies::{FROM_CHART, restore, sync};
 use crate::action::Action;
 use crate::check::{Check, Fault, Faults, faults};
 use crate::report::Severity;
@@ -17,7 +17,7 @@ pub(super) const CHECKS: &[Check] = &[
         expects: "the cluster has Argo CD's CRDs",
         severity: Severity::Error,
         probe: crds_missing,
-        remedy: "",
+        remedy: FROM_CHART,
     },
     Check {
         id: "application-missing",
@@ -235,11 +235,11 @@ fn status(application: &Application) -> Vec<Fault> {
         faults.push(is(&format!("has the annotation {SKIP_RECONCILE}")).remedy(remedy));
     } else if let Some(retry) = retry {
         faults.push(error(&format!("is retrying its sync: {}", retry.message)));
+    } else if status.sync.status == "Unknown" {
+        faults.push(is("cannot be compared with its source"));
     } else if let Some(staleness) = application.staleness() {
         let remedy = annotate("argocd.argoproj.io/refresh=normal".into());
         faults.push(is(staleness).remedy(remedy).temporary(true));
-    } else if status.sync.status == "Unknown" {
-        faults.push(is("cannot be compared with its source"));
     } else if !differences.is_empty() {
         let mut fault = is(&format!("is OutOfSync: {}", differences.join(", ")));
         fault.remedy = (!is_syncing && !application.renders_nothing()).then(|| sync(application));

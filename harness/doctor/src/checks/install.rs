@@ -3,7 +3,7 @@
 use argocd_stack_contract::names::{RELEASES, SETTINGS};
 use argocd_stack_contract::object::Object;
 
-use super::remedies::{bootstrap_module, restore};
+use super::remedies::{FROM_CHART, bootstrap_module, restore};
 use super::workloads::ESSENTIAL;
 use crate::check::{Check, Fault, Faults};
 use crate::report::Severity;
@@ -29,7 +29,7 @@ pub(super) const CHECKS: &[Check] = &[
         expects: "an installed Argo CD has its ConfigMap argocd-cm",
         severity: Severity::Error,
         probe: settings_missing,
-        remedy: "",
+        remedy: FROM_CHART,
     },
 ];
 

@@ -8,6 +8,8 @@ use serde_json::json;
 use crate::seen::Seen;
 use crate::seen::state::{Subject, owner};
 
+pub const FROM_CHART: &str = "Create what is gone from the chart that installed this Argo CD.";
+
 /// Starts a sync that prunes nothing. It needs no running server.
 pub fn sync(application: &Application) -> String {
     let (name, policy) = (application.name(), application.spec.sync_policy.as_ref());
@@ -29,7 +31,7 @@ pub fn restore(seen: &Seen) -> String {
     // Only our bootstrap makes the teardown release. After an adoption, it installs nothing.
     let releases = objects.releases().unwrap_or_default();
     if !releases.contains_key(TEARDOWN) || releases.contains_key(ADOPTED) {
-        return "Create what is gone from the chart that installed this Argo CD.".into();
+        return FROM_CHART.into();
     }
     let module = bootstrap_module(seen).unwrap_or("module.bootstrap.");
     let [install, projects] =

@@ -113,9 +113,8 @@ fn diagnose(seen: &Seen, workload: &Workload) -> Sight<Option<Fault>> {
 
 /// Why a pod will not become ready by waiting.
 fn obstacle(seen: &Seen, pod: &Pod) -> Option<String> {
-    let (name, text) = (pod.name(), |it: &Option<String>| {
-        it.clone().unwrap_or_default()
-    });
+    let name = pod.name();
+    let text = |it: &Option<String>| it.clone().unwrap_or_default();
     let mut conditions = pod.status.iter().flat_map(|it| &it.conditions).flatten();
     if let Some(it) = conditions.find(|it| it.type_ == "PodScheduled" && it.status == "False") {
         let why = text(&it.message);

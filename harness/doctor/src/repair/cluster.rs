@@ -12,7 +12,7 @@ use k8s_openapi::api::apps::v1::Deployment;
 use k8s_openapi::api::core::v1::{ConfigMap, Pod};
 use serde_json::{Value, json};
 
-use super::{RepairError, Repairer};
+use super::repairer::{RepairError, Repairer};
 use crate::seen::secrets::shows;
 use crate::seen::workload::Workload;
 
@@ -84,9 +84,8 @@ impl Repairer<'_> {
                 },
                 "retry": { "limit": 2, "backoff": { "duration": "3s", "factor": 2 } },
             });
-            Ok(Some(
-                json!({ "operation": operation, "status": { "operationState": null } }),
-            ))
+            let status = json!({ "operationState": null });
+            Ok(Some(json!({ "operation": operation, "status": status })))
         })
         .await?;
         self.wait(format!("Application {name} is still syncing"), async || {
@@ -105,15 +104,14 @@ impl Repairer<'_> {
         let patch = json!({ "metadata": { "annotations": { REFRESH: "normal" } } });
         self.edit(name, |_: &Application| Ok(Some(patch.clone())))
             .await?;
-        let is_done = async || {
-            Ok(self
-                .read::<Application>(name)
-                .await?
-                .annotation(REFRESH)
-                .is_empty())
-        };
-        self.wait(format!("Application {name} has not been compared"), is_done)
-            .await
+        self.wait(
+            format!("Application {name} has not been compared"),
+            async || {
+                let application: Application = self.read(name).await?;
+                Ok(application.annotation(REFRESH).is_empty())
+            },
+        )
+        .await
     }
 
     /// Creates the AppProject and then the Application, unless they exist.

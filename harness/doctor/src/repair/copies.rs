@@ -8,7 +8,7 @@ use argocd_stack_contract::object::Object;
 use argocd_stack_token::now;
 use serde_json::Value;
 
-use super::{RepairError, Repairer};
+use super::repairer::{RepairError, Repairer};
 
 /// What the API server adds to an object, and refuses or misreads in one that is sent to it.
 const ASSIGNED: [&str; 9] = [

@@ -4,7 +4,7 @@ use argocd_stack_contract::object::Object;
 use k8s_openapi::api::batch::v1::Job;
 use k8s_openapi::api::core::v1::Secret;
 
-use super::{RepairError, Repairer};
+use super::repairer::{RepairError, Repairer};
 
 impl Repairer<'_> {
     /// Deletes Helm's record of one revision, and its timer Job. The release's objects stay.

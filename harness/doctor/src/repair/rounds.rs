@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{RepairError, Repairer};
+use super::repairer::{RepairError, Repairer};
 use crate::action::Repair;
 use crate::report::Report;
 

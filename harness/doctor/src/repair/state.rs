@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
 use super::copies::unwritable;
-use super::{RepairError, Repairer};
+use super::repairer::{RepairError, Repairer};
 
 impl Repairer<'_> {
     pub(super) fn remove_lock_file(&self) -> Result<(), RepairError> {

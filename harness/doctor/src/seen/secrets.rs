@@ -29,20 +29,14 @@ pub fn in_secrets(secrets: &[Secret]) -> Vec<(String, String)> {
 pub fn in_application(application: &Application, known: &[&str]) -> Vec<(String, String)> {
     let mut given = json!(application.spec);
     given["metadata"] = json!(application.metadata);
-    if let Some(values) = application
-        .values()
-        .map(text::yaml)
-        .filter(Value::is_object)
-    {
+    let values = text::yaml(application.values().unwrap_or_default());
+    if values.is_object() {
         given["source"]["helm"]["values"] = values;
     }
     let mut found = visit(given, known);
     // A comment in the values is lost when they are parsed.
-    let is_hidden = |it: &&&str| found.iter().all(|(_, text)| !text.contains(**it));
-    let hidden = known
-        .iter()
-        .filter(is_hidden)
-        .find(|it| shows(&application.spec, it));
+    let in_comment = known.iter().find(|it| shows(&application.spec, it));
+    let hidden = in_comment.filter(|_| found.is_empty());
     found.extend(hidden.map(|it| ("source.helm.values".into(), it.to_string())));
     found
 }

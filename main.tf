@@ -68,13 +68,14 @@ resource "helm_release" "handover" { # If another operation is in progress, run 
     yamlencode({
       application = { checksums = local.secret_checksums }
       wait = {
-        redisChecksum = local.redis_checksum
-        # Four hex digits of the key's hash are enough to catch a wrong key, and too few to help guess it.
-        keyFingerprint   = nonsensitive(substr(sha256(var.server_secretkey), 0, 4))
+        redisChecksum    = local.redis_checksum
         pipelineTokenIds = jsondecode(nonsensitive(var.accounts_pipeline_tokens))[*].id
       }
     }),
     yamlencode({ wait = { attempt = module.drift.attempt } }),
+    # Four hex digits of the key's hash are enough to catch a wrong key, and too few to help guess it. They stand
+    # alone so that even a first plan shows them: `argocd-stack adopt` matches them with the cluster's key.
+    yamlencode({ wait = { keyFingerprint = nonsensitive(substr(sha256(var.server_secretkey), 0, 4)) } }),
   ]
 
   wait                       = false

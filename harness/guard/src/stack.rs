@@ -67,7 +67,8 @@ impl<'a> Stack<'a> {
                 (stack.namespaces).extend(metadata(before)["namespace"].as_str());
             }
             if release::is(resource, HANDOVER) || release::is(resource, INSTALL) {
-                stack.namespaces.extend(before["namespace"].as_str());
+                let sides = [before, &resource.change.after];
+                (stack.namespaces).extend(sides.iter().filter_map(|it| it["namespace"].as_str()));
             }
             if generates_key(resource) && resource.change.destroys() {
                 stack.regenerating.insert(module);

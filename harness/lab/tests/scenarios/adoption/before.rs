@@ -11,7 +11,8 @@ pub struct Before {
     tokens: Value,
     api_token: String,
     admin_password: String,
-    pub workloads: String,
+    workloads: String,
+    pod: Value,
     objects: String,
     pub secrets: Vec<String>,
 }
@@ -58,17 +59,26 @@ impl Before {
             api_token,
             admin_password,
             workloads,
+            pod: running_pod(stack)?,
             objects: objects(stack)?,
             secrets,
         })
     }
 
-    pub async fn assert_kept(&self, stack: &Stack, caller: &Caller, version: &str) -> Result<()> {
-        old_install::wait_until_synced(stack, APPLICATIONS + 1).await?;
+    /// The Deployments are the same, and the users' pod has run without a break.
+    pub fn assert_workloads_untouched(&self, stack: &Stack) -> Result<()> {
         ensure!(
             workloads(stack)? == self.workloads,
             "a workload was replaced or changed"
         );
+        let pod = running_pod(stack)?;
+        ensure!(pod == self.pod, "the pod {} is now {pod}", self.pod);
+        Ok(())
+    }
+
+    pub async fn assert_kept(&self, stack: &Stack, caller: &Caller, version: &str) -> Result<()> {
+        old_install::wait_until_synced(stack, APPLICATIONS + 1).await?;
+        self.assert_workloads_untouched(stack)?;
         ensure!(
             objects(stack)? == self.objects,
             "an Application, project or Secret was replaced"
@@ -112,8 +122,33 @@ impl Before {
     }
 }
 
+/// The uid of the users' one pod, and its container's id and start, which a restart would change.
+fn running_pod(stack: &Stack) -> Result<Value> {
+    let arguments = [
+        "get",
+        "pods",
+        "--selector=app=shop-0",
+        "--output=json",
+        "--namespace",
+        SHOP,
+    ];
+    let pods: Value = serde_json::from_str(&stack.kube.run(&arguments)?)?;
+    let pod = &pods["items"][0];
+    let container = &pod["status"]["containerStatuses"][0];
+    let started = &container["state"]["running"]["startedAt"];
+    ensure!(
+        started.is_string() && pods["items"][1].is_null(),
+        "shop-0 does not run exactly one pod: {pods}"
+    );
+    Ok(json!([
+        pod["metadata"]["uid"],
+        container["containerID"],
+        started
+    ]))
+}
+
 /// One line for each workload that an Application owns by its label.
-pub fn workloads(stack: &Stack) -> Result<String> {
+fn workloads(stack: &Stack) -> Result<String> {
     let columns = "--output=custom-columns=:metadata.name,:metadata.uid,:metadata.generation,:metadata.deletionTimestamp";
     stack.kube.run(&[
         "get",

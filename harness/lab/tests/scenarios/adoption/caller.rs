@@ -92,11 +92,16 @@ impl Caller {
         Ok(fs::read_to_string(self.directory.join(file))?)
     }
 
+    /// The files that `adopt` wrote for one apply.
+    pub fn temporary_files(&self) -> Result<Vec<PathBuf>> {
+        let entries = fs::read_dir(&self.directory)?.flatten();
+        let ours = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with("adopt"));
+        Ok(ours.map(|entry| entry.path()).collect())
+    }
+
     pub fn delete_temporary_files(&self) -> Result<()> {
-        for entry in fs::read_dir(&self.directory)?.flatten() {
-            if entry.file_name().to_string_lossy().starts_with("adopt") {
-                fs::remove_file(entry.path())?;
-            }
+        for file in self.temporary_files()? {
+            fs::remove_file(file)?;
         }
         Ok(())
     }

@@ -9,6 +9,13 @@ use super::old_install::{SHOP, VERSION};
 use crate::support::command::Succeed;
 use crate::support::stack::Stack;
 
+/// The old Argo CD's image, which the node has anyway.
+pub fn image(stack: &Stack) -> String {
+    let mirror = json!(stack.cluster.image_mirror());
+    let registry = mirror.as_str().unwrap_or("quay.io");
+    format!("{registry}/argoproj/argocd:{VERSION}")
+}
+
 pub fn serve_repository(stack: &Stack, directory: &Path) -> Result<()> {
     let in_directory = |program: &str, arguments: &[&str]| {
         stack
@@ -34,13 +41,12 @@ pub fn serve_repository(stack: &Stack, directory: &Path) -> Result<()> {
         ],
     )?;
 
-    let mirror = json!(stack.cluster.image_mirror());
     let pod = json!({
         "terminationGracePeriodSeconds": 0,
         "volumes": [{ "name": "input", "configMap": { "name": "git" } }, { "name": "tmp", "emptyDir": {} }],
         "containers": [{
             "name": "git",
-            "image": format!("{}/argoproj/argocd:{VERSION}", mirror.as_str().unwrap_or("quay.io")),
+            "image": image(stack),
             "args": ["bash", "/input/serve-chart.sh"],
             "startupProbe": { "tcpSocket": { "port": 9418 }, "periodSeconds": 1, "failureThreshold": 120 },
             "volumeMounts": [{ "name": "input", "mountPath": "/input" }, { "name": "tmp", "mountPath": "/tmp" }],

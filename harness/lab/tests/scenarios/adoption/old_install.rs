@@ -10,7 +10,7 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use serde_json::{Value, json};
 
 use super::caller::Caller;
-use super::git_server::serve_repository;
+use super::git_server::{image, serve_repository};
 use crate::support::command::{Succeed, eventually};
 use crate::support::stack::{Stack, text};
 
@@ -108,7 +108,10 @@ pub async fn install(stack: &Stack, caller: &mut Caller) -> Result<Value> {
         .apply(&json!({ "apiVersion": "v1", "kind": "List", "items": items }))?;
     let workloads = (0..APPLICATIONS).map(|number| {
         let name = format!("shop-{number}");
-        let jsonnet = json!({ "extVars": [{ "name": "name", "value": name }] });
+        let jsonnet = json!({ "extVars": [
+            { "name": "name", "value": name },
+            { "name": "image", "value": image(stack) },
+        ] });
         let mut shop = application(
             &name,
             SHOP,

@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::{Result, ensure};
 use argocd_stack_lab::argocd_version;
 
-use super::before::{Before, workloads};
+use super::before::Before;
 use super::caller::Caller;
 use super::old_install::{self, CRD, OPEN_OPERATION, SHOP, VERSION};
 use crate::support::command::Succeed;
@@ -50,7 +50,7 @@ async fn migrate(stack: &Stack, caller: &mut Caller) -> Result<()> {
         .apply()?
         .gave(1, &["Run `argocd-stack adopt` in this directory"])?;
 
-    // A plan that fails is reported, and the cluster is left alone
+    // A plan that fails is reported, and the directory and the cluster are left alone
     let unavailable = old_install::add_state_entries(caller)?;
     caller
         .adopt(&[])?
@@ -58,10 +58,9 @@ async fn migrate(stack: &Stack, caller: &mut Caller) -> Result<()> {
     caller
         .adopt(&["--yes"])?
         .gave(1, &["the plan failed", "camptocamp/jwt"])?;
-    let removed = caller.read("adopt-removed.tf")?;
     ensure!(
-        unavailable.iter().all(|address| removed.contains(address)),
-        "{removed}"
+        caller.temporary_files()?.is_empty(),
+        "the failed run left files"
     );
     ensure!(stack.kube.get("application/argocd")?["spec"]["syncPolicy"]["automated"].is_object());
     caller.drop_from_state(&unavailable)?;
@@ -110,10 +109,7 @@ async fn migrate(stack: &Stack, caller: &mut Caller) -> Result<()> {
         !stack.kube.exists("namespace/argocd")?,
         "the namespace outlived the destroy"
     );
-    ensure!(
-        workloads(stack)? == before.workloads,
-        "the destroy touched a workload"
-    );
+    before.assert_workloads_untouched(stack)?;
     leaks::assert_absent(
         &before.secrets,
         "what the destroy printed",

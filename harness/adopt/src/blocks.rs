@@ -1,88 +1,79 @@
 //! The files that serve for one apply: `import`, `moved` and `removed` blocks, and the input `adopt`.
 
+use argocd_stack_contract::names::SECRET;
 use serde_json::json;
 
-use super::calls::{Calls, Role};
-use super::error::Result;
-use super::files::Files;
-use super::live::Live;
-use super::state::{Forgotten, State};
-use super::{Adoption, hcl};
+use crate::calls::Role;
+use crate::error::Result;
+use crate::files::Files;
+use crate::live::Live;
+use crate::plan::{Import, SECRET_RESOURCE};
+use crate::state::State;
+use crate::{edit, hcl};
 
-pub struct Import {
-    pub to: String,
-    pub id: String,
+/// The import of argocd-secret, if the state lacks it and its address is known without a plan.
+/// With it, even the first plan reads the cluster, and knows the key for an `argocd` provider.
+pub fn first_import(files: &Files, state: &State, live: &Live) -> Result<Option<Import>> {
+    let is_missing = state.instances(Role::Bootstrap, SECRET_RESOURCE).count() == 0;
+    let Some(name) = state.calls.name(Role::Bootstrap).filter(|_| is_missing) else {
+        return Ok(None);
+    };
+    let sets = |argument| edit::argument(files, name, argument).map(|it| it.is_some());
+    let mut call = Some(format!("module.{name}"));
+    if sets("count")? || sets("for_each")? {
+        let mut modules = state.state.managed().map(|it| &it.module);
+        let keyed = modules.find(|it| it.starts_with(&format!("module.{name}[")));
+        call = keyed.map(|it| it.split_inclusive(']').take(1).collect());
+    }
+    let to = call.map(|call| format!("{call}.{SECRET_RESOURCE}"));
+    let id = format!("{}/{SECRET}", live.namespace);
+    Ok(to.map(|to| Import { to, id }))
 }
 
-/// With argocd-secret imported, even the first plan knows the token that an `argocd` provider needs.
-pub fn first_imports(calls: &Calls, state: &State, live: &Live) -> Vec<Import> {
-    let resource = "kubernetes_secret_v1.argocd";
-    let wanted = state.holds(calls, Role::Bootstrap, "helm_release.argocd")
-        && !state.holds(calls, Role::Bootstrap, resource);
-    let import = calls.name(Role::Bootstrap).filter(|_| wanted).map(|name| {
-        let call = state
-            .keyed_call(name)
-            .map_or(format!("module.{name}"), String::from);
-        Import {
-            to: format!("{call}.{resource}"),
-            id: format!("{}/argocd-secret", live.namespace),
-        }
-    });
-    import.into_iter().collect()
-}
-
+/// Writes all the files. Without `with_tokens`, they hold only names that the configuration has too.
 pub fn write(
     files: &mut Files,
-    adoption: &Adoption,
-    forgotten: &[Forgotten],
+    state: &State,
+    live: &Live,
     imports: &[Import],
+    with_tokens: bool,
 ) -> Result<()> {
-    let Adoption {
-        calls, state, live, ..
-    } = adoption;
-    let overrides = calls.all().iter().map(|(role, name)| {
-        let adopt = hcl::render(&json!({ "tokens": state.tokens(calls, *role, live) }), 1);
+    let overrides = state.calls.0.iter().map(|(role, name)| {
+        let tokens = with_tokens.then(|| state.tokens(*role, live));
+        let adopt = hcl::render(&json!({ "tokens": tokens.unwrap_or(json!({})) }), 1);
         format!("module {name:?} {{\n  adopt = {adopt}\n}}\n")
     });
-    files.write_temporary("adopt_override.tf", overrides)?;
-    let imports = imports
-        .iter()
-        .map(|Import { to, id }| format!("import {{\n  to = {to}\n  id = {id:?}\n}}\n"));
-    files.write_temporary("adopt-imports.tf", imports)?;
+    files.write_temporary("adopt_override.tf", overrides.collect())?;
+    let import =
+        |Import { to, id }: &Import| format!("import {{\n  to = {to}\n  id = {id:?}\n}}\n");
+    files.write_temporary("adopt-imports.tf", imports.iter().map(import).collect())?;
 
-    // Without `destroy = false` Terraform destroys, and with it OpenTofu 1.9 fails. OpenTofu reads
-    // the .tofu file in place of its twin.
-    let moved_by_the_module = Some((Role::Final, "null_resource.this".into()));
+    // Terraform destroys unless it is told `destroy = false`, which OpenTofu 1.9 rejects. OpenTofu
+    // reads the .tofu file in place of the .tf file of the same name.
     let keep = "\n  lifecycle {\n    destroy = false\n  }\n";
-    let for_terraform = forgotten
-        .iter()
-        .filter(|old| old.place != moved_by_the_module);
-    files.write_temporary(
-        "adopt-removed.tf",
-        for_terraform.map(|old| removal(old, keep)),
-    )?;
-    files.write_temporary(
-        "adopt-removed.tofu",
-        forgotten.iter().map(|old| removal(old, "")),
-    )
-}
-
-fn removal(old: &Forgotten, lifecycle: &str) -> String {
-    let removed = |address: &str| format!("removed {{\n  from = {address}\n{lifecycle}}}\n");
-    if old.place != Some((Role::Bootstrap, "helm_release.argocd".into())) {
-        return removed(&without_keys(&old.address));
+    let (mut terraform, mut tofu) = (Vec::new(), Vec::new());
+    for address in state.to_forget(live) {
+        let place = state.calls.locate(&address);
+        let (from, moved) = match place {
+            Some((Role::Bootstrap, "helm_release.argocd")) => (
+                "helm_release.before_argocd_stack".into(),
+                format!(
+                    "# The bootstrap declares this address to protect it, so it is moved out to be forgotten.\nmoved {{\n  from = {address}\n  to   = helm_release.before_argocd_stack[0]\n}}\n\n"
+                ),
+            ),
+            _ => (without_keys(&address), String::new()),
+        };
+        tofu.push(format!("{moved}removed {{\n  from = {from}\n}}\n"));
+        // Under Terraform the final module moves this one itself, to detect an old state.
+        if place != Some((Role::Final, "null_resource.this")) {
+            terraform.push(format!("{moved}removed {{\n  from = {from}\n{keep}}}\n"));
+        }
     }
-    format!(
-        "# The bootstrap declares this address to protect it, so it is moved out to be forgotten.\nmoved {{\n  from = {}\n  to   = helm_release.before_argocd_stack[0]\n}}\n\n{}",
-        old.address,
-        removed("helm_release.before_argocd_stack")
-    )
+    files.write_temporary("adopt-removed.tf", terraform)?;
+    files.write_temporary("adopt-removed.tofu", tofu)
 }
 
 /// A `removed` block names a resource of the configuration, with no instance keys.
 fn without_keys(address: &str) -> String {
-    let mut parts = address.split('[');
-    let first = parts.next().unwrap_or_default();
-    let rest = parts.map(|part| part.split_once(']').map_or("", |(_, after)| after));
-    [first].into_iter().chain(rest).collect()
+    address.split(['[', ']']).step_by(2).collect()
 }

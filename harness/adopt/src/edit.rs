@@ -5,151 +5,90 @@
 use std::fs;
 use std::ops::Range;
 
+use argocd_stack_terraform::Engine;
 use hcl_edit::Span;
 use serde_json::Value;
 
-use super::error::{AdoptError, Result, at};
-use super::files::Files;
-use argocd_stack_terraform::Engine;
+use crate::error::{AdoptError, Result, at};
+use crate::files::Files;
 
-/// A file's block for the call.
-struct Block {
-    file: String,
-    text: String,
-    /// Name, expression and, unless the file is JSON, its place.
-    arguments: Vec<(String, String, Option<Range<usize>>)>,
-    closing_brace: Option<usize>,
-}
+/// An argument's expression, and its bytes in the file or else where a new line goes.
+/// A block in JSON has no such place.
+type Argument = (Option<String>, Option<Range<usize>>);
 
 /// The argument's expression, if any file sets it.
 pub fn argument(files: &Files, call: &str, name: &str) -> Result<Option<String>> {
-    let arguments = blocks(files, call)?
-        .into_iter()
-        .flat_map(|block| block.arguments);
-    Ok(arguments
-        .rev()
-        .find(|argument| argument.0 == name)
-        .map(|argument| argument.1))
+    Ok(find(files, call, name)?.and_then(|(_, (expression, _))| expression))
 }
 
 pub fn set_argument(files: &mut Files, call: &str, name: &str, expression: &str) -> Result<()> {
-    let blocks = blocks(files, call)?;
-    let setter = blocks.iter().rev().find_map(|block| {
-        let argument = block.arguments.iter().find(|argument| argument.0 == name)?;
-        Some((block, argument.2.clone()))
-    });
-    let unwritable = || {
-        AdoptError::Configuration(format!(
-            "adopt edits only module blocks in HCL syntax. In module {call:?}, set {name} = {expression} yourself, and run it again"
-        ))
+    let Some((file, (old, Some(place)))) = find(files, call, name)? else {
+        return Err(AdoptError::Configuration(format!(
+            "adopt edits only module blocks in HCL syntax. Write module {call:?} in it, and run adopt again to have it set {name} = {expression}"
+        )));
     };
-    let (block, place, insert) = match setter {
-        Some((block, place)) => (block, place.ok_or_else(unwritable)?, expression.to_owned()),
-        None => {
-            let block = blocks.first().ok_or_else(unwritable)?;
-            let brace = block.closing_brace.ok_or_else(unwritable)?;
-            let line_start = block.text[..brace].trim_end_matches([' ', '\t']).len();
-            let end = if block.text.contains("\r\n") {
-                "\r\n"
-            } else {
-                "\n"
-            };
-            (
-                block,
-                line_start..line_start,
-                format!("{end}  {name} = {expression}{end}"),
-            )
-        }
-    };
-    let mut text = block.text.clone();
-    text.replace_range(place, &insert);
-    files.write_lasting(&block.file, &text, false)
+    let mut text = files.read(&file)?.unwrap_or_default();
+    let end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    match old {
+        Some(_) => text.replace_range(place, expression),
+        None => text.replace_range(place, &format!("{end}  {name} = {expression}{end}")),
+    }
+    files.write_lasting(&file, text, None)
 }
 
-/// In the order in which Terraform merges them: the block itself, then its overrides.
-fn blocks(files: &Files, call: &str) -> Result<Vec<Block>> {
-    let directory = files.terraform.directory();
-    let entries = fs::read_dir(directory).map_err(at(directory))?.flatten();
-    let names: Vec<_> = entries
-        .filter_map(|entry| entry.file_name().into_string().ok())
-        .collect();
-    let reads_tofu = files.terraform.engine() == Engine::OpenTofu;
-
-    let mut sources = Vec::new();
-    for name in names.iter().filter(|name| !name.starts_with('.')) {
-        let plain = name.strip_suffix(".json").unwrap_or(name);
-        let json = &name[plain.len()..];
-        let stem = match plain.rsplit_once('.') {
-            Some((stem, "tofu")) if reads_tofu => stem,
-            Some((stem, "tf"))
-                if !(reads_tofu && names.contains(&format!("{stem}.tofu{json}"))) =>
-            {
-                stem
-            }
-            _ => continue,
-        };
-        sources.push((stem == "override" || stem.ends_with("_override"), name));
-    }
-    sources.sort();
-
-    let mut blocks = Vec::new();
-    for (_, name) in sources {
-        let text = files.read(name)?.unwrap_or_default();
+/// The last file that sets the argument, or else the one with the call's own block.
+fn find(files: &Files, call: &str, name: &str) -> Result<Option<(String, Argument)>> {
+    let mut last = None;
+    for (_, file) in sources(files)? {
+        let text = files.read(&file)?.unwrap_or_default();
         if text.contains("module") && text.contains(call) {
-            blocks.extend(parse(name, text, call)?);
+            let argument = parse(&text, file.ends_with(".json"), call, name).map_err(|line| {
+                let problem = format!("cannot parse {file} at line {line}. Check its syntax");
+                AdoptError::Configuration(problem)
+            })?;
+            let argument = argument.filter(|it| last.is_none() || it.0.is_some());
+            last = argument.map(|argument| (file, argument)).or(last);
         }
     }
-    Ok(blocks)
+    Ok(last)
 }
 
-fn parse(file: &str, text: String, call: &str) -> Result<Option<Block>> {
-    let source = text.trim_start_matches('\u{feff}');
-    let offset = text.len() - source.len();
-    let unreadable = |line| {
-        AdoptError::Configuration(format!(
-            "cannot parse {file} at line {line}. Check its syntax"
-        ))
-    };
-    let (arguments, closing_brace) = if file.ends_with(".json") {
-        let document: Value =
-            serde_json::from_str(source).map_err(|error| unreadable(error.line()))?;
-        let Some(block) = document["module"][call].as_object() else {
-            return Ok(None);
+/// The files that the engine reads, in its order: those that are overrides come last.
+fn sources(files: &Files) -> Result<Vec<(bool, String)>> {
+    let directory = files.terraform.directory();
+    let reads_tofu = files.terraform.engine() == Engine::OpenTofu;
+    let entries = fs::read_dir(directory).map_err(at(directory))?.flatten();
+    let mut sources = Vec::from_iter(entries.filter_map(|entry| {
+        let name = entry.file_name().into_string().ok()?;
+        let (stem, extension) = name.trim_end_matches(".json").rsplit_once('.')?;
+        let twin = format!("{stem}.tofu{}", &name[stem.len() + 1 + extension.len()..]);
+        let is_read = match extension {
+            "tf" => !(reads_tofu && directory.join(twin).exists()),
+            other => reads_tofu && other == "tofu",
         };
-        (
-            block
-                .iter()
-                .map(|(name, value)| (name.clone(), value.to_string(), None))
-                .collect(),
-            None,
-        )
-    } else {
-        let body = hcl_edit::parser::parse_body(source)
-            .map_err(|error| unreadable(error.location().line()))?;
-        let Some(block) = body
-            .get_blocks("module")
-            .find(|block| block.has_exact_labels(&[call]))
-        else {
-            return Ok(None);
-        };
-        let arguments = block.body.attributes().filter_map(|attribute| {
-            let span = attribute.value.span()?;
-            let place = span.start + offset..span.end + offset;
-            Some((
-                attribute.key.as_str().into(),
-                source[span].into(),
-                Some(place),
-            ))
-        });
-        (
-            arguments.collect(),
-            block.span().map(|span| span.end - 1 + offset),
-        )
-    };
-    Ok(Some(Block {
-        file: file.into(),
-        text,
-        arguments,
-        closing_brace,
+        let is_override = stem == "override" || stem.ends_with("_override");
+        (is_read && !name.starts_with('.')).then_some((is_override, name))
+    }));
+    sources.sort();
+    Ok(sources)
+}
+
+/// `None` if the text has no block for the call. An error is the number of a line.
+fn parse(text: &str, is_json: bool, call: &str, name: &str) -> Result<Option<Argument>, usize> {
+    // Spaces take the place of a byte order mark, so that positions stay those of the file.
+    let text = text.replace('\u{feff}', "   ");
+    if is_json {
+        let document: Value = serde_json::from_str(&text).map_err(|error| error.line())?;
+        let block = document["module"][call].as_object();
+        return Ok(block.map(|block| (block.get(name).map(Value::to_string), None)));
+    }
+    let body = hcl_edit::parser::parse_body(&text).map_err(|error| error.location().line())?;
+    let block = (body.get_blocks("module")).find(|block| block.has_exact_labels(&[call]));
+    Ok(block.and_then(|block| {
+        if let Some(span) = block.body.get_attribute(name).map(|it| it.value.span()) {
+            return Some((Some(text[span.clone()?].into()), span));
+        }
+        let last_line = text[..block.span()?.end - 1].trim_end_matches([' ', '\t']);
+        Some((None, Some(last_line.len()..last_line.len())))
     }))
 }

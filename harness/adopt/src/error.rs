@@ -1,8 +1,11 @@
+//! How an adoption fails.
+
 use std::path::PathBuf;
 
+use argocd_stack_cluster::Mismatch;
 use argocd_stack_terraform::TerraformError;
 
-pub(super) type Result<T, E = AdoptError> = std::result::Result<T, E>;
+pub type Result<T, E = AdoptError> = std::result::Result<T, E>;
 
 /// Why an install cannot be adopted as things are, and the fix. No variant holds a secret.
 #[derive(Debug, thiserror::Error)]
@@ -15,7 +18,7 @@ pub enum AdoptError {
     #[error("{0}")]
     Install(String),
     #[error(
-        "the plan failed, so nothing is imported and the cluster is unchanged. Correct the cause and run adopt again"
+        "the plan failed, so nothing is imported, and the files and the cluster are unchanged. Correct the cause and run adopt again. A value that you did not write is in the running install: correct it there, or set it in helm_values"
     )]
     Plan(#[source] TerraformError),
     #[error("do not apply, since the plan is not safe:\n- {}", .0.join("\n- "))]
@@ -31,7 +34,19 @@ pub enum AdoptError {
     Terraform(#[from] TerraformError),
 }
 
-pub(super) fn at(path: impl Into<PathBuf>) -> impl FnOnce(std::io::Error) -> AdoptError {
+impl From<Mismatch> for AdoptError {
+    fn from(mismatch: Mismatch) -> Self {
+        match mismatch {
+            Mismatch::Unreadable(error) => error.into(),
+            _ => Self::Install(format!(
+                "{mismatch}. Nothing was changed. Choose the directory's cluster with --kubeconfig or --context"
+            )),
+        }
+    }
+}
+
+/// Words a failure to read or write this file.
+pub fn at(path: impl Into<PathBuf>) -> impl FnOnce(std::io::Error) -> AdoptError {
     let path = path.into();
     |source| AdoptError::File { path, source }
 }

@@ -1,30 +1,39 @@
-//! Writing into the user's directory, whole files at a time, and never over the user's own.
+//! Writes whole files into the user's directory, and can put everything back as it was.
 
-use std::fs;
-use std::io::{ErrorKind, Write};
+use std::collections::BTreeMap;
+use std::fs::{self, Permissions};
+use std::io::{self, ErrorKind, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use super::error::{AdoptError, Result, at};
 use argocd_stack_terraform::Terraform;
+
+use crate::error::{AdoptError, Result, at};
 
 const TEMPORARY: &str = "# Written by `argocd-stack adopt`. Delete this file after the apply.";
 
-pub struct Files<'a> {
-    pub terraform: &'a Terraform,
+/// A file's text and mode, or `None` where there is no file.
+type Content = Option<(String, u32)>;
+
+pub struct Files {
+    pub terraform: Terraform,
     pub temporary: Vec<PathBuf>,
     pub lasting: Vec<PathBuf>,
+    /// What each file was before its first change.
+    originals: BTreeMap<PathBuf, Content>,
 }
 
-impl<'a> Files<'a> {
-    pub fn new(terraform: &'a Terraform) -> Self {
+impl Files {
+    pub fn new(terraform: &Terraform) -> Self {
         Self {
-            terraform,
+            terraform: terraform.clone(),
             temporary: Vec::new(),
             lasting: Vec::new(),
+            originals: BTreeMap::new(),
         }
     }
 
-    pub fn read(&self, name: impl AsRef<Path>) -> Result<Option<String>> {
+    pub fn read(&self, name: &str) -> Result<Option<String>> {
         let path = self.terraform.directory().join(name);
         match fs::read_to_string(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
@@ -32,71 +41,63 @@ impl<'a> Files<'a> {
         }
     }
 
+    /// Reads a file that an earlier run wrote, known by `marker`, and refuses any other.
+    pub fn read_own(&self, name: &str, marker: &str) -> Result<Option<String>> {
+        match self.read(name)? {
+            Some(text) if !text.contains(marker) => Err(AdoptError::Configuration(format!(
+                "{name} is in the way, and adopt did not write it. Rename it"
+            ))),
+            text => Ok(text),
+        }
+    }
+
     /// Replaces what an earlier run wrote. With no blocks, there is no file.
-    pub fn write_temporary(
-        &mut self,
-        name: &str,
-        blocks: impl Iterator<Item = String>,
-    ) -> Result<()> {
+    pub fn write_temporary(&mut self, name: &str, blocks: Vec<String>) -> Result<()> {
+        self.read_own(name, TEMPORARY)?;
+        let text = (!blocks.is_empty()).then(|| format!("{TEMPORARY}\n\n{}", blocks.join("\n")));
+        self.temporary.retain(|file| file != name);
+        self.temporary.extend(text.is_some().then(|| name.into()));
+        self.change(name, text, None)
+    }
+
+    /// Without a `mode`, a file that exists keeps its own.
+    pub fn write_lasting(&mut self, name: &str, text: String, mode: Option<u32>) -> Result<()> {
+        self.lasting.retain(|file| file != name);
+        self.lasting.push(name.into());
+        self.change(name, Some(text), mode)
+    }
+
+    /// Undoes every change. If one file fails, the others are still put back.
+    pub fn restore(&mut self) -> Result<()> {
+        let originals = std::mem::replace(self, Self::new(&self.terraform)).originals;
+        let restore = |(path, content): (PathBuf, _)| put(&path, content).map_err(at(&path));
+        originals.into_iter().map(restore).fold(Ok(()), Result::and)
+    }
+
+    fn change(&mut self, name: &str, text: Option<String>, mode: Option<u32>) -> Result<()> {
+        // A link stays a link, and the file that it leads to is changed.
         let path = self.terraform.directory().join(name);
-        let earlier = self.read(name)?;
-        if earlier
-            .as_ref()
-            .is_some_and(|text| !text.contains(TEMPORARY))
-        {
-            return Err(AdoptError::Configuration(format!(
-                "{} is in the way, and adopt did not write it. Rename it",
-                path.display()
-            )));
-        }
-        self.temporary.retain(|file| file != Path::new(name));
-        let blocks: Vec<_> = blocks.collect();
-        if blocks.is_empty() {
-            return earlier.map_or(Ok(()), |_| fs::remove_file(&path).map_err(at(&path)));
-        }
-        self.temporary.push(name.into());
-        replace(
-            &path,
-            &format!("{TEMPORARY}\n\n{}", blocks.join("\n")),
-            false,
-        )
-    }
-
-    pub fn write_lasting(
-        &mut self,
-        name: impl AsRef<Path>,
-        text: &str,
-        private: bool,
-    ) -> Result<()> {
-        self.list_as_lasting(&name);
-        replace(&self.terraform.directory().join(name), text, private)
-    }
-
-    pub fn list_as_lasting(&mut self, name: impl AsRef<Path>) {
-        if !self.lasting.iter().any(|file| file == name.as_ref()) {
-            self.lasting.push(name.as_ref().into());
-        }
+        let path = fs::canonicalize(&path).unwrap_or(path);
+        let old_mode = fs::metadata(&path).map_or(0o644, |file| file.permissions().mode());
+        let original = self.read(name)?.map(|text| (text, old_mode));
+        put(&path, text.map(|text| (text, mode.unwrap_or(old_mode)))).map_err(at(&path))?;
+        self.originals.entry(path).or_insert(original);
+        Ok(())
     }
 }
 
-/// A file that exists keeps its mode unless it is private, and a link stays a link.
-fn replace(path: &Path, text: &str, private: bool) -> Result<()> {
-    let target = fs::canonicalize(path).unwrap_or(path.into());
-    let write = || {
-        let mut file = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(Path::new(".")))?;
-        file.write_all(text.as_bytes())?;
-        match fs::metadata(&target) {
-            _ if private => {}
-            Ok(existing) => file.as_file().set_permissions(existing.permissions())?,
-            #[cfg(unix)]
-            Err(_) => (file.as_file())
-                .set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))?,
-            #[cfg(not(unix))]
-            Err(_) => {}
-        }
-        file.as_file().sync_all()?;
-        file.persist(&target)?;
-        Ok(())
+fn put(path: &Path, content: Content) -> io::Result<()> {
+    let Some((text, mode)) = content else {
+        return if path.exists() {
+            fs::remove_file(path)
+        } else {
+            Ok(())
+        };
     };
-    write().map_err(at(path))
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+    file.write_all(text.as_bytes())?;
+    file.as_file()
+        .set_permissions(Permissions::from_mode(mode))?;
+    file.as_file().sync_all()?;
+    Ok(file.persist(path).map(drop)?)
 }

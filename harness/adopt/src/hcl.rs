@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-/// No chart value has a key like this.
+/// The key of a map that stands for an expression. No chart value has a key like this.
 const EXPRESSION: &str = "\0expression";
 const HEREDOC: &str = "EOT";
 
@@ -29,15 +29,12 @@ pub fn render(value: &Value, depth: usize) -> String {
                     (key(name), text.unwrap_or_else(|| render(member, depth + 1)))
                 })
                 .collect();
-            // A run of members is aligned; a block that spans lines stands alone.
+            // Neighbouring members align their `=`, but a value that spans lines stands alone.
             let stands_alone = |text: &str| text.starts_with(['{', '[']) && text.contains('\n');
             let mut lines = String::new();
             for run in members.chunk_by(|a, b| !stands_alone(&a.1) && !stands_alone(&b.1)) {
-                let width = run
-                    .iter()
-                    .map(|member| member.0.chars().count())
-                    .max()
-                    .unwrap_or(0);
+                let widths = run.iter().map(|(name, _)| name.chars().count());
+                let width = widths.max().unwrap_or(0);
                 for (name, text) in run {
                     lines += &format!("{inner}{name:width$} = {text}\n");
                 }
@@ -49,10 +46,7 @@ pub fn render(value: &Value, depth: usize) -> String {
 }
 
 fn key(name: &str) -> String {
-    let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic())
-        && name
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
+    let is_word = name.is_ascii() && hcl_edit::Ident::try_new(name).is_ok();
     if is_word && !["for", "null", "true", "false"].contains(&name) {
         name.into()
     } else {
@@ -73,7 +67,7 @@ pub fn quote(text: &str) -> String {
     format!("\"{}\"", literal(&quoted))
 }
 
-/// Not the indented form, which would strip the text's own indentation.
+/// Writes whole lines as a heredoc. The indented form would strip the text's own indentation.
 fn heredoc(text: &str) -> Option<String> {
     let is_plain = text.ends_with('\n')
         && !text.contains(|c: char| c.is_control() && c != '\n')

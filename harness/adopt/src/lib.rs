@@ -1,8 +1,7 @@
 //! Brings a running Argo CD under the modules, or restores their lost state.
 //!
-//! Nothing here applies or edits state: it writes configuration, and Terraform's plan proves it.
+//! Nothing here applies or edits state: it writes configuration, and checks it with a plan.
 
-mod api;
 mod blocks;
 mod calls;
 mod carry;
@@ -10,30 +9,32 @@ mod edit;
 mod error;
 mod files;
 mod hcl;
+mod identity;
 mod live;
 mod notes;
 mod ownership;
+mod patch;
 mod plan;
 mod prepare;
-mod release;
-mod secrets;
 mod settings;
 mod state;
 mod upgrade;
+mod values;
 mod verify;
 
 use std::path::PathBuf;
-
-pub use error::AdoptError;
-pub use live::Origin;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use argocd_stack_cluster::Cluster;
+use argocd_stack_contract::identity::Identity;
 use argocd_stack_terraform::Terraform;
-use blocks::Import;
+
 use calls::{Calls, Role};
+pub use error::AdoptError;
 use error::Result;
 use files::Files;
 use live::Live;
+pub use live::Origin;
 use plan::Plan;
 use state::State;
 
@@ -59,18 +60,23 @@ pub struct Report {
 pub struct Adoption {
     cluster: Cluster,
     terraform: Terraform,
-    calls: Calls,
     state: State,
     live: Live,
     cluster_changes: Vec<String>,
+    files: Mutex<Files>,
+    /// What the state shares with the cluster. It is `None` if the state names no install.
+    state_identity: Option<Identity>,
+    /// What the directory shares with the cluster, once a plan has shown that too.
+    identity: OnceLock<Identity>,
 }
 
 impl Adoption {
-    /// Reads both sides, and changes nothing.
+    /// Reads both sides, and changes nothing. Fails if the state is another install's.
     pub async fn survey(cluster: &Cluster, terraform: Terraform) -> Result<Self> {
         let calls = Calls::find(&terraform)?;
-        let state = State::new(terraform.state()?);
+        let state = terraform.pull().await?;
         let live = Live::read(cluster).await?;
+        let state_identity = identity::match_state(cluster, &state).await?;
         // The bootstrap's own directory has no handover to prepare for.
         let cluster_changes = match calls.name(Role::Final) {
             Some(_) => prepare::describe(cluster, &live).await?,
@@ -78,11 +84,13 @@ impl Adoption {
         };
         Ok(Self {
             cluster: cluster.clone(),
+            files: Mutex::new(Files::new(&terraform)),
             terraform,
-            calls,
-            state,
+            state: State { calls, state },
             live,
             cluster_changes,
+            state_identity,
+            identity: OnceLock::new(),
         })
     }
 
@@ -101,51 +109,89 @@ impl Adoption {
     }
 
     /// Writes the files, and plans with `plan_arguments` to see that they work and lose nothing.
-    /// `None` means that the state already holds the install.
+    /// `None` means that the state already holds the install. An error leaves the files as they were.
     pub fn write(&self, plan_arguments: &[String]) -> Result<Option<Report>> {
-        let (calls, live) = (&self.calls, &self.live);
-        let mut files = Files::new(&self.terraform);
-        let forgotten = self.state.to_forget(calls, live);
-        let settled = forgotten.is_empty() && self.state.holds_releases(calls);
-
-        // Only a plan can tell which objects the inputs call for, and which values they give.
-        let mut imports = blocks::first_imports(calls, &self.state, live);
-        if !settled {
-            blocks::write(&mut files, self, &forgotten, &imports)?;
+        let mut files = self.files();
+        let report = self.write_and_check(&mut files, plan_arguments);
+        if !matches!(report, Ok(Some(_))) {
+            files.restore()?;
         }
-        let survey = Plan::make(&self.terraform, &["-refresh=false"], plan_arguments)?;
-        imports = survey.imports(calls, live);
-        if settled && imports.is_empty() {
-            return Ok(None);
-        }
-        blocks::write(&mut files, self, &forgotten, &imports)?;
-        let mut notes = settings::write(&mut files, calls, live, survey.values(calls))?;
-
-        let mut plan = Plan::make(&self.terraform, &[], plan_arguments)?;
-        // The settings may call for Secrets of their own.
-        if plan.imports(calls, live).len() > imports.len() {
-            imports = plan.imports(calls, live);
-            blocks::write(&mut files, self, &forgotten, &imports)?;
-            plan = Plan::make(&self.terraform, &[], plan_arguments)?;
-        }
-        verify::plan_loses_nothing(&plan, calls, live, &imports)?;
-        notes.extend(notes::about(&plan, calls, live));
-        notes.extend(notes::about_printing(self.terraform.engine(), &forgotten));
-        Ok(Some(Report {
-            temporary_files: files.temporary,
-            lasting_files: files.lasting,
-            imports: imports.into_iter().map(|Import { to, .. }| to).collect(),
-            forgotten: forgotten.into_iter().map(|old| old.address).collect(),
-            notes,
-            upgrade_notes: upgrade::notes(live),
-        }))
+        report
     }
 
-    /// Makes the changes of [`Adoption::cluster_changes`]. They restart nothing.
+    /// Makes the changes of [`Adoption::cluster_changes`], if the cluster is the directory's. They
+    /// restart nothing. An error undoes them, and what [`Adoption::write`] did.
     pub async fn prepare_cluster(&self) -> Result<()> {
         if self.cluster_changes.is_empty() {
             return Ok(());
         }
-        prepare::run(&self.cluster, &self.live).await
+        if self.identity.get().is_none() {
+            let planned = self.identify(&mut self.files(), &[]);
+            self.files().restore().and(planned)?;
+        }
+        let identity = self.identity.get().cloned().unwrap_or_default();
+        let prepared = prepare::run(&self.cluster, &identity, &self.live).await;
+        prepared.or_else(|error| self.files().restore().and(Err(error)))
+    }
+
+    fn files(&self) -> MutexGuard<'_, Files> {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Makes a first plan, and fails unless it is for this cluster. Only a plan shows what the
+    /// providers reach, and this one's blocks hold none of the cluster's settings.
+    fn identify(&self, files: &mut Files, arguments: &[String]) -> Result<Plan<'_>> {
+        let (state, live) = (&self.state, &self.live);
+        let arguments = [&["-refresh=false".into()], arguments].concat();
+        let make_plan = || Plan::make(&self.terraform, &state.calls, &arguments);
+        // An `argocd` provider needs its token even in this plan, and the state has that token.
+        let with_tokens = self.state_identity.is_some();
+        if !state.is_settled(live) {
+            let imports = Vec::from_iter(blocks::first_import(files, state, live)?);
+            blocks::write(files, state, live, &imports, with_tokens)?;
+        }
+        let mut plan = make_plan()?;
+        if state.calls.name(Role::Bootstrap).is_some() && plan.secret_uids().is_empty() {
+            blocks::write(files, state, live, &plan.imports(live), with_tokens)?;
+            plan = make_plan()?;
+        }
+        let identity = identity::match_plan(&plan, live, self.state_identity.as_ref())?;
+        self.identity.get_or_init(|| identity);
+        Ok(plan)
+    }
+
+    fn write_and_check(&self, files: &mut Files, arguments: &[String]) -> Result<Option<Report>> {
+        let (state, calls, live) = (&self.state, &self.state.calls, &self.live);
+        let first = self.identify(files, arguments)?;
+        let mut imports = first.imports(live);
+        if state.is_settled(live) && imports.is_empty() {
+            return Ok(None);
+        }
+        let mut notes = match calls.name(Role::Final) {
+            Some(call) => settings::write(files, call, live, &first.values()?)?,
+            None => Vec::new(),
+        };
+        // The settings may call for Secrets of their own, which a further plan has to import.
+        let plan = loop {
+            blocks::write(files, state, live, &imports, true)?;
+            let plan = Plan::make(&self.terraform, calls, arguments)?;
+            let needed = plan.imports(live);
+            if needed.len() <= imports.len() {
+                break plan;
+            }
+            imports = needed;
+        };
+        notes.extend(verify::loses_nothing(&plan, live, &imports)?);
+        notes.extend(notes::about(&plan, live)?);
+        let forgotten = state.to_forget(live);
+        notes.extend(notes::about_printing(self.terraform.engine(), &forgotten));
+        Ok(Some(Report {
+            temporary_files: files.temporary.clone(),
+            lasting_files: files.lasting.clone(),
+            imports: imports.into_iter().map(|import| import.to).collect(),
+            forgotten,
+            notes,
+            upgrade_notes: upgrade::notes(live),
+        }))
     }
 }

@@ -1,107 +1,99 @@
-//! A plan of the user's configuration. It holds secrets, so it is never printed or kept.
+//! What a plan says about the two modules. It holds secrets, so it is never printed or kept.
 
+use std::collections::BTreeSet;
+
+use argocd_stack_contract::names::SECRET;
+use argocd_stack_contract::object::named;
+use argocd_stack_terraform::identity::release_values;
+use argocd_stack_terraform::plan::{self, Action, Delta, PlanError};
+use argocd_stack_terraform::{Terraform, block_on};
 use serde_json::Value;
 
-use super::blocks::Import;
-use super::calls::{Calls, Role};
-use super::error::{AdoptError, Result, at};
-use super::live::Live;
-use super::release::WRAPPER_KEY;
-use argocd_stack_terraform::Terraform;
+use crate::calls::{Calls, Role};
+use crate::error::{AdoptError, Result};
+use crate::live::Live;
+use crate::values::unwrapped;
 
-pub struct Plan(pub Value);
+/// The bootstrap's resource for argocd-secret.
+pub const SECRET_RESOURCE: &str = "kubernetes_secret_v1.argocd";
+const HANDOVER_RESOURCE: &str = "helm_release.handover";
 
-impl Plan {
-    pub fn make(terraform: &Terraform, own: &[&str], given: &[String]) -> Result<Self> {
-        let mut private = tempfile::Builder::new();
-        #[cfg(unix)]
-        private.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = private.tempdir().map_err(at(std::env::temp_dir()))?;
-        let file = folder.path().join("adopt.tfplan");
-        let (file, out) = (file.to_string_lossy(), format!("-out={}", file.display()));
+pub struct Import {
+    pub to: String,
+    pub id: String,
+}
 
-        let mut arguments = vec!["plan", "-no-color", &out];
-        arguments.extend(own);
-        arguments.extend(given.iter().map(String::as_str));
-        terraform.run(&arguments).map_err(|mut error| {
-            // The user's arguments may set a secret variable.
-            if let argocd_stack_terraform::TerraformError::Failed { call, .. } = &mut error {
-                *call = format!("{} plan", terraform.engine());
-            }
-            AdoptError::Plan(error)
-        })?;
-        let shown = terraform.run(&["show", "-json", &file])?;
-        serde_json::from_slice(&shown).map(Self).map_err(|_| {
-            AdoptError::Configuration(format!(
-                "`{} show -json` printed no JSON",
-                terraform.engine()
-            ))
-        })
+pub struct Plan<'a> {
+    pub calls: &'a Calls,
+    pub json: Vec<u8>,
+    pub plan: plan::Plan,
+}
+
+impl<'a> Plan<'a> {
+    pub fn make(terraform: &Terraform, calls: &'a Calls, arguments: &[String]) -> Result<Self> {
+        let arguments = Vec::from_iter(arguments.iter().map(String::as_str));
+        let json = block_on(terraform.plan(&arguments)).map_err(|it| AdoptError::Plan(it.0))?;
+        let plan = plan::Plan::read(&json[..]).map_err(unreadable)?;
+        Ok(Self { calls, json, plan })
     }
 
-    /// Each managed resource's address and type, and its change.
-    pub fn changes(&self) -> impl Iterator<Item = (&str, &str, &Value)> {
-        let changes = self.0["resource_changes"].as_array().into_iter().flatten();
-        (changes.filter(|entry| entry["mode"] == "managed")).filter_map(|entry| {
-            Some((
-                entry["address"].as_str()?,
-                entry["type"].as_str()?,
-                &entry["change"],
-            ))
-        })
+    pub fn change(&self, role: Role, name: &str) -> Option<&Delta> {
+        let mut all = self.plan.managed();
+        let resource = all.find(|it| self.calls.locate(&it.address) == Some((role, name)));
+        resource.map(|resource| &resource.change)
     }
 
-    pub fn change(&self, calls: &Calls, role: Role, name: &str) -> Option<&Value> {
-        let mut changes = self.changes();
-        changes.find_map(|(address, _, change)| {
-            (calls.locate(address) == Some((role, name))).then_some(change)
-        })
+    /// The namespace of each module, where it is known.
+    pub fn namespaces(&self) -> impl Iterator<Item = &str> {
+        let bootstrap = self.change(Role::Bootstrap, SECRET_RESOURCE);
+        let handover = self.change(Role::Final, HANDOVER_RESOURCE);
+        let metadata = bootstrap.map(|it| &it.after["metadata"][0]);
+        let places = metadata.into_iter().chain(handover.map(|it| &it.after));
+        places.filter_map(|it| it["namespace"].as_str())
+    }
+
+    /// The uid of argocd-secret as the modules' data sources read it, or "" if it was not there.
+    /// Unlike resources, these are read from the providers' cluster even with `-refresh=false`.
+    pub fn secret_uids(&self) -> BTreeSet<String> {
+        let uids = self.plan.before().into_iter().filter_map(|it| {
+            let (place, metadata) = (self.calls.locate(&it.address)?, &it.values["metadata"][0]);
+            (place.1.starts_with("data.kubernetes_secret") && metadata["name"] == SECRET)
+                .then(|| metadata["uid"].as_str().unwrap_or_default().into())
+        });
+        uids.collect()
     }
 
     /// The modules' objects that are in the cluster but not in the state.
-    pub fn imports(&self, calls: &Calls, live: &Live) -> Vec<Import> {
-        let imports = self.changes().filter_map(|(address, kind, change)| {
-            calls.locate(address)?;
-            let name = change["after"]["metadata"][0]["name"].as_str()?;
+    pub fn imports(&self, live: &Live) -> Vec<Import> {
+        let imports = self.plan.managed().filter_map(|resource| {
+            let (to, change) = (resource.address.clone(), &resource.change);
+            let name = change.after["metadata"][0]["name"].as_str()?;
             let namespaced = format!("{}/{name}", live.namespace);
-            let id = match kind {
+            let id = match resource.kind.as_str() {
                 "kubernetes_namespace_v1" if name == live.namespace => name.into(),
-                "kubernetes_secret_v1" if live.secret_names.contains(name) => namespaced,
-                "kubernetes_config_map_v1" if live.config_maps.contains_key(name) => namespaced,
+                "kubernetes_secret_v1" => named(&live.secrets, name).and(Some(namespaced))?,
+                "kubernetes_config_map_v1" => {
+                    named(&live.config_maps, name).and(Some(namespaced))?
+                }
                 _ => return None,
             };
-            let is_missing = change["actions"][0] == "create" || change["importing"].is_object();
-            is_missing.then(|| Import {
-                to: address.into(),
-                id,
-            })
+            let is_missing = change.action() == Action::Create || change.importing.is_some();
+            (is_missing && self.calls.locate(&to).is_some()).then_some(Import { to, id })
         });
         imports.collect()
     }
 
-    /// The Application's chart values, if they are known before the apply.
-    pub fn values(&self, calls: &Calls) -> Option<Value> {
-        let release = self.change(calls, Role::Final, "helm_release.handover")?;
-        let documents = release["after"]["values"].as_array()?;
-        let mut values: Value = documents.iter().find_map(|document| {
-            let document: Value = yaml_serde::from_str(document.as_str()?).ok()?;
-            yaml_serde::from_str(document["application"]["values"].as_str()?).ok()
-        })?;
-        Some(match values.get_mut(WRAPPER_KEY) {
-            Some(wrapped) => wrapped.take(),
-            None => values,
-        })
+    /// The chart values of the final module's Application. Unknown ones cannot be checked, so they fail.
+    pub fn values(&self) -> Result<Value> {
+        let handover = self.change(Role::Final, HANDOVER_RESOURCE);
+        let mut documents = handover.iter().flat_map(|it| release_values(&it.after));
+        let values = documents.find_map(|it| it["application"]["values"].as_str().map(unwrapped));
+        values.ok_or_else(|| AdoptError::UnsafePlan(vec![
+            "The final module's chart values are unknown until apply, so the version and the tracking method cannot be checked. Create what its inputs depend on first, with `apply -target`, or give them known values for this one apply.".into()
+        ]))
     }
 }
 
-pub fn deletes(change: &Value) -> bool {
-    let mut actions = change["actions"].as_array().into_iter().flatten();
-    actions.any(|action| action == "delete")
-}
-
-/// Whether a resource of this type stands for nothing outside the state.
-pub fn is_bookkeeping(kind: &str) -> bool {
-    ["terraform_data", "null_resource", "random_", "time_"]
-        .iter()
-        .any(|prefix| kind.starts_with(prefix))
+pub fn unreadable(error: PlanError) -> AdoptError {
+    AdoptError::Configuration(error.to_string())
 }

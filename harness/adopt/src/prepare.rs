@@ -2,36 +2,26 @@
 
 use std::time::{Duration, Instant};
 
-use kube::ResourceExt;
-use kube::api::{ListParams, ObjectMeta, Patch, PatchParams};
+use argocd_stack_cluster::{Cluster, Kind, Target};
+use argocd_stack_contract::application::Application;
+use argocd_stack_contract::identity::Identity;
+use argocd_stack_contract::names::*;
+use argocd_stack_contract::object::Object;
+use k8s_openapi::api::apps::v1::{Deployment, StatefulSet};
+use k8s_openapi::api::autoscaling::v2::HorizontalPodAutoscaler;
+use k8s_openapi::api::core::v1::{ConfigMap, Secret, Service, ServiceAccount};
+use k8s_openapi::api::{networking::v1::Ingress, policy::v1::PodDisruptionBudget};
 use serde_json::{Value, json};
 
-use super::api::{get, of_kind};
-use super::error::{AdoptError, Result};
-use super::live::{Live, NAME, Origin};
-use super::ownership;
-use argocd_stack_cluster::Cluster;
+use crate::error::{AdoptError, Result};
+use crate::live::{Live, Origin};
+use crate::ownership;
+use crate::patch::Patch;
 
 const PATIENCE: Duration = Duration::from_secs(60);
-const TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
-const CHART_LABEL_KEY: &str = "argocd.argoproj.io/instance";
-const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 const SYNC_OPTIONS: &str = "argocd.argoproj.io/sync-options";
-const APPLICATION: (&str, &str) = ("argoproj.io/v1alpha1", "Application");
-
-/// Secrets come last: the handover takes a released argocd-secret as the sign that all is done.
-const KINDS: [(&str, &str); 9] = [
-    ("apps/v1", "Deployment"),
-    ("apps/v1", "StatefulSet"),
-    ("autoscaling/v2", "HorizontalPodAutoscaler"),
-    ("networking.k8s.io/v1", "Ingress"),
-    ("policy/v1", "PodDisruptionBudget"),
-    ("v1", "ConfigMap"),
-    ("v1", "Service"),
-    ("v1", "ServiceAccount"),
-    ("v1", "Secret"),
-];
+const COMPARE_OPTIONS: &str = "argocd.argoproj.io/compare-options";
 
 const PAUSE: &str = "turn off automated sync until the apply, and drop the finalizers and the history, which holds secrets, of";
 const TRANSFER: &str =
@@ -39,151 +29,137 @@ const TRANSFER: &str =
 const PROTECT: &str =
     "forbid pruning, as they carry the tracking label of Argo CD's Application, of";
 const RELEASE: &str =
-    "take the marks of Helm and of the Application, which would have them pruned, off";
+    "take the labels of Helm and of the Application, which would have them pruned, off";
 
-struct Step {
-    purpose: &'static str,
-    kind: (&'static str, &'static str),
-    name: String,
-    patch: Value,
-}
+/// A patch, and one of the four purposes above.
+type Step = (&'static str, Patch);
 
 /// One line for each kind of change.
 pub async fn describe(cluster: &Cluster, live: &Live) -> Result<Vec<String>> {
-    let steps = steps(cluster, live).await?;
-    let line = |purpose| {
-        let objects: Vec<_> = (steps.iter().filter(|step| step.purpose == purpose))
-            .map(|step| format!("{}/{}", step.kind.1.to_lowercase(), step.name))
-            .collect();
+    let steps = steps(cluster, live).await?.0;
+    let lines = [PAUSE, TRANSFER, PROTECT, RELEASE].map(|purpose| {
+        let own = steps.iter().filter(|step| step.0 == purpose);
+        let objects = Vec::from_iter(own.map(|(_, patch)| patch.object.as_str()));
         (!objects.is_empty()).then(|| format!("{purpose} {}", objects.join(", ")))
-    };
-    Ok([PAUSE, TRANSFER, PROTECT, RELEASE]
-        .into_iter()
-        .filter_map(line)
-        .collect())
+    });
+    Ok(lines.into_iter().flatten().collect())
 }
 
-/// Reads again after each round, as a patch holds only for the object that it was made from.
-pub async fn run(cluster: &Cluster, live: &Live) -> Result<()> {
+/// Makes all the changes, or undoes those that it made.
+pub async fn run(cluster: &Cluster, identity: &Identity, live: &Live) -> Result<()> {
+    let target = Target::verify(cluster, identity).await?;
+    let (mut undoing, mut left) = (Vec::new(), Vec::new());
+    let Err(error) = rounds(&target, live, &mut undoing).await else {
+        return Ok(());
+    };
+    for patch in undoing.iter().rev() {
+        // A controller may write between the patch's read and its write, so it gets a second try.
+        let undone = async || matches!(patch.apply(&target).await, Ok(Some(_)));
+        if !undone().await && !undone().await {
+            left.push(patch.object.as_str());
+        }
+    }
+    Err(match left.join(", ").as_str() {
+        "" => error,
+        left => AdoptError::Install(format!(
+            "{error}. The changes to {left} could not be undone: run adopt again to finish"
+        )),
+    })
+}
+
+/// Reads again after each round, as a patch holds only for the version that it was made from.
+async fn rounds(target: &Target, live: &Live, undoing: &mut Vec<Patch>) -> Result<()> {
     let started = Instant::now();
     while started.elapsed() < PATIENCE {
-        // Asked first, so that the steps are made from what the last sync has left.
-        let syncing = is_syncing(cluster, live).await?;
-        let mut steps = steps(cluster, live).await?;
-        if syncing || steps.iter().any(|step| step.purpose == PAUSE) {
-            steps.retain(|step| step.purpose == PAUSE);
-            tokio::time::sleep(Duration::from_millis(500)).await;
+        let (mut steps, is_syncing) = steps(target.cluster(), live).await?;
+        // While the old Application can sync, it would undo the other changes.
+        if is_syncing || steps.iter().any(|step| step.0 == PAUSE) {
+            steps.retain(|step| step.0 == PAUSE);
         } else if steps.is_empty() {
             return Ok(());
         }
-        for Step {
-            kind, name, patch, ..
-        } in &steps
-        {
-            let (api, patch) = (of_kind(cluster, kind.0, kind.1), Patch::Merge(patch));
-            let parameters = PatchParams {
-                field_manager: Some("argocd-stack".into()),
-                ..PatchParams::default()
-            };
-            let request = api.patch_metadata(name, &parameters, &patch);
-            if cluster.request("patch", kind.1, request).await?.is_none() {
-                break;
+        for (_, patch) in steps {
+            match patch.apply(target).await? {
+                Some(undo) => undoing.push(undo),
+                None => break,
             }
         }
+        tokio::time::sleep(Duration::from_millis(500)).await;
     }
     Err(AdoptError::Install(format!(
-        "Argo CD's objects kept changing for a minute. End a running sync with `argocd app terminate-op {NAME}`, stop whatever restores that Application, and run adopt again"
+        "Argo CD's objects kept changing for a minute. End a running sync with `argocd app terminate-op {APPLICATION}`, stop whatever restores that Application, and run adopt again"
     )))
 }
 
-async fn is_syncing(cluster: &Cluster, live: &Live) -> Result<bool> {
-    if live.origin != Origin::OldModule {
-        return Ok(false);
-    }
-    let api = of_kind(cluster, APPLICATION.0, APPLICATION.1);
-    let application = get(cluster, "the Application argocd", api.get(NAME)).await?;
-    Ok(!application.data["operation"].is_null())
-}
-
-async fn steps(cluster: &Cluster, live: &Live) -> Result<Vec<Step>> {
-    let mut steps = Vec::new();
-    if live.origin == Origin::ThisModule {
-        return Ok(steps);
-    }
+/// What is left to change, and whether the old Application is syncing.
+async fn steps(cluster: &Cluster, live: &Live) -> Result<(Vec<Step>, bool)> {
+    let (mut steps, mut is_syncing) = (Vec::new(), false);
     if live.origin == Origin::OldModule {
-        let api = of_kind(cluster, APPLICATION.0, APPLICATION.1);
-        let application = get(cluster, "the Application argocd", api.get(NAME)).await?;
-        let automated = &application.data["spec"]["syncPolicy"]["automated"];
-        let history = &application.data["status"]["history"];
-        if !automated.is_null() || !history.is_null() || !application.finalizers().is_empty() {
-            steps.push(Step {
-                purpose: PAUSE,
-                kind: APPLICATION,
-                name: NAME.into(),
-                patch: json!({
-                    "metadata": {"finalizers": null, "annotations": {LAST_APPLIED: null}},
-                    "spec": {"syncPolicy": {"automated": null}},
-                    "status": {"history": null},
-                }),
+        // It is read first, so that the other steps are made from what its last sync has left.
+        let old: Application = cluster.require(APPLICATION).await?;
+        is_syncing = old.operation.is_some();
+        let has_finalizers = old.metadata.finalizers.iter().flatten().count() > 0;
+        if old.automated().is_some() || !old.status.history.is_empty() || has_finalizers {
+            let pause = json!({
+                "metadata": {"finalizers": null, "annotations": {LAST_APPLIED: null}},
+                "spec": {"syncPolicy": {"automated": null}},
+                "status": {"history": null},
             });
+            steps.push((PAUSE, Patch::new(&old, pause)));
         }
     }
-    for kind in KINDS {
-        let api = of_kind(cluster, kind.0, kind.1);
-        let objects = get(cluster, kind.1, api.list_metadata(&ListParams::default())).await?;
-        for object in objects {
-            let change = change(kind.1, &object.metadata, live.label_key(), live.origin);
-            if let Some((purpose, mut metadata)) = change {
-                metadata["resourceVersion"] = object.resource_version().into();
-                let (name, patch) = (object.name_any(), json!({ "metadata": metadata }));
-                steps.push(Step {
-                    purpose,
-                    kind,
-                    name,
-                    patch,
-                });
-            }
-        }
+    if live.origin != Origin::ThisModule {
+        steps.extend(steps_for::<Deployment>(cluster, live).await?);
+        steps.extend(steps_for::<StatefulSet>(cluster, live).await?);
+        steps.extend(steps_for::<HorizontalPodAutoscaler>(cluster, live).await?);
+        steps.extend(steps_for::<Ingress>(cluster, live).await?);
+        steps.extend(steps_for::<PodDisruptionBudget>(cluster, live).await?);
+        steps.extend(steps_for::<ConfigMap>(cluster, live).await?);
+        steps.extend(steps_for::<Service>(cluster, live).await?);
+        steps.extend(steps_for::<ServiceAccount>(cluster, live).await?);
+        steps.extend(steps_for::<Secret>(cluster, live).await?);
     }
-    steps.sort_by_key(|step| step.name == "argocd-secret");
-    Ok(steps)
+    Ok((steps, is_syncing))
 }
 
-/// A merge patch of the object's metadata, if it needs one.
-fn change(
-    kind: &str,
-    object: &ObjectMeta,
-    label_key: &str,
-    origin: Origin,
-) -> Option<(&'static str, Value)> {
-    let label = |key| object.labels.as_ref()?.get(key).map(String::as_str);
-    let annotation = |key| object.annotations.as_ref()?.get(key).map(String::as_str);
-    let tracked = [label_key, CHART_LABEL_KEY]
-        .iter()
-        .any(|key| label(*key) == Some(NAME))
-        || annotation(TRACKING_ID).is_some_and(|id| id.starts_with("argocd:"));
-    let from_helm = annotation("meta.helm.sh/release-name") == Some(NAME);
-    let from_chart = label(MANAGED_BY) == Some("Helm");
+async fn steps_for<K: Kind + Send + Sync>(cluster: &Cluster, live: &Live) -> Result<Vec<Step>> {
+    let mut objects = cluster.list_metadata::<K>().await?;
+    // The handover takes the change to argocd-secret as the sign that all is done, so it comes last.
+    objects.sort_by_key(|object| object.name() == SECRET);
+    let steps = objects.iter().filter_map(|object| {
+        let (purpose, metadata) = change(object, live)?;
+        Some((purpose, Patch::new(object, json!({ "metadata": metadata }))))
+    });
+    Ok(steps.collect())
+}
 
-    if kind == "Secret" {
-        let blocks_handover = object.name.as_deref() == Some("argocd-secret") && from_chart;
+/// A purpose and a merge patch of the object's metadata, if it needs one.
+fn change<K: Kind>(object: &K, live: &Live) -> Option<(&'static str, Value)> {
+    let is_tracked = [live.label_key(), TRACKING_LABEL].map(|key| object.label(key));
+    let is_tracked = is_tracked.contains(&APPLICATION)
+        || object.annotation(TRACKING_ANNOTATION).split(':').next() == Some(APPLICATION);
+    let from_chart = object.label(MANAGED_BY_LABEL) == "Helm";
+    if K::KIND == "Secret" {
         let patch = json!({
-            "labels": {label_key: null, CHART_LABEL_KEY: null, MANAGED_BY: null},
-            "annotations": {TRACKING_ID: null},
+            "labels": {live.label_key(): null, TRACKING_LABEL: null, MANAGED_BY_LABEL: null},
+            "annotations": {TRACKING_ANNOTATION: null},
         });
-        return (tracked || blocks_handover).then_some((RELEASE, patch));
+        return (is_tracked || (from_chart && object.name() == SECRET)).then_some((RELEASE, patch));
     }
-    if from_helm || (tracked && (from_chart || origin == Origin::OldModule)) {
-        let entries = ownership::transferred(&json!(object.managed_fields))?;
-        return Some((TRANSFER, json!({ "managedFields": entries })));
+    // A chart's `extraObjects` lack its labels, so only their writer tells them from the user's own.
+    let owners = object.meta().managed_fields.as_deref().unwrap_or_default();
+    let was_synced =
+        live.origin == Origin::OldModule && owners.iter().any(ownership::is_installers);
+    let from_helm = object.annotation(RELEASE_ANNOTATION) == INSTALL;
+    if from_helm || (is_tracked && (from_chart || was_synced)) {
+        let owners = ownership::transferred(owners)?;
+        return Some((TRANSFER, json!({ "managedFields": owners })));
     }
-    let options = annotation(SYNC_OPTIONS).unwrap_or_default();
-    (tracked && !options.contains("Prune=false")).then(|| {
-        let options = format!("{options},Prune=false");
-        let annotations = json!({
-            SYNC_OPTIONS: options.trim_start_matches(','),
-            "argocd.argoproj.io/compare-options": "IgnoreExtraneous",
-        });
-        (PROTECT, json!({ "annotations": annotations }))
-    })
+    let with = |key, option| format!("{},{option}", object.annotation(key));
+    let annotations = json!({
+        SYNC_OPTIONS: with(SYNC_OPTIONS, "Prune=false").trim_start_matches(','),
+        COMPARE_OPTIONS: with(COMPARE_OPTIONS, "IgnoreExtraneous").trim_start_matches(','),
+    });
+    let is_protected = object.annotation(SYNC_OPTIONS).contains("Prune=false");
+    (is_tracked && !is_protected).then_some((PROTECT, json!({ "annotations": annotations })))
 }

@@ -1,69 +1,54 @@
-//! The lasting configuration: what the install has and the inputs do not give.
+//! The configuration that stays after the apply: what the install has and the inputs do not give.
 
-use serde_json::{Value, json};
+use argocd_stack_contract::names::{OFFICIAL_CHART, SETTINGS};
+use argocd_stack_contract::object::{Data, Object, named};
+use argocd_stack_contract::secrets;
+use serde_json::{Map, Value, json};
 
-use super::calls::{Calls, Role};
-use super::error::{AdoptError, Result};
-use super::files::Files;
-use super::live::{Live, Origin};
-use super::{carry, edit, hcl, secrets};
+use crate::error::{AdoptError, Result};
+use crate::files::Files;
+use crate::live::{Live, Origin, image};
+use crate::{carry, edit, hcl};
 
 const SETTINGS_FILE: &str = "argocd-settings.tf";
 const SECRETS_FILE: &str = "argocd-secrets.auto.tfvars.json";
 const VERSION: &str = "adopted_argocd_version";
 const VALUES: &str = "adopted_argocd_values";
+const SECRETS: &str = "adopted_argocd_secrets";
+/// Starts the line of the settings file that says which install it was read from.
+const SOURCE: &str = "# The uid of its argocd-secret: ";
 
-/// Returns notes for the user.
-pub fn write(
-    files: &mut Files,
-    calls: &Calls,
-    live: &Live,
-    planned: Option<Value>,
-) -> Result<Vec<String>> {
-    let Some(call) = calls.name(Role::Final) else {
-        return Ok(Vec::new());
-    };
-    let planned = planned.unwrap_or_default();
+/// Writes the settings, and has the final module's `call` use them. Returns notes for the user.
+pub fn write(files: &mut Files, call: &str, live: &Live, planned: &Value) -> Result<Vec<String>> {
     if live.origin == Origin::ThisModule {
-        let tag = planned["global"]["image"]["tag"].as_str();
-        if tag.is_none_or(|tag| tag == live.tag) {
-            return Ok(Vec::new());
-        }
-        edit::set_argument(files, call, "argocd_version", &hcl::quote(&live.tag))?;
-        return Ok(vec![format!(
-            "argocd_version is set to the running {}. Change it in a later apply.",
-            live.tag
-        )]);
+        return Ok(Vec::from_iter(match live.keeps_version(planned) {
+            true => None,
+            false => Some(set_version(files, call, &hcl::quote(&live.tag), live)?),
+        }));
     }
-
-    let mut notes = Vec::new();
-    match files.read(SETTINGS_FILE)? {
-        Some(text) if text.contains(VALUES) => {
-            files.list_as_lasting(SETTINGS_FILE);
-            notes.push(format!("{SETTINGS_FILE} is kept as it is. To have it written again, delete it and take it out of module {call:?}."));
-        }
-        Some(_) => {
-            return Err(AdoptError::Configuration(format!(
-                "{SETTINGS_FILE} is in the way, and adopt did not write it. Rename it"
+    let mut notes = match files.read_own(SETTINGS_FILE, VALUES)? {
+        None => write_files(files, live, planned)?,
+        Some(text) if text.contains(SOURCE) && !text.contains(live.secret.uid()) => {
+            return Err(AdoptError::Install(format!(
+                "{SETTINGS_FILE} was read from another cluster. Delete it and {SECRETS_FILE}, take it out of module {call:?}, and run adopt again"
             )));
         }
-        None => notes.extend(write_files(files, live, &planned)?),
-    }
-
-    let version = format!("var.{VERSION}");
-    match edit::argument(files, call, "argocd_version")? {
-        Some(given) if given.contains(&version) => {}
-        given => {
-            edit::set_argument(files, call, "argocd_version", &version)?;
-            notes.extend(given.map(|given| format!("argocd_version was {given}, and is now the running version. Upgrade in a later apply.")));
+        Some(_) => {
+            files.lasting.push(SETTINGS_FILE.into());
+            vec![format!(
+                "{SETTINGS_FILE} is kept as it is. To have it written again, delete it and take it out of module {call:?}."
+            )]
         }
-    }
-    let values = match edit::argument(files, call, "helm_values")? {
-        Some(given) if given.contains(VALUES) => None,
-        Some(given) if given != "null" => Some(format!("concat([local.{VALUES}], {given})")),
-        _ => Some(format!("[local.{VALUES}]")),
     };
-    if let Some(values) = values {
+    let version = edit::argument(files, call, "argocd_version")?;
+    if !version.as_ref().is_some_and(|it| it.contains(VERSION)) {
+        let note = set_version(files, call, &format!("var.{VERSION}"), live)?;
+        notes.extend(version.and(Some(note)));
+    }
+    let given = edit::argument(files, call, "helm_values")?.filter(|it| it != "null");
+    if !given.as_ref().is_some_and(|it| it.contains(VALUES)) {
+        let ours = format!("[local.{VALUES}]");
+        let values = given.map_or(ours.clone(), |given| format!("concat({ours}, {given})"));
         edit::set_argument(files, call, "helm_values", &values)?;
     }
     for (name, value) in changed_defaults(live) {
@@ -74,22 +59,30 @@ pub fn write(
     Ok(notes)
 }
 
-/// Inputs whose defaults would change the install.
+/// Returns a note that quotes the expression which it replaced.
+fn set_version(files: &mut Files, call: &str, expression: &str, live: &Live) -> Result<String> {
+    let old = edit::argument(files, call, "argocd_version")?.unwrap_or("not set".into());
+    edit::set_argument(files, call, "argocd_version", expression)?;
+    Ok(format!(
+        "argocd_version was {old}, and is now the running {}. Upgrade in a later apply.",
+        live.tag
+    ))
+}
+
+/// Inputs whose defaults would change the install, each with the value that does not.
 fn changed_defaults(live: &Live) -> Vec<(&'static str, Value)> {
-    let sidecar = |name| live.deployments.get("argocd-repo-server")?.get(name);
-    let mut inputs = Vec::new();
+    let sidecar = |name| image(named(&live.deployments, "argocd-repo-server")?, name);
     // A plugin that is new would claim every Application that has a helmfile.yaml.
-    match sidecar("helmfile-cmp").and_then(|image| image.split_once("/docker-argocd-cmp-helmfile:"))
-    {
-        Some((_, tag)) => inputs.push(("helmfile_cmp_version", tag.into())),
-        None => inputs.push(("helmfile_cmp_enabled", false.into())),
-    }
+    let helmfile = sidecar("helmfile-cmp");
+    let mut inputs = match helmfile.and_then(|it| it.split_once("/docker-argocd-cmp-helmfile:")) {
+        Some((_, tag)) => vec![("helmfile_cmp_version", tag.into())],
+        None => vec![("helmfile_cmp_enabled", false.into())],
+    };
     if sidecar("kustomized-helm-cmp").is_none() {
         inputs.push(("kustomized_helm_cmp_enabled", false.into()));
     }
-    let skips_verification =
-        live.setting("argocd-cm", "oidc.tls.insecure.skip.verify") == Some("true");
-    if skips_verification && live.origin == Origin::OldModule {
+    let skips = live.setting(SETTINGS, "oidc.tls.insecure.skip.verify");
+    if skips == Some("true") && live.origin == Origin::OldModule {
         inputs.push(("oidc_skip_tls_verify", true.into()));
     }
     inputs
@@ -98,51 +91,61 @@ fn changed_defaults(live: &Live) -> Vec<(&'static str, Value)> {
 fn write_files(files: &mut Files, live: &Live, planned: &Value) -> Result<Vec<String>> {
     let mut values = carry::values(live, planned);
     let mut notes = Vec::new();
-    let overridden = carry::overridden(&values, planned);
-    if !overridden.is_empty() {
+    let hiding = Vec::from_iter(carry::SECTIONS.iter().flat_map(|(_, section)| {
+        let carried = values["configs"][section].as_object().into_iter().flatten();
+        let keys = carried.map(|(key, _)| key.as_str());
+        keys.filter(move |key| !planned["configs"][section][key].is_null())
+    }));
+    if !hiding.is_empty() {
         notes.push(format!(
             "{SETTINGS_FILE} keeps the running value of {}, over what the module's inputs give. Delete each there to let its input count.",
-            overridden.join(", ")
+            hiding.join(", ")
         ));
     }
-    let mut comment = "";
-    if live.has_strict_crds {
-        let upgraded = format!("var.{VERSION} != {}", hcl::quote(&live.tag));
-        values["crds"] = json!({ "install": hcl::expression(upgraded) });
+    let (tag, uid, mut comment) = (hcl::quote(&live.tag), live.secret.uid(), "");
+    // CRDs that the user has switched off are managed elsewhere, and are never replaced.
+    if live.has_strict_crds && values["crds"]["install"] != false {
+        values["crds"]["install"] = hcl::expression(format!("var.{VERSION} != {tag}"));
         comment = "  # The installed CRDs are stricter than the bundled chart's. They stay until the version changes.\n";
     }
-
-    let found = secrets::extract(&mut values);
     let mut text = format!(
-        "# What the running Argo CD had when `argocd-stack adopt` read it. This file is yours to change.\n\nvariable {VERSION:?} {{\n  description = \"The Argo CD release to run. Change it to upgrade, once the adoption is applied.\"\n  type        = string\n  default     = {}\n}}\n\n",
-        hcl::quote(&live.tag)
+        "# What the running Argo CD had when `argocd-stack adopt` read it. This file is yours to change.\n{SOURCE}{uid}\n\nvariable {VERSION:?} {{\n  description = \"The Argo CD release to run. Change it to upgrade, once the adoption is applied.\"\n  type        = string\n  default     = {tag}\n}}\n\n"
     );
-    if !found.is_empty() {
+    let secrets = take_secrets(&mut values, live);
+    if !secrets.is_empty() {
         text += &format!(
-            "variable {:?} {{\n  description = \"The secrets in the chart values, from {SECRETS_FILE}.\"\n  type        = map(string)\n  sensitive   = true\n}}\n\n",
-            secrets::VARIABLE
+            "variable {SECRETS:?} {{\n  description = \"The secrets in the chart values, from {SECRETS_FILE}.\"\n  type        = map(string)\n  sensitive   = true\n}}\n\n"
         );
-        write_secrets(files, found.into())?;
+        write_secrets(files, secrets)?;
         notes.push(format!(
             "{SECRETS_FILE} holds secrets that every later plan needs. Keep it out of Git."
         ));
     }
-    let wrapped = hcl::render(&json!({ "argo-cd": values }), 1);
+    let wrapped = hcl::render(&json!({ OFFICIAL_CHART: values }), 1);
     text += &format!("locals {{\n{comment}  {VALUES} = {wrapped}\n}}\n");
-    files.write_lasting(SETTINGS_FILE, &text, false)?;
+    files.write_lasting(SETTINGS_FILE, text, None)?;
     Ok(notes)
 }
 
-/// What an earlier file holds is kept: the user may have changed it.
-fn write_secrets(files: &mut Files, found: Value) -> Result<()> {
-    let mut variables = json!({ secrets::VARIABLE: found });
-    if let Some(text) = files.read(SECRETS_FILE)? {
-        let earlier = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|_| {
-            AdoptError::Configuration(format!(
-                "{SECRETS_FILE} is in the way, and is not JSON. Rename it"
-            ))
-        })?;
-        super::release::merge(&mut variables, &earlier);
-    }
-    files.write_lasting(SECRETS_FILE, &format!("{variables:#}\n"), true)
+/// Replaces each secret with a reference to a sensitive variable, and returns them by path.
+fn take_secrets(values: &mut Value, live: &Live) -> Map<String, Value> {
+    let known = Vec::from_iter(live.secret.texts().map(|(_, text)| text));
+    let mut taken = Map::new();
+    secrets::visit_knowing(values, &known, &mut |path, value| {
+        let text = value.as_str().map_or(value.to_string(), String::from);
+        taken.insert(path.into(), text.into());
+        *value = hcl::expression(format!("var.{SECRETS}[{}]", hcl::quote(path)));
+    });
+    taken
+}
+
+/// Other variables in the file stay. Earlier secrets do not, as they may be another cluster's.
+fn write_secrets(files: &mut Files, secrets: Map<String, Value>) -> Result<()> {
+    let text = files.read(SECRETS_FILE)?.unwrap_or("{}".into());
+    let variables = serde_json::from_str(text.trim_start_matches('\u{feff}'));
+    let problem = format!("{SECRETS_FILE} is in the way, and is not JSON. Rename it");
+    let mut variables: Map<_, _> = variables.or(Err(AdoptError::Configuration(problem)))?;
+    variables.insert(SECRETS.into(), secrets.into());
+    let text = format!("{:#}\n", Value::from(variables));
+    files.write_lasting(SECRETS_FILE, text, Some(0o600))
 }

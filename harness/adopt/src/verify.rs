@@ -1,90 +1,73 @@
-//! Holds the final plan to what an adoption promises.
+//! Checks that the final plan keeps what an adoption promises to keep.
 
-use super::blocks::Import;
-use super::calls::{Calls, Role};
-use super::error::{AdoptError, Result};
-use super::live::{LABEL_KEY, Live, Origin, TRACKING_METHOD, default_tracking_method};
-use super::plan::{self, Plan};
+use argocd_stack_contract::names::{SIGNING_KEY, TRACKING_LABEL};
+use argocd_stack_contract::object::Data;
+use argocd_stack_guard::{Danger, Policy, check};
+use serde_json::Value;
 
-pub fn plan_loses_nothing(
-    plan: &Plan,
-    calls: &Calls,
-    live: &Live,
-    imports: &[Import],
-) -> Result<()> {
-    let mut faults = Vec::new();
+use crate::calls::Role;
+use crate::error::{AdoptError, Result};
+use crate::live::{LABEL_KEY, Live, Origin, TRACKING_METHOD};
+use crate::plan::{Import, Plan, unreadable};
+
+/// Fails if the plan is not safe. Returns a note on what it destroys that is not Argo CD's.
+pub fn loses_nothing(plan: &Plan, live: &Live, imports: &[Import]) -> Result<Option<String>> {
+    let resource = |address: &str| plan.plan.managed().find(|it| it.address == address);
+    let (mut faults, mut others) = (Vec::new(), Vec::new());
     for Import { to, .. } in imports {
-        if !(plan.changes())
-            .any(|(address, _, change)| address == to && change["importing"].is_object())
-        {
+        if resource(to).is_none_or(|it| it.change.importing.is_none()) {
             faults.push(format!("It does not import {to}."));
         }
     }
-    for (address, kind, change) in plan.changes() {
-        // A `_data` resource is replaced to write its keys again.
-        let is_rewritten = kind.ends_with("_data") && change["actions"][1].is_string();
-        if calls.locate(address).is_some()
-            && plan::deletes(change)
-            && !plan::is_bookkeeping(kind)
-            && !is_rewritten
-        {
-            faults.push(format!(
-                "It destroys {address}. Give the inputs that the install was made with."
-            ));
+    let report = check(&plan.json[..], &Policy::default()).map_err(unreadable)?;
+    for finding in report.findings.iter().filter(|it| it.verdict.blocks()) {
+        let (address, explanation) = (finding.address.as_str(), &finding.explanation);
+        let is_in_modules = plan.calls.locate(address).is_some();
+        // A resource of the user's may stand for the very object that a module imports.
+        let id = resource(address).map_or(&Value::Null, |it| &it.change.before["id"]);
+        let is_imported = imports.iter().any(|it| it.id.contains('/') && *id == it.id);
+        match finding.danger {
+            // The guard compares the version with the state's. Below, the running one counts.
+            Danger::ArgocdVersion => {}
+            _ if is_in_modules => faults.push(format!(
+                "{address}: {explanation} Give the inputs that the install was made with."
+            )),
+            Danger::Deletion | Danger::Replacement if !is_imported => others.push(address),
+            _ => faults.push(format!(
+                "{address}: {explanation} Keep its block as it was, or drop it from the state with `state rm`, which destroys nothing."
+            )),
         }
     }
-    faults.extend(credential_faults(plan, calls, live));
-    faults.extend(value_faults(plan, calls, live));
-    if faults.is_empty() {
-        Ok(())
-    } else {
-        Err(AdoptError::UnsafePlan(faults))
-    }
-}
-
-fn credential_faults(plan: &Plan, calls: &Calls, live: &Live) -> Option<String> {
-    let secret = plan.change(calls, Role::Bootstrap, "kubernetes_secret_v1.argocd")?;
-    if secret["after"]["metadata"][0]["namespace"] != live.namespace {
-        return Some(format!(
-            "The bootstrap's namespace is not {0:?}. Set namespace = {0:?} in both modules, or name the other with -n.",
-            live.namespace
-        ));
-    }
-    if secret["before"]["metadata"][0]["uid"] != live.secret_uid {
-        return Some("Terraform's providers reach another cluster than adopt does. Choose theirs with --kubeconfig or --context.".into());
-    }
-    let written = plan.change(calls, Role::Bootstrap, "kubernetes_secret_v1_data.argocd")?;
-    let key = live.secret.get("server.secretkey")?;
-    (written["after"]["data"]["server.secretkey"] != *key).then(|| {
-        "It replaces the signing key, which ends every token. Leave the bootstrap's server_secretkey out, or give the running key.".into()
-    })
-}
-
-fn value_faults(plan: &Plan, calls: &Calls, live: &Live) -> Vec<String> {
-    let Some(values) = plan.values(calls) else {
-        return Vec::new();
-    };
-    let mut faults = Vec::new();
-    if values["global"]["image"]["tag"]
-        .as_str()
-        .is_some_and(|tag| tag.split('@').next() != Some(&live.tag))
+    let written = plan.change(Role::Bootstrap, "kubernetes_secret_v1_data.argocd");
+    if let (Some(written), Some(key)) = (written, live.secret.text(SIGNING_KEY))
+        && written.after["data"][SIGNING_KEY] != key
     {
+        faults.push("It replaces the signing key, which ends every token. Leave the bootstrap's server_secretkey out, or give the running key.".into());
+    }
+    if plan.calls.name(Role::Final).is_some() {
+        faults.extend(value_faults(&plan.values()?, live));
+    }
+    if !faults.is_empty() {
+        return Err(AdoptError::UnsafePlan(faults));
+    }
+    let others = Some(others.join(", ")).filter(|list| !list.is_empty());
+    Ok(others.map(|list| format!("Outside the two modules, the plan destroys: {list}.")))
+}
+
+fn value_faults(values: &Value, live: &Live) -> Vec<String> {
+    let mut faults = Vec::new();
+    if !live.keeps_version(values) {
         faults.push(format!(
-            "It runs another Argo CD than {}. Take global.image.tag out of helm_values and set the running version; upgrade in a later apply.",
+            "It runs another Argo CD than {}. Take global.image.tag and server.image.tag out of helm_values and set the running version; upgrade in a later apply.",
             live.tag
         ));
     }
-    let cm = &values["configs"]["cm"];
-    let method = cm[TRACKING_METHOD]
-        .as_str()
-        .unwrap_or(default_tracking_method(&live.version));
-    let label_key = cm[LABEL_KEY]
-        .as_str()
-        .unwrap_or("argocd.argoproj.io/instance");
-    for (key, planned, running) in [
+    let method = live.default_tracking_method();
+    for (key, default, running) in [
         (TRACKING_METHOD, method, live.tracking_method()),
-        (LABEL_KEY, label_key, live.label_key()),
+        (LABEL_KEY, TRACKING_LABEL, live.label_key()),
     ] {
+        let planned = values["configs"]["cm"][key].as_str().unwrap_or(default);
         if planned != running && live.origin != Origin::ThisModule {
             faults.push(format!("It changes {key} from {running:?} to {planned:?}, and so which objects each Application owns. Change that in a later apply."));
         }

@@ -1,11 +1,13 @@
 //! An initialised configuration that calls a private copy of the modules.
 
+use std::collections::BTreeMap;
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::Command;
 
 use argocd_stack_lab::{Tools, Workspace};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::install::SECRET;
@@ -33,6 +35,37 @@ output "values" {
   value = jsonencode(yamldecode(module.argocd.values))
 }
 "#;
+
+/// The final module in a directory of its own, with the install's key.
+pub const FINAL: &str = r#"module "argocd" {
+  source = "../"
+
+  cluster_name             = "prod"
+  base_domain              = "example.test"
+  server_secretkey         = "key-hush"
+  accounts_pipeline_tokens = jsonencode([{ id = "a", iat = 1 }])
+  # final
+}
+
+output "values" {
+  value     = jsonencode(yamldecode(module.argocd.values))
+  sensitive = true
+}
+"#;
+
+/// A resource in a state, with one instance.
+pub fn resource(address: &str, provider: &str, instance: Value) -> Value {
+    let parts = Vec::from_iter(address.split('.'));
+    let (module, rest) = parts.split_at(if parts[0] == "module" { 2 } else { 0 });
+    let provider = match provider {
+        "terraform" => "terraform.io/builtin/terraform".into(),
+        _ => format!("registry.terraform.io/hashicorp/{provider}"),
+    };
+    json!({
+        "module": module.join("."), "mode": "managed", "type": rest[0], "name": rest[1],
+        "provider": format!("provider[\"{provider}\"]"), "instances": [instance],
+    })
+}
 
 pub struct Caller {
     pub api: Api,
@@ -75,14 +108,15 @@ impl Caller {
         let kubeconfig = kubeconfig(&[("test", &caller.api)]);
         caller.write("kubeconfig", &kubeconfig.to_string());
         caller.write("main.tf", call);
-        // So that `tofu` is the release under test.
-        let script = format!("#!/bin/sh\nexec {engine} \"$@\"\n");
-        caller.write("tofu", &script);
-        fs::set_permissions(
-            caller.path("tofu"),
-            std::os::unix::fs::PermissionsExt::from_mode(0o755),
-        )
-        .unwrap();
+        // The script comes first on PATH. It runs the release under test, and records what it is given.
+        let tools = caller.tools.environment().into_iter();
+        let path = tools.filter(|it| it.0 == "PATH").last().unwrap().1;
+        let script = format!(
+            "#!/bin/sh\n[ \"$1\" = plan ] && cat *.tf >> ../planned\nPATH={path:?} exec {engine} \"$@\"\n"
+        );
+        let program = engine.split('-').next().unwrap();
+        caller.write(program, &script);
+        caller.set_mode(program, 0o755);
         caller.run(engine, &["init", "-no-color"]).gives(0, &[]);
         caller
     }
@@ -99,6 +133,47 @@ impl Caller {
         fs::write(self.path(file), text).unwrap();
     }
 
+    pub fn set_mode(&self, file: &str, mode: u32) {
+        fs::set_permissions(self.path(file), fs::Permissions::from_mode(mode)).unwrap();
+    }
+
+    pub fn write_state(&self, resources: &[Value]) {
+        let state = json!({"version": 4, "serial": 1, "lineage": "a", "resources": resources});
+        self.write("terraform.tfstate", &state.to_string());
+    }
+
+    /// Adds a cluster as the context `other`. The providers use the current context.
+    pub fn add_other(&self, other: &Api, is_current: bool) {
+        let mut contexts = [("test", &self.api), ("other", other)];
+        contexts.rotate_left(is_current.into());
+        self.write("kubeconfig", &kubeconfig(&contexts).to_string());
+    }
+
+    /// The configuration as every plan so far has seen it, even where `adopt` put it back since.
+    pub fn ever_planned(&self) -> String {
+        fs::read_to_string(self.path("../planned")).unwrap_or_default()
+    }
+
+    /// Each file's mode and text.
+    pub fn files(&self) -> BTreeMap<PathBuf, (u32, String)> {
+        let paths = fs::read_dir(self.path(""))
+            .unwrap()
+            .map(|it| it.unwrap().path());
+        let files = paths.filter(|path| path.is_file()).map(|path| {
+            let mode = path.metadata().unwrap().permissions().mode();
+            (path.clone(), (mode, fs::read_to_string(path).unwrap()))
+        });
+        files.collect()
+    }
+
+    /// Runs `adopt`, and checks that it fails with these phrases and has changed nothing.
+    #[track_caller]
+    pub fn is_refused(&self, arguments: &[&str], phrases: &[&str]) {
+        let before = (self.files(), self.api.attempted_writes());
+        self.adopt(arguments).gives(1, phrases);
+        assert_eq!((self.files(), self.api.attempted_writes()), before);
+    }
+
     pub fn adopt(&self, arguments: &[&str]) -> Outcome {
         self.run(
             env!("CARGO_BIN_EXE_argocd-stack"),
@@ -108,11 +183,12 @@ impl Caller {
 
     /// Also checks that the files that `adopt` wrote are formatted.
     pub fn planned_values(&self) -> Value {
-        let written = [
+        let mut written = vec![
             "adopt_override.tf",
             "adopt-imports.tf",
             "argocd-settings.tf",
         ];
+        written.retain(|file| self.path(file).exists());
         self.run(
             self.engine,
             &[&["fmt", "-check", "-diff"][..], &written].concat(),

@@ -12,7 +12,7 @@ pub const POLICY: &str = "p, role:dev, applications, get, */*, allow\np, role:de
 pub const HOSTS: &str = "git.example.test ssh-ed25519 AAAA\n";
 
 pub fn helm_install() -> Vec<Value> {
-    let mut objects = vec![release()];
+    let mut objects = vec![release(json!({}))];
     let mut add = |kind: &str, name: &str, fields: Value| objects.push(object(kind, name, fields));
     let schema = json!({"openAPIV3Schema": {"properties": {"spec": {"type": "object"}}}});
     add(
@@ -81,7 +81,8 @@ pub fn helm_install() -> Vec<Value> {
     objects
 }
 
-fn release() -> Value {
+/// The release's record, with a merge patch of its values.
+pub fn release(changes: Value) -> Value {
     let config = json!({
         "global": {"image": {"tag": "v2.14.8"}},
         "server": {"replicas": 3},
@@ -96,7 +97,7 @@ fn release() -> Value {
         "extraObjects": [{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "extra"}, "stringData": {"url": format!("extra-{SECRET}")}}],
     });
     Release {
-        config,
+        config: merged(config, changes),
         ..Release::default()
     }
     .secret()

@@ -2,9 +2,13 @@
 //! The lab's scenarios apply them to a real one.
 
 mod caller;
+mod identity;
 mod install;
 mod judge;
 mod old_module;
+mod preparation;
+mod refusals;
+mod settings;
 #[path = "../stand_in/mod.rs"]
 mod stand_in;
 
@@ -99,28 +103,8 @@ fn a_helm_install_keeps_its_settings_and_its_secrets_stay_private() {
         (caller.read(SETTINGS), caller.read("main.tf")),
         (reviewed, edited)
     );
-    assert_prepared(&caller);
-}
-
-fn assert_prepared(caller: &Caller) {
-    let metadata = |target| caller.api.object(target)["metadata"].take();
-    assert_eq!(
-        metadata("secrets/argocd-secret")["labels"],
-        json!({"app.kubernetes.io/part-of": "argocd"})
-    );
-    assert_eq!(
-        metadata("services/mine")["annotations"]["argocd.argoproj.io/sync-options"],
-        "Prune=false"
-    );
-    let fields = json!({"f:spec": {"f:replicas": {}, "f:template": {".": {}, "f:spec": {}}}});
-    let owners = metadata("deployments/argocd-server")["managedFields"].take();
-    assert_eq!(
-        owners,
-        json!([
-            {"manager": "kubectl-edit", "operation": "Update", "fieldsV1": {"f:spec": {"f:paused": {}}}},
-            {"manager": "argocd-controller", "operation": "Apply", "fieldsV1": fields},
-        ])
-    );
+    let labels = &caller.api.object("secrets/argocd-secret")["metadata"]["labels"];
+    assert_eq!(*labels, json!({"app.kubernetes.io/part-of": "argocd"}));
 }
 
 #[test]
@@ -131,82 +115,10 @@ fn the_oldest_opentofu_forgets_the_users_own_release() {
         "provider": "provider[\"registry.opentofu.org/hashicorp/helm\"]",
         "instances": [{"schema_version": 2, "attributes": {"id": "argocd", "name": "argocd", "namespace": "argocd", "chart": "argo-cd"}}],
     });
-    caller.write(
-        "terraform.tfstate",
-        &json!({"version": 4, "serial": 1, "lineage": "a", "resources": [release]}).to_string(),
-    );
+    caller.write_state(&[release]);
     caller.adopt(&["--yes", "--", "-refresh=false"]).gives(
         0,
         &["does not destroy:\n  - helm_release.mine", "tofu state rm"],
     );
     assert!(caller.read("adopt-removed.tf").contains("destroy = false"));
-}
-
-#[test]
-fn a_plan_that_would_lose_something_fails_and_the_cluster_is_left_alone() {
-    let call = CALL
-        .replace(
-            "# bootstrap",
-            &format!("server_secretkey = \"another-{SECRET}\""),
-        )
-        .replace(
-            "{ controller",
-            "{ global = { image = { tag = \"v3.4.3\" } }, controller",
-        );
-    let caller = Caller::new("terraform", &call, helm_install());
-    caller.adopt(&["--yes"]).gives(
-        1,
-        &[
-            "do not apply",
-            "replaces the signing key",
-            "another Argo CD than v2.14.8",
-        ],
-    );
-
-    caller.api.fail("get", "/namespaces/argocd$", 500);
-    caller
-        .adopt(&["--yes"])
-        .gives(1, &["nothing is imported", "the stand-in fails"]);
-    assert_eq!(caller.api.attempted_writes(), []);
-}
-
-#[test]
-fn what_cannot_be_adopted_is_refused_with_the_fix() {
-    let caller = Caller::new("terraform", CALL, helm_install());
-    caller.write("adopt_override.tf", "# Mine.\n");
-    caller
-        .adopt(&["--yes"])
-        .gives(2, &["adopt_override.tf is in the way"]);
-    assert_eq!(caller.read("adopt_override.tf"), "# Mine.\n");
-
-    let synced = json!([{"kind": "Deployment", "name": "argocd-server", "namespace": "argocd"}]);
-    let own =
-        json!({"spec": {"destination": {"name": "in-cluster"}}, "status": {"resources": synced}});
-    caller.api.change("applications/shop", own);
-    caller.adopt(&["--yes"]).gives(
-        1,
-        &["Application shop is in the way", "delete application shop"],
-    );
-
-    let selector = json!({"matchLabels": {"app.kubernetes.io/instance": "argo-cd"}});
-    caller.api.change(
-        "deployments/argocd-server",
-        json!({"spec": {"selector": selector}}),
-    );
-    caller
-        .adopt(&["--yes"])
-        .gives(1, &["Only a Helm release named argocd"]);
-    caller
-        .adopt(&["--yes", "-n", "other"])
-        .gives(1, &["name Argo CD's namespace with -n"]);
-    caller
-        .adopt(&["--yes", "--dir", ".."])
-        .gives(2, &["calls neither", "init -upgrade"]);
-    assert_eq!(
-        (
-            caller.read("main.tf").as_str(),
-            caller.api.attempted_writes()
-        ),
-        (CALL, vec![])
-    );
 }

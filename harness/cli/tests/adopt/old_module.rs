@@ -3,17 +3,20 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use crate::caller::{CALL, Caller};
+use crate::caller::{CALL, Caller, resource};
 use crate::install::{SECRET, helm_install};
-use crate::stand_in::object;
+use crate::stand_in::{Api, object};
 
-fn resource(address: &str, provider: &str, instance: Value) -> Value {
-    let parts: Vec<_> = address.split('.').collect();
-    json!({
-        "module": parts[..2].join("."), "mode": "managed", "type": parts[2], "name": parts[3],
-        "provider": format!("provider[\"registry.terraform.io/hashicorp/{provider}\"]"),
-        "instances": [instance],
-    })
+/// Adds the old module's Application, with an automated sync, a finalizer and a history.
+pub fn add_old_application(api: &Api) {
+    let extra = json!({"accounts.pipeline.tokens": r#"[{"id":"from-values","iat":1}]"#});
+    let values = json!({"argo-cd": {"configs": {"secret": {"extra": extra}, "cm": {"url": "https://cd.example.test"}}}});
+    let source = json!({"helm": {"values": values.to_string()}});
+    api.put(object("Application", "argocd", json!({
+        "metadata": {"finalizers": ["resources-finalizer.argocd.argoproj.io"], "annotations": {"mine": "a"}},
+        "spec": {"source": source, "syncPolicy": {"automated": {"prune": true, "selfHeal": true}}},
+        "status": {"history": [{"id": 1, "source": source}]},
+    })));
 }
 
 #[test]
@@ -29,12 +32,7 @@ fn a_caller_of_the_old_module_is_stopped_until_adopt_has_run() {
         "accounts.ci.tokens": BASE64_STANDARD.encode(list("from-state")),
     }});
     caller.api.change("secrets/argocd-secret", lists);
-    let extra = json!({"accounts.pipeline.tokens": r#"[{"id":"from-values","iat":1}]"#});
-    let values = json!({"argo-cd": {"configs": {"secret": {"extra": extra}, "cm": {"url": "https://cd.example.test"}}}});
-    caller.api.put(object("Application", "argocd", json!({
-        "metadata": {"finalizers": ["resources-finalizer.argocd.argoproj.io"]},
-        "spec": {"source": {"helm": {"values": values.to_string()}}, "syncPolicy": {"automated": {"prune": true}}},
-    })));
+    add_old_application(&caller.api);
     let release = json!({"id": "argocd", "name": "argocd", "namespace": "argocd", "chart": "argo-cd", "metadata": {"values": SECRET}});
     let time = "1970-01-01T00:00:01Z";
     let resources = [
@@ -54,10 +52,18 @@ fn a_caller_of_the_old_module_is_stopped_until_adopt_has_run() {
             json!({"index_key": "ci", "schema_version": 0, "attributes": {"id": "from-state", "result": "from-state"}}),
         ),
     ];
-    caller.write(
-        "terraform.tfstate",
-        &json!({"version": 4, "serial": 1, "lineage": "a", "resources": resources}).to_string(),
+    // The tests have no provider for this one, so the plan fails until it is dropped from the state.
+    let unavailable = resource(
+        "module.argocd.argocd_application.this",
+        "argocd",
+        json!({"schema_version": 0, "attributes": {"id": "a"}}),
     );
+    caller.write_state(&[&resources[..], &[unavailable]].concat());
+    caller.is_refused(&["--yes"], &["the plan failed", "hashicorp/argocd"]);
+    let removal =
+        "from = module.argocd.argocd_application.this\n\n  lifecycle {\n    destroy = false";
+    assert!(caller.ever_planned().contains(removal));
+    caller.write_state(&resources);
 
     caller.run("terraform", &["plan", "-no-color"]).gives(
         1,

@@ -3,7 +3,8 @@ use std::path::PathBuf;
 
 use argocd_stack_ops::adopt::{AdoptError, Adoption, Report};
 use argocd_stack_ops::{Engine, Terraform};
-use miette::Result;
+use miette::{IntoDiagnostic, Result};
+use tokio::signal::unix::{SignalKind, signal};
 
 use super::cluster::ClusterArgs;
 use crate::usage::usage;
@@ -56,6 +57,8 @@ async fn adopt(args: Args) -> Result<()> {
         let lead = format!("Once the plan passes, in {place}, and restarting nothing:");
         input::confirm(section(&lead, changes).trim_end(), args.yes)?;
     }
+    // Ctrl-C then ends only the plan, whose failure puts the files back.
+    let _interrupts = signal(SignalKind::interrupt()).into_diagnostic()?;
     eprintln!("Writing the files and planning with {engine}.");
     let written = adoption.write(&args.plan_arguments).map_err(report)?;
     if !args.files_only {
@@ -77,10 +80,7 @@ async fn adopt(args: Args) -> Result<()> {
 
 fn summary(report: &Report) -> String {
     let names = |files: &[PathBuf]| -> Vec<String> {
-        files
-            .iter()
-            .map(|file| file.display().to_string())
-            .collect()
+        Vec::from_iter(files.iter().map(|file| file.display().to_string()))
     };
     [
         section("Files for one apply:", &names(&report.temporary_files)),

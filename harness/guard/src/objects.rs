@@ -30,7 +30,10 @@ impl Objects {
             for document in text.split("\n---") {
                 match yaml(document) {
                     Value::Null if !document.contains("kind") => {}
-                    Value::Null => objects.unevaluated.extend([document.into()]),
+                    Value::Null => {
+                        objects.unevaluated.insert(document.into());
+                        objects.add(&yaml(&heading(document)), namespace);
+                    }
                     object => objects.add(&object, namespace),
                 }
             }
@@ -88,12 +91,15 @@ impl Objects {
                 },
                 _ => None,
             };
-            if plain.is_none() && action.contains(".Values") {
+            let steers = matches!(words[..], ["range" | "if" | "else" | "with", ..]);
+            if plain.is_none() && (steers || action.contains(".Values") || action.contains(":=")) {
                 let read = Vec::from_iter(words.iter().map(|word| value_of(word)));
                 self.unevaluated.insert(json!([words, read]).to_string());
             }
             let ends_line = rest.lines().next().is_none_or(|it| it.trim().is_empty());
-            if let Some(plain) = plain {
+            if let Some(plain) = plain.filter(|_| words.len() > 1) {
+                filled += &json!(plain).to_string();
+            } else if let Some(plain) = plain {
                 filled += plain;
             } else if !ends_line || !filled.trim_end_matches(' ').ends_with('\n') {
                 let is_unsafe = |it: char| !it.is_alphanumeric() && !".-".contains(it);
@@ -103,6 +109,19 @@ impl Objects {
         }
         filled
     }
+}
+
+/// The lines that identify an object, from a manifest that cannot be parsed as a whole.
+fn heading(manifest: &str) -> String {
+    let keys = [
+        "apiVersion:",
+        "kind:",
+        "metadata:",
+        "  name:",
+        "  namespace:",
+    ];
+    let first = |key| manifest.lines().find(|line| line.starts_with(key));
+    Vec::from_iter(keys.into_iter().filter_map(first)).join("\n")
 }
 
 fn text(value: &Value) -> &str {

@@ -1,5 +1,6 @@
 //! What Argo CD deletes once a handover has changed its values. Terraform plans only an update.
 
+use argocd_stack_contract::identity::fingerprint;
 use argocd_stack_terraform::plan::Change;
 
 use crate::objects::Objects;
@@ -37,7 +38,8 @@ pub(crate) fn concerns(handover: &Change, sides: [&Release; 2], secrets: &Secret
     let sensitive = &change.before_sensitive["values"];
     for [kind, name, _] in old.prunable.difference(&new.all) {
         let is_secret = *sensitive == true || sensitive[1] == true || secrets.appear_in(name);
-        let object = format!("{kind}/{}", if is_secret { SENSITIVE } else { name });
+        let hidden = format!("{SENSITIVE} {}", fingerprint(name));
+        let object = format!("{kind}/{}", if is_secret { &hidden } else { name });
         let concern = concern(&[PRUNED, loss(kind)].concat(), Needs::Address);
         concerns.push((format!("{address}[{object:?}]"), concern));
     }

@@ -38,8 +38,9 @@ impl Release {
         let chart = (plan.managed())
             .find(|it| it.module_address == handover.module_address && carries_chart(it));
         let change = &handover.change;
-        let mut before = Self::new(&change.before, chart.map(|it| &it.change.before));
-        if change.before.is_null() {
+        let last = last_known(plan, handover);
+        let mut before = Self::new(last, chart.map(|it| last_known(plan, it)));
+        if last.is_null() {
             // A first handover starts from what an earlier apply of the bootstrap installed.
             let installs = plan.managed().filter(|it| is(it, INSTALL));
             let mut installs = (installs.map(|it| &it.change.before))
@@ -48,10 +49,6 @@ impl Release {
                 let mut documents = release_values(install).into_iter();
                 before.chart_values = documents.find(|it| it["global"]["image"]["tag"].is_string());
             }
-            // A release that was lost with its cluster still tells which key signed the tokens.
-            let lost = (plan.resource_drift.iter()).filter(|it| it.address == handover.address);
-            before.documents =
-                Vec::from_iter(lost.flat_map(|it| release_values(&it.change.before)));
         }
         let after = Self::new(&change.after, chart.map(|it| &it.change.after));
         (before, after)
@@ -75,6 +72,13 @@ impl Release {
     pub fn text(&self, pointer: &str) -> Option<&str> {
         self.get(pointer)?.as_str()
     }
+}
+
+/// A resource's attributes before the plan, or those that it had until it went from the cluster.
+fn last_known<'a>(plan: &'a Plan, resource: &'a Change) -> &'a Value {
+    let mut drift = plan.resource_drift.iter();
+    let lost = drift.find(|it| it.address == resource.address && it.change.destroys());
+    &lost.unwrap_or(resource).change.before
 }
 
 /// Parses the Application's values. A wrapper chart has Argo CD's under its only key.

@@ -42,7 +42,13 @@ impl Secrets {
         let whole = *marks == true;
         let below = |step: &dyn Index| if whole { marks } else { &marks[step] };
         match value {
-            Value::Object(map) => map.keys().for_each(|it| self.collect(&map[it], below(it))),
+            Value::Object(map) => {
+                // The Secret of a repository or a cluster also names its type and its project.
+                let is_entry = map.contains_key("url") || map.contains_key("server");
+                let is_name = |key: &str| is_entry && matches!(key, "project" | "type");
+                (map.keys().filter(|it| !is_name(it)))
+                    .for_each(|it| self.collect(&map[it], below(it)));
+            }
             Value::Array(all) => (0..all.len()).for_each(|it| self.collect(&all[it], below(&it))),
             Value::Number(number) => self.collect(&number.to_string().into(), marks),
             Value::String(text) if whole && !text.trim().is_empty() => {

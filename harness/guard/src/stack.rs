@@ -18,6 +18,8 @@ use crate::{prune, version};
 const NEW_KEY: &str = "A new signing key ends every token and every local session. The modules issue their own tokens again; pipelines must fetch them, and all others must be minted again.";
 const NO_NAMESPACE: &str = "This is Argo CD's namespace. Argo CD, its Secrets and every Application go with it, and the Applications' finalizers can delete their workloads.";
 const NO_ARGOCD: &str = "This release installed Argo CD. Uninstalling it stops Argo CD, and nothing syncs until it is back.";
+const GONE: &str = "Terraform did not find argocd-secret, and writes the same signing key again.";
+const CHECK: &str = "Unless it was lost, check that the providers reach the right cluster.";
 const UNKNOWN: &str = "The guard does not know this action, which may destroy it.";
 /// The type of the resources that write single keys into a Secret.
 const WRITER: &str = "kubernetes_secret_v1_data";
@@ -41,7 +43,9 @@ pub(crate) fn concerns(plan: &Plan, secrets: &Secrets) -> Concerns {
     let mut concerns = Vec::new();
     for resource in plan.managed() {
         let own = |concern| (resource.address.clone(), concern);
-        concerns.extend(stack.loss(resource).map(own));
+        let restores = written_key(resource).is_some() && stack.writes_to_missing_secret(resource);
+        let notice = || (Danger::Replacement, GONE.into(), Needs::Nothing(CHECK));
+        concerns.extend(stack.loss(resource).or(restores.then(notice)).map(own));
         if release::is(resource, HANDOVER) && resource.change.after.is_object() {
             let (before, after) = Release::sides(plan, resource);
             let keys = [&before, &after].map(|it| it.text("/wait/keyFingerprint"));

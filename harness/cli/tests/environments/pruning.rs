@@ -188,10 +188,65 @@ fn a_secret_name_is_not_shown() {
     copied["variables"] = json!({ "word": { "value": "hush" } });
     let declared = json!({ "variables": { "word": { "sensitive": true } } });
     copied["configuration"] = json!({ "root_module": declared });
-    for plan in [marked, copied] {
+    for (plan, digest) in [(marked, "dc83"), (copied, "dce6")] {
         assert_eq!(
             repository.findings(&plan),
-            blocked(&["AppProject/(sensitive)"])
+            blocked(&[&format!("AppProject/(sensitive) {digest}")])
         );
     }
+}
+
+#[test]
+fn a_project_is_named_although_a_repositorys_secret_names_it_too() {
+    let mut plan = plan(extra(json!([project("team")])), extra(json!([])));
+    let repository = json!({ "url": "https://git.example.com/a.git", "project": "team" });
+    plan["variables"] = json!({ "repository": { "value": repository } });
+    let declared = json!({ "variables": { "repository": { "sensitive": true } } });
+    plan["configuration"] = json!({ "root_module": declared });
+    let findings = Repository::new(&[]).findings(&plan);
+    assert_eq!(findings, blocked(&["AppProject/team"]));
+}
+
+#[test]
+fn a_template_is_recognised_whatever_its_other_fields_hold() {
+    let repository = Repository::new(&[]);
+    let head = "apiVersion: argoproj.io/v1alpha1\nkind: AppProject\nmetadata:\n  name: a\n";
+    let quoted = "spec:\n  sourceRepos:\n  - {{ .Values.repo | quote }}\n";
+    let labelled = "  labels: {{- include \"argo-cd.labels\" . | nindent 4 }}\n    team: a\n";
+    for rest in [quoted, labelled] {
+        let values = |repo| json!({ "repo": repo, "extraObjects": [format!("{head}{rest}")] });
+        let edited = repository.findings(&plan(values("https://example.com"), values("*")));
+        assert_eq!(edited, [""; 0]);
+        let dropped = repository.findings(&plan(values("*"), extra(json!([]))));
+        assert!(
+            dropped.ends_with(&blocked(&["AppProject/a"])),
+            "{dropped:?}"
+        );
+    }
+}
+
+#[test]
+fn a_changed_loop_gives_a_notice() {
+    let over = |list| {
+        let body = "kind: AppProject\nmetadata:\n  name: {{ . }}\n{{- end }}";
+        extra(json!([format!(
+            "{{{{- range list {list} }}}}\n---\n{body}"
+        )]))
+    };
+    let findings = Repository::new(&[]).findings(&plan(over("1 2"), over("1")));
+    assert_eq!(findings, notice());
+}
+
+#[test]
+fn a_handover_whose_record_is_gone_is_compared_with_its_last_values() {
+    let mut plan = plan(extra(json!([project("a")])), extra(json!([])));
+    let handover = change(&mut plan, HANDOVER);
+    let before = handover["before"].take();
+    handover["actions"] = json!(["create"]);
+    plan["resource_drift"] = json!([{
+        "address": HANDOVER, "mode": "managed", "type": "helm_release", "name": "handover",
+        "change": { "actions": ["delete"], "before": before },
+    }]);
+    let findings = Repository::new(&[]).findings(&plan);
+    assert_eq!(findings, blocked(&["AppProject/a"]));
 }

@@ -18,7 +18,8 @@ fn parse(plan: &str) -> Value {
 fn keys_that_are_gone_come_back_without_an_approval_but_a_new_key_needs_one() {
     let repository = Repository::new(&[]);
     for mut plan in [LOST_CLUSTER, DELETED_SECRET].map(parse) {
-        assert_eq!(repository.findings(&plan), [""; 0]);
+        let notice = format!("notice replacement {KEY_WRITER}");
+        assert_eq!(repository.findings(&plan), [notice]);
 
         for (data, unknown) in [
             (json!({ "server.secretkey": "hush-other" }), json!({})),
@@ -38,15 +39,17 @@ fn the_final_module_of_a_lost_cluster_needs_an_approval_for_another_key() {
     let handover = change(&mut plan, HANDOVER);
     handover["after"]["values"][2] = json!("wait: {keyFingerprint: ffff}");
     handover["after_unknown"]["values"][2] = json!(false);
-    let expected = format!("unapproved signing_key {HANDOVER}");
-    assert_eq!(Repository::new(&[]).findings(&plan), [expected]);
+    let mut findings = Repository::new(&[]).findings(&plan);
+    findings.retain(|it| !it.starts_with("notice"));
+    assert_eq!(findings, [format!("unapproved signing_key {HANDOVER}")]);
 }
 
 #[test]
 fn only_the_module_that_found_its_own_secret_missing_is_let_through() {
     let repository = Repository::new(&[]);
     let blocked = |plan: &Value| {
-        let findings = repository.findings(plan);
+        let mut findings = repository.findings(plan);
+        findings.retain(|it| !it.starts_with("notice"));
         ["module.bootstrap.", "module.argocd."]
             .map(|module| findings.iter().filter(|it| it.contains(module)).count())
     };

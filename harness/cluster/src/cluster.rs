@@ -247,17 +247,6 @@ impl Cluster {
             _ => Err(failed(format!("status {code}: {message}").into())),
         }
     }
-
-    // TEMPORARY: this goes once doctor and adopt no longer depend on kube.
-    #[doc(hidden)]
-    pub async fn request<T>(
-        &self,
-        verb: &'static str,
-        object: &'static str,
-        request: impl Future<Output = kube::Result<T>>,
-    ) -> Result<Option<T>> {
-        self.answer(verb, object, request).await
-    }
 }
 
 impl fmt::Display for Cluster {

@@ -64,12 +64,6 @@ pub(super) fn run(seen: &Seen) -> Report {
 
 fn finding(check: &Check, mut fault: Fault, seen: &Seen, redactor: &Redactor) -> Finding {
     let mut remedy = fault.remedy.unwrap_or_else(|| check.remedy.into());
-    // A command in a remedy must reach the cluster and the namespace that were examined.
-    if let Some(cluster) = &seen.cluster {
-        let kubectl = shlex::try_join(cluster.kubectl().iter().map(String::as_str));
-        let kubectl = format!("`{} -n {} ", kubectl.unwrap_or_default(), seen.namespace);
-        remedy = remedy.replace("`kubectl ", &kubectl);
-    }
     if let Some(why) = (fault.repair.as_ref()).and_then(|it| seen.refusal(it.needs_target())) {
         remedy += &format!(" For now `recover` leaves it alone, since {why}.");
         fault.repair = None;

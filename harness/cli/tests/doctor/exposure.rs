@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::application::{APPLICATION, set_status};
-use crate::stand_in::{Folder, KEY, REDIS_PASSWORD, Write, our_application};
+use crate::stand_in::{Folder, KEY, REDIS_PASSWORD, Write, our_application, secret};
 use crate::table::{Case, forbid, healthy_install, recover, table, versioned};
 
 table! {
@@ -87,4 +87,32 @@ fn evidence_hides_a_secret_that_only_the_values_hold() {
         out.contains("bad key ***") && out.contains("vendor.apiKey"),
         "{out}"
     );
+}
+
+#[test]
+fn a_secret_of_several_lines_is_found_in_an_indented_block_of_the_history() {
+    let api = healthy_install();
+    api.put(secret(
+        "git",
+        &[("sshPrivateKey", "first-line\nsecond-line\n")],
+    ));
+    let values = "git:\n  key: |\n    first-line\n    second-line\n";
+    let exposed = json!({ "id": 1, "source": { "helm": { "values": values } } });
+    set_status(&api, json!({ "history": [exposed] }));
+
+    recover(&api);
+
+    assert_eq!(api.object(APPLICATION)["status"]["history"], json!([]));
+}
+
+#[test]
+fn a_named_secret_is_found_in_each_of_several_sources() {
+    let values = "notifications:\n  secret:\n    items:\n      mail: hunter2\n";
+    let plugin = json!({ "env": [{ "name": "DB_PASSWORD", "value": "hunter2" }] });
+    let sources = json!([{ "plugin": plugin }, { "helm": { "values": values } }]);
+    let spec = json!({ "spec": { "source": { "plugin": plugin }, "sources": sources } });
+    let case = Case::new("secret-in-application").after(|api| api.change(APPLICATION, spec));
+    case.fails("source.plugin.env[0].value");
+    case.fails("sources[0].plugin.env[0].value");
+    case.fails("sources[1].helm.values.notifications.secret.items.mail");
 }

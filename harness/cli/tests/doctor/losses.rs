@@ -106,7 +106,7 @@ fn under_manual_sync_a_sync_follows_the_apply() {
 #[test]
 fn a_missing_server_takes_a_sync_and_not_an_apply() {
     let case = Case::new("workload-not-ready").after(|api| api.remove("deployments/argocd-server"));
-    let patch = r#"-p '{"operation":{"sync":{"syncOptions":["ServerSideApply=true"]}}}'"#;
+    let patch = r#"-p '{"operation":{"sync":{"syncOptions":["ServerSideApply=true"]}},"status":{"operationState":null}}'"#;
     assert_remedy(&case, "no workload for the server", patch);
 }
 
@@ -161,4 +161,11 @@ fn write_state(folder: &Folder, namespace: &str) {
     });
     let state = json!({ "version": 4, "serial": 1, "lineage": "test", "resources": [release] });
     folder.write("terraform.tfstate", state);
+}
+
+#[test]
+fn a_role_that_may_not_list_the_kinds_has_no_fault_of_access() {
+    let case = Case::new("crds-missing").after(|api| api.fail("list", "/applications", 403));
+    case.cannot_tell("may not list applications");
+    assert_eq!(Folder::leading_to(&case.api).findings(), [""; 0]);
 }

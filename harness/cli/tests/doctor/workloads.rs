@@ -171,7 +171,11 @@ fn under_manual_sync_no_parameter_is_written() {
         recover(&case.api);
 
         assert_eq!(case.api.attempted_writes(), []);
-        assert!(case.fails(LEVEL)["repair"].is_null());
+        let finding = case.fails(LEVEL);
+        assert!(finding["repair"].is_null());
+        // A parameter such as `otlp.headers` may be a secret.
+        let text = finding.to_string();
+        assert!(!text.contains("loud") && !text.contains("info"), "{text}");
     }
 }
 

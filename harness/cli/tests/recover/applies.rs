@@ -165,3 +165,15 @@ fn a_local_apply_is_left_alone_until_it_is_killed() {
     site.shell(&copy_of(&ran, "the lock file").1);
     assert_eq!(site.folder.read(LOCK), lock);
 }
+
+#[test]
+fn an_apply_that_starts_between_two_repairs_stops_the_second() {
+    let second = record("argocd-teardown", "teardown", 2, "pending-upgrade");
+    let site = Site::new([killed_upgrade(), second]);
+    let running = aged(record("argocd", "argocd", 2, "pending-upgrade"), 0);
+    site.api.on_write(move |api, _| api.put(running.clone()));
+
+    let ran = site.deletes(&[KILLED_UPGRADE]);
+
+    assert!(ran.code == 1 && ran.err.contains(RUNNING), "{ran:#?}");
+}

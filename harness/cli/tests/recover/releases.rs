@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::site::*;
-use crate::stand_in::{object, official_objects};
+use crate::stand_in::{Release, object, official_objects};
 
 const FIRST: &str = "secrets/sh.helm.release.v1.cd.v1";
 
@@ -107,4 +107,43 @@ fn a_failed_install_is_cleared_only_if_it_is_down_and_the_state_lacks_it() {
 fn an_unfinished_uninstall_keeps_its_record_so_that_a_destroy_runs_the_hook_again() {
     let site = Site::new([record("argocd-teardown", "teardown", 1, "uninstalling")]);
     assert_eq!(site.is_left_alone("destroy again").code, 1);
+}
+
+#[test]
+fn a_command_in_a_remedy_names_the_examined_cluster() {
+    let site = Site::new([record("argocd-teardown", "teardown", 1, "uninstalling")]);
+    site.folder
+        .write("my config", site.folder.read("kubeconfig"));
+    let ran = site
+        .folder
+        .run_with(&["doctor", "--kubeconfig", "my config"], &[]);
+    let command = "`helm --kubeconfig 'my config' --kube-context test -n argocd uninstall";
+    assert!(ran.out.contains(command), "{ran:#?}");
+}
+
+#[test]
+fn a_failed_install_that_recover_cannot_clear_is_uninstalled_by_hand() {
+    let site = Site::serving(official_objects([record("cd", "argo-cd", 1, "failed")]));
+    let down = json!({ "status": { "readyReplicas": 0 } });
+    site.api.change("deployments/cd-argocd-server", down);
+    let command = "`helm --kube-context test -n argocd uninstall cd`";
+    site.is_left_alone(command);
+    site.bare_state([]);
+    assert!(!site.is_left_alone(command).out.contains("--var-file"));
+}
+
+#[test]
+fn the_only_record_of_a_working_wrapper_chart_stays_unless_the_bootstrap_made_it() {
+    let wrapper = Release {
+        chart: "platform",
+        status: "pending-install",
+        config: json!({ "argo-cd": {} }),
+        ..Release::default()
+    };
+    let site = Site::serving(official_objects([wrapper.secret()]));
+    site.is_left_alone("rollback argocd 1");
+
+    site.api
+        .put(wrapper.secret_with(json!({ "config": { "bootstrapFor": "argocd" } })));
+    site.deletes(&["secrets/sh.helm.release.v1.argocd.v1"]);
 }

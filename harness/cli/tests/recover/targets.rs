@@ -45,7 +45,7 @@ fn a_directory_that_proves_nothing_is_no_way_round_and_no_dead_end() {
         let site = Site::new([killed_upgrade()]);
         site.folder.write(STATE, text);
         let ran = site.is_left_alone("outside any Terraform directory");
-        assert!(ran.code == 1 && ran.out.contains("--var-file"), "{ran:#?}");
+        assert!(ran.code == 1 && !ran.out.contains("--var-file"), "{ran:#?}");
 
         site.shell("rm terraform.tfstate");
         assert_eq!(site.deletes(&[KILLED_UPGRADE]).code, 0);

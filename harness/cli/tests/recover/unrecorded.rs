@@ -228,3 +228,25 @@ fn a_plan_that_fails_at_once_or_part_way_is_no_pass() {
         site.folder.write("terraform.tfvars", "");
     }
 }
+
+#[test]
+fn a_namespace_alone_is_recorded_only_if_the_killed_run_made_it() {
+    let site = Site::serving(vec![made(namespace("argocd"), 0)]);
+    let code =
+        "resource \"kubernetes_namespace_v1\" \"this\" {\n metadata { name = \"argocd\" }\n}";
+    configure_small(&site, code);
+    site.bare_state([]);
+    let import = "`terraform import` it as kubernetes_namespace_v1.this";
+    site.is_left_alone(import);
+
+    site.abandon_lock();
+    site.api.put(made(namespace("argocd"), 86_400));
+    assert!(site.folder.run("doctor").out.contains(import));
+
+    site.api.put(made(namespace("argocd"), 0));
+    let ran = site.deletes(&[]);
+
+    assert_eq!(ran.code, 0, "{ran:#?}");
+    let listed = site.shell("terraform state list");
+    assert_eq!(listed, "kubernetes_namespace_v1.this\n");
+}

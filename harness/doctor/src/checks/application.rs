@@ -5,7 +5,7 @@ use argocd_stack_contract::names::*;
 use argocd_stack_contract::object::{Object, named};
 use serde_json::json;
 
-use super::remedies::{FROM_CHART, restore, sync};
+use super::remedies::{FROM_CHART, patch, restore, sync};
 use crate::action::Action;
 use crate::check::{Check, Fault, Faults, faults};
 use crate::report::Severity;
@@ -51,14 +51,14 @@ pub(super) const CHECKS: &[Check] = &[
         id: "sync-failed",
         expects: "Argo CD has not given up syncing itself",
         severity: Severity::Error,
-        probe: |seen| by_status(seen, |it| Vec::from_iter(failed_sync(it))),
+        probe: |seen| by_status(seen, |it| Vec::from_iter(failed_sync(seen, it))),
         remedy: "Remove the cause, then run `argocd-stack recover`. If the cause is an input, correct it and apply.",
     },
     Check {
         id: "application-status",
         expects: "Argo CD's own Application is synced and healthy",
         severity: Severity::Warning,
-        probe: |seen| by_status(seen, status),
+        probe: |seen| by_status(seen, |it| status(seen, it)),
         remedy: "Correct the other findings. If there are none, the Application's page in Argo CD names the objects.",
     },
 ];
@@ -86,7 +86,7 @@ pub(super) fn flaw(seen: &Seen, application: &Application) -> Option<String> {
     let errors = conditions(application).into_iter();
     let errors = errors.filter(|fault| fault.severity != Some(Severity::Warning));
     let empty = empty_source(application).filter(|_| application.name() == APPLICATION);
-    let first = errors.chain(empty).chain(status(&judged)).next();
+    let first = errors.chain(empty).chain(status(seen, &judged)).next();
     (first.map(|fault| fault.evidence))
         .or_else(|| doubt(seen, application).err().map(|gap| gap.reason))
 }
@@ -202,7 +202,7 @@ fn conditions(application: &Application) -> Vec<Fault> {
     faults.collect()
 }
 
-fn failed_sync(application: &Application) -> Option<Fault> {
+fn failed_sync(seen: &Seen, application: &Application) -> Option<Fault> {
     let (name, last) = (application.name(), application.failed_sync()?);
     let (retries, message) = (last.retry_count, &last.message);
     let fault = Fault::new(format!(
@@ -214,35 +214,36 @@ fn failed_sync(application: &Application) -> Option<Fault> {
         let description = format!("Restart the sync of Application {name}");
         fault.repair(description, Action::Sync(name.into()))
     } else {
-        fault.remedy(format!("Remove the cause. {}", sync(application)))
+        fault.remedy(format!("Remove the cause. {}", sync(seen, application)))
     })
 }
 
-fn status(application: &Application) -> Vec<Fault> {
+fn status(seen: &Seen, application: &Application) -> Vec<Fault> {
     let (name, status) = (application.name(), &application.status);
     let (is_syncing, differences) = (application.is_syncing(), application.differences());
     let is = |state: &str| Fault::new(format!("Application {name} {state}"));
     let error = |state: &str| is(state).severity(Severity::Error);
-    let annotate = |it| format!("Run `kubectl annotate --overwrite application {name} {it}`.");
+    let edit = |metadata| patch(seen, application, json!({ "metadata": metadata }));
+    let annotate = |entry| format!("Run {}.", edit(json!({ "annotations": entry })));
     let retry = (status.operation_state.as_ref()).filter(|it| is_syncing && it.retry_count > 0);
     let mut faults = Vec::new();
     if application.is_terminating() {
-        let patch = json!({ "metadata": { "finalizers": null } });
-        let stop = format!("kubectl patch application {name} --type merge -p '{patch}'");
-        faults.push(error("is being deleted").remedy(format!("Run `{stop}` at once, and apply.")));
+        let stop = edit(json!({ "finalizers": null }));
+        faults.push(error("is being deleted").remedy(format!("Run {stop} at once, and apply.")));
     } else if application.annotation(SKIP_RECONCILE) == "true" {
-        let remedy = annotate(format!("{SKIP_RECONCILE}-"));
+        let remedy = annotate(json!({ SKIP_RECONCILE: null }));
         faults.push(is(&format!("has the annotation {SKIP_RECONCILE}")).remedy(remedy));
     } else if let Some(retry) = retry {
         faults.push(error(&format!("is retrying its sync: {}", retry.message)));
     } else if status.sync.status == "Unknown" {
         faults.push(is("cannot be compared with its source"));
     } else if let Some(staleness) = application.staleness() {
-        let remedy = annotate("argocd.argoproj.io/refresh=normal".into());
+        let remedy = annotate(json!({ "argocd.argoproj.io/refresh": "normal" }));
         faults.push(is(staleness).remedy(remedy).temporary(true));
     } else if !differences.is_empty() {
         let mut fault = is(&format!("is OutOfSync: {}", differences.join(", ")));
-        fault.remedy = (!is_syncing && !application.renders_nothing()).then(|| sync(application));
+        fault.remedy =
+            (!is_syncing && !application.renders_nothing()).then(|| sync(seen, application));
         faults.push(fault.temporary(is_syncing));
     }
     match status.health.status.as_str() {

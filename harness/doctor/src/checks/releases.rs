@@ -1,7 +1,7 @@
 //! What an apply that failed or was killed leaves in Helm's records.
 
-use argocd_stack_cluster::helm::{Release, Revision};
-use argocd_stack_contract::names::{HANDOVER, OFFICIAL_CHART};
+use argocd_stack_cluster::helm::{Record, Release, Revision};
+use argocd_stack_contract::names::HANDOVER;
 use argocd_stack_token::format_time;
 
 use crate::action::Action;
@@ -65,9 +65,15 @@ fn pending(seen: &Seen) -> Faults {
             fault.remedy(remedy).temporary(end - seen.now <= GRACE)
         } else if status == "uninstalling" {
             // Helm repeats an uninstall with its hooks. Without the record, a destroy would skip both.
-            fault.remedy(format!("A destroy stopped here: destroy again. To keep Argo CD instead, run `helm -n {} uninstall {name} --no-hooks`, then apply.", seen.namespace))
-        } else if is_first_of_official_chart(release) && server_is_up(seen)? {
-            fault.remedy(format!("It is the only record of a running Argo CD. Finish it with `helm -n {} rollback {name} {number}`.", seen.namespace))
+            let uninstall = seen.command("helm", &["uninstall", name, "--no-hooks"]);
+            fault.remedy(format!(
+                "A destroy stopped here: destroy again. To keep Argo CD instead, run {uninstall}, then apply."
+            ))
+        } else if is_users_first_install(last) && server_is_up(seen)? {
+            let rollback = seen.command("helm", &["rollback", name, &number.to_string()]);
+            fault.remedy(format!(
+                "It is the only record of a running Argo CD. Finish it with {rollback}."
+            ))
         } else {
             fault.repair(
                 format!("Clear the {status} revision {number} of Helm release {name}"),
@@ -88,12 +94,17 @@ fn failed(seen: &Seen) -> Faults {
             "release {name} failed at revision {number}: {reason}"
         ));
         let mut states = seen.directory.iter().flat_map(|it| &it.state);
-        let state_lacks_it =
-            states.any(|it| owner(it, Subject::Release(name), &seen.namespace).is_none());
+        let is_held = states.any(|it| owner(it, Subject::Release(name), &seen.namespace).is_some());
         // This project's releases upgrade over a failed install. Others find their name taken.
-        let blocks_the_name = is_first_of_official_chart(release) && state_lacks_it;
-        if !blocks_the_name || !seen.is_ours(last) || server_is_up(seen)? {
+        if is_held || !is_users_first_install(last) || server_is_up(seen)? {
             return Ok(fault);
+        }
+        // Only the state of this very cluster can show that no state holds the release.
+        if !seen.directory().is_ok_and(|it| it.target.is_ok()) || !seen.is_ours(last) {
+            let uninstall = seen.command("helm", &["uninstall", name]);
+            return Ok(fault.remedy(format!(
+                "If no Terraform state holds it, free its name with {uninstall}. Then correct the cause, and apply."
+            )));
         }
         let description =
             format!("Clear the failed install of Helm release {name}, which keeps its name taken");
@@ -103,13 +114,11 @@ fn failed(seen: &Seen) -> Faults {
     failed.map(fault).collect()
 }
 
-/// Whether this is the only record of an install, and so the only copy of its values.
-fn is_first_of_official_chart(release: &Release) -> bool {
-    let last = release.last();
-    last.number == 1
-        && last
-            .record()
-            .is_some_and(|it| it.chart.metadata.name == OFFICIAL_CHART)
+/// Whether this is the only record of an Argo CD that our bootstrap did not install, and so the
+/// only copy of its values.
+fn is_users_first_install(last: Revision) -> bool {
+    let is_users = |it: Record| it.is_argo_cd() && it.config["bootstrapFor"].is_null();
+    last.number == 1 && last.record().is_some_and(is_users)
 }
 
 fn server_is_up(seen: &Seen) -> Sight<bool> {

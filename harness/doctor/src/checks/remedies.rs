@@ -3,19 +3,38 @@
 use argocd_stack_contract::application::Application;
 use argocd_stack_contract::names::{ADOPTED, INSTALL, RECORD, TEARDOWN};
 use argocd_stack_contract::object::Object;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::seen::Seen;
 use crate::seen::state::{Subject, owner};
 
 pub const FROM_CHART: &str = "Create what is gone from the chart that installed this Argo CD.";
 
+/// The command that sends this merge patch to the Application.
+pub fn patch(seen: &Seen, application: &Application, patch: Value) -> String {
+    let (name, patch) = (application.name(), patch.to_string());
+    let arguments = [
+        "patch",
+        "application",
+        name,
+        "--type",
+        "merge",
+        "-p",
+        &patch,
+    ];
+    seen.command("kubectl", &arguments)
+}
+
 /// Starts a sync that prunes nothing. It needs no running server.
-pub fn sync(application: &Application) -> String {
-    let (name, policy) = (application.name(), application.spec.sync_policy.as_ref());
+pub fn sync(seen: &Seen, application: &Application) -> String {
+    let policy = application.spec.sync_policy.as_ref();
     let options = policy.and_then(|it| it.sync_options.as_ref());
-    let patch = json!({ "operation": { "sync": { "syncOptions": options } } });
-    format!("Sync it: `kubectl patch application {name} --type merge -p '{patch}'`.")
+    // Argo CD merges the request into the last sync's record, whose pruning and source would stay.
+    let sync = json!({
+        "operation": { "sync": { "syncOptions": options } },
+        "status": { "operationState": null },
+    });
+    format!("Sync it: {}.", patch(seen, application, sync))
 }
 
 /// How to get back objects without which Argo CD cannot sync, and so cannot heal itself.
@@ -25,7 +44,7 @@ pub fn restore(seen: &Seen) -> String {
     if matches!(objects.config_map(RECORD), Ok(Some(_))) && !lacks_crds {
         let mut applications = objects.application.iter().flatten();
         let manual = applications.find(|it| it.automated().is_none());
-        let then = manual.map_or(String::new(), |it| format!(" {}", sync(it)));
+        let then = manual.map_or(String::new(), |it| format!(" {}", sync(seen, it)));
         return format!("Apply, which restores what Argo CD needs in order to sync.{then}");
     }
     // Only our bootstrap makes the teardown release. After an adoption, it installs nothing.

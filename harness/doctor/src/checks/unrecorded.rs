@@ -1,5 +1,7 @@
 //! What an apply created and, being killed, never recorded. Most backends save every 20 seconds.
 
+use std::os::unix::fs::MetadataExt;
+
 use argocd_stack_contract::names::*;
 use argocd_stack_contract::object::Object;
 use argocd_stack_contract::resources::KEY_GENERATORS;
@@ -30,8 +32,8 @@ const JUST_MADE: &str =
 fn unrecorded(seen: &Seen) -> Faults {
     let directory = seen.directory()?;
     let plan = &directory.plan;
-    // With no Argo CD in the namespace there is nothing to record, whoever's cluster it is.
-    if seen.objects.secret(SECRET)?.is_some() {
+    // Without `argocd-secret` only a namespace is at stake, which is reported even with no match.
+    if seen.objects.secret(SECRET)?.is_some() || directory.difference.is_some() {
         directory.target.as_ref()?;
     }
     let (mut existing, mut entries) = (Vec::new(), Vec::new());
@@ -88,7 +90,8 @@ fn objection(seen: &Seen, resource: &Instance) -> Sight<Option<String>> {
     };
     let live = directory.object(&seen.objects, kind, name)?;
     let made = live.and_then(Object::created);
-    if made < Some(start_of_last_apply(seen)?) || !has_planned_data(seen, resource, kind, name)? {
+    let is_new = made >= Some(start_of_last_apply(seen)?) || is_killed_runs_first(seen, made)?;
+    if directory.target.is_err() || !is_new || !has_planned_data(seen, resource, kind, name)? {
         return Ok(Some(format!(
             "{kind} {name} may be another state's. If so, leave it out of this configuration, as create_namespace = false does for the namespace. If not, `terraform import` it as {}.",
             resource.address()
@@ -137,6 +140,20 @@ fn start_of_last_apply(seen: &Seen) -> Sight<i64> {
     let verdict = releases.get(VERDICT).and_then(|it| it.last_deployed());
     let first = secret.and_then(|it| Some(it.created()? - GRACE));
     Ok((verdict.map_or(first, |it| it.secret.created())).unwrap_or(i64::MAX))
+}
+
+/// Whether an object is from the first minutes of a local run that was killed, while nothing runs
+/// in the namespace. That run wrote its lock file when it began.
+fn is_killed_runs_first(seen: &Seen, made: Option<i64>) -> Sight<bool> {
+    let Lock::Abandoned { file, .. } = &seen.directory()?.lock else {
+        return Ok(false);
+    };
+    let began = file.metadata().map_or(0, |it| it.mtime());
+    Ok(
+        made.is_some_and(|made| (-GRACE..10 * 60).contains(&(made - began)))
+            && seen.objects.secret(SECRET)?.is_none()
+            && seen.objects.workloads.as_ref()?.is_empty(),
+    )
 }
 
 /// Whether the object holds each value that the plan knows.

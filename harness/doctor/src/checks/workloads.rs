@@ -61,7 +61,7 @@ pub(super) fn not_ready(seen: &Seen) -> Faults {
                 // A plan does not notice a missing server, and a sync brings it back.
                 let remedy = match &seen.objects.application {
                     Ok(Some(application)) if component == "server" && faults.is_empty() => {
-                        sync(application)
+                        sync(seen, application)
                     }
                     _ => restore(seen),
                 };
@@ -69,9 +69,9 @@ pub(super) fn not_ready(seen: &Seen) -> Faults {
                 faults.push(Fault::new(evidence).remedy(remedy));
             }
             Some(workload) if workload.wanted == 0 => {
-                let title = workload.title();
-                let fault = Fault::new(format!("{title} is scaled to zero"));
-                faults.push(fault.remedy(format!("Run `kubectl scale {title} --replicas=1`.")));
+                let fault = Fault::new(format!("{} is scaled to zero", workload.title()));
+                let scale = ["scale", workload.kind, workload.name(), "--replicas", "1"];
+                faults.push(fault.remedy(format!("Run {}.", seen.command("kubectl", &scale))));
             }
             Some(_) => {}
         }

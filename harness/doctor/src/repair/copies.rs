@@ -9,6 +9,7 @@ use argocd_stack_token::now;
 use serde_json::Value;
 
 use super::repairer::{RepairError, Repairer};
+use crate::shell;
 
 /// What the API server adds to an object, and refuses or misreads in one that is sent to it.
 const ASSIGNED: [&str; 9] = [
@@ -63,9 +64,8 @@ impl Repairer<'_> {
         if matches!(written, Ok(false)) {
             let _ = std::fs::remove_file(&path);
         } else {
-            let (kubectl, file) = (target.cluster().kubectl(), path.to_string_lossy());
-            let mut undo = Vec::from_iter(kubectl.iter().map(String::as_str));
-            undo.extend([verb, "-f", &file]);
+            let arguments = [verb, "-f", &path.to_string_lossy()];
+            let undo = shell::call(target.cluster(), "kubectl", &arguments);
             self.note_copy(&format!("{kind} {name}"), &path, &undo);
         }
         Ok(written?)
@@ -86,9 +86,8 @@ impl Repairer<'_> {
         write().map_err(unwritable(folder))
     }
 
-    pub(super) fn note_copy(&self, what: &str, copy: &Path, undo: &[&str]) {
-        let (copy, undo) = (copy.display(), shlex::try_join(undo.iter().copied()));
-        let undo = undo.unwrap_or_default();
+    pub(super) fn note_copy(&self, what: &str, copy: &Path, undo: &str) {
+        let copy = copy.display();
         let note = format!("Saved {what} as {copy}\n  To put it back: {undo}");
         self.copies.lock().expect("no holder panics").push(note);
     }

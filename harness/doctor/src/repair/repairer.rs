@@ -35,7 +35,7 @@ pub enum RepairError {
     WouldPruneEverything(String),
     #[error("the repair was not found by this doctor, which has no {0}")]
     Lacks(&'static str),
-    #[error("nothing was repaired, since {0}")]
+    #[error("it was left alone, since {0}")]
     Refused(String),
 }
 

@@ -51,8 +51,12 @@ impl Repairer<'_> {
                 let now = self.examine(&|_| ()).await;
                 repairs.retain(|repair| now.repairs().contains(&repair));
             }
-            for repair in repairs {
-                let outcome = self.act(&repair.action).await;
+            for (index, repair) in repairs.into_iter().enumerate() {
+                // A repair can take minutes, in which an apply may start.
+                let outcome = match index {
+                    0 => self.act(&repair.action).await,
+                    _ => self.apply(&repair).await,
+                };
                 has_failure |= outcome.is_err();
                 operator.finished(&repair.to_string(), &self.take_copies(), outcome)?;
                 tried.push(repair);

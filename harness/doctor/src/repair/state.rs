@@ -10,6 +10,7 @@ use tempfile::NamedTempFile;
 
 use super::copies::unwritable;
 use super::repairer::{RepairError, Repairer};
+use crate::shell;
 
 impl Repairer<'_> {
     pub(super) fn remove_lock_file(&self) -> Result<(), RepairError> {
@@ -18,7 +19,7 @@ impl Repairer<'_> {
         };
         let copy = self.save("lock", fs::read(&file).map_err(unwritable(&file))?)?;
         let undo = ["cp", &copy.to_string_lossy(), &file.to_string_lossy()];
-        self.note_copy("the lock file", &copy, &undo);
+        self.note_copy("the lock file", &copy, &shell::line(undo));
         fs::remove_file(&file).map_err(unwritable(&file))
     }
 
@@ -57,7 +58,7 @@ impl Repairer<'_> {
             let undo = [
                 "env", "-C", &folder, program, "state", "push", "-force", &file,
             ];
-            self.note_copy("the state, secrets included,", &copy, &undo);
+            self.note_copy("the state, secrets included,", &copy, &shell::line(undo));
             self.saved_state = Some(copy);
         }
         Ok(state)

@@ -14,8 +14,10 @@ use super::state::{Subject, owner};
 pub const GRACE: i64 = 60;
 /// Helm does not record its timeout. This stands in for one that is not known.
 const LONGEST_TIMEOUT: i64 = 3600;
-const UNMATCHED: &str = "the cluster cannot be matched with the directory. Pass --var-file if the \
-    plan needs one, or run it outside any Terraform directory to repair the cluster alone";
+const UNPLANNED: &str = "the plan that matches the cluster with the directory failed. Pass \
+    --var-file if it needs one, or run it outside any Terraform directory to repair the cluster alone";
+const UNMATCHED: &str = "the cluster cannot be matched with the directory. Run it outside any \
+    Terraform directory to repair the cluster alone";
 const UNREAD: &str = "it cannot read Helm's records, which would show a running apply";
 
 impl Seen {
@@ -25,7 +27,9 @@ impl Seen {
         let why = match &self.directory {
             Some(it) if it.difference.is_some() => "this is not the directory's cluster",
             Some(it) if matches!(it.lock, Lock::Held(_)) => "Terraform is running",
-            Some(it) if needs_target && it.target.is_err() => UNMATCHED,
+            Some(it) if needs_target && it.target.is_err() => {
+                it.plan.failure.as_ref().map_or(UNMATCHED, |_| UNPLANNED)
+            }
             _ if needs_target && self.objects.secrets.is_err() => UNREAD,
             _ => {
                 let releases = self

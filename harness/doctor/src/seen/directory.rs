@@ -64,8 +64,14 @@ impl Directory {
 
         let (cluster, terraform) = (cluster.as_ref()?, &self.terraform);
         let mut outcome = Target::verify(cluster, &identity::of_state(state, namespace)).await;
-        let is_open =
-            matches!(outcome, Err(Mismatch::NothingToCompare)) && objects.secret(SECRET)?.is_some();
+        let has_secret = objects.secret(SECRET)?.is_some();
+        let has_remains = has_secret
+            || objects
+                .namespace
+                .iter()
+                .flatten()
+                .any(|it| terraform_made(it));
+        let is_open = matches!(outcome, Err(Mismatch::NothingToCompare)) && has_remains;
         let is_behind = outcome.is_ok() && lacks_something(state, objects, namespace);
         if matches!(self.lock, Lock::Held(_)) {
             self.plan.failure = Some(Gap::unknown("no plan is made while Terraform is running"));
@@ -78,7 +84,8 @@ impl Directory {
             };
             self.plan = planner.plan(None).await;
             if is_open {
-                outcome = Target::verify(cluster, &planner.reached(&self.plan).await?).await;
+                let reached = planner.reached(&self.plan, has_secret).await?;
+                outcome = Target::verify(cluster, &reached).await;
             }
         }
         if let Err(Mismatch::Foreign(what)) = &outcome {

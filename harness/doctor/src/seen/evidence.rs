@@ -12,6 +12,7 @@ use super::directory::Directory;
 use super::gap::{Gap, Sight};
 use super::objects::Objects;
 use super::{crashes, login, probe, redis};
+use crate::shell;
 
 const REQUEST_PATIENCE: Duration = Duration::from_secs(6);
 /// How long a state may take when the cluster is dead, since its backend may be that cluster.
@@ -90,6 +91,13 @@ impl Seen {
             tokens,
             directory,
         }
+    }
+
+    /// A call of `kubectl` or `helm` for a remedy, on the cluster and namespace that were examined.
+    pub fn command(&self, program: &str, arguments: &[&str]) -> String {
+        let arguments = [&["-n", &self.namespace], arguments].concat();
+        let call = |cluster| format!("`{}`", shell::call(cluster, program, &arguments));
+        self.cluster.as_ref().map(call).unwrap_or_default()
     }
 
     pub fn directory(&self) -> Sight<&Directory> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use argocd_stack_cluster::helm::{self, Release};
-use argocd_stack_cluster::{Cluster, Kind};
+use argocd_stack_cluster::{Cluster, Error, Kind};
 use argocd_stack_contract::application::{AppProject, Application};
 use argocd_stack_contract::names::*;
 use argocd_stack_contract::object::{Data, Object, named};
@@ -11,7 +11,7 @@ use k8s_openapi::api::apps::v1::{Deployment, StatefulSet};
 use k8s_openapi::api::core::v1::{ConfigMap, Event, Namespace, Pod, Secret, Service};
 use k8s_openapi::api::networking::v1::Ingress;
 
-use super::gap::Sight;
+use super::gap::{Gap, Sight};
 use super::workload::Workload;
 
 pub struct Objects {
@@ -136,7 +136,15 @@ async fn workloads(cluster: &Sight<Cluster>) -> Sight<Vec<Workload>> {
 
 async fn has_crds(cluster: &Sight<Cluster>) -> Sight<bool> {
     let cluster = cluster.as_ref()?;
-    Ok(cluster.serves::<Application>().await? && cluster.serves::<AppProject>().await?)
+    match tokio::try_join!(
+        cluster.serves::<Application>(),
+        cluster.serves::<AppProject>()
+    ) {
+        Ok((applications, projects)) => Ok(applications && projects),
+        // The other checks work without this permission.
+        Err(error @ Error::Forbidden { .. }) => Err(Gap::unknown(error.to_string())),
+        Err(error) => Err(error.into()),
+    }
 }
 
 /// The name of the Application that tracks this object, under any tracking method.

@@ -50,14 +50,21 @@ impl Planner<'_> {
     }
 
     /// The install that the providers reach. The plan of a first apply reads nothing from the
-    /// cluster, so a second plan then imports `argocd-secret`, from a file that is deleted after it.
-    pub async fn reached(&self, first: &Planned) -> Sight<Identity> {
-        let secret = Subject::Object("Secret", SECRET);
-        let Some(address) = owner(&first.creations, secret, self.namespace).map(Instance::address)
+    /// cluster, so a second plan then imports `argocd-secret`, or else the namespace. It does so
+    /// from a file that is deleted after it.
+    pub async fn reached(&self, first: &Planned, has_secret: bool) -> Sight<Identity> {
+        let namespace = self.namespace;
+        let (object, id) = match has_secret {
+            true => (
+                Subject::Object("Secret", SECRET),
+                format!("{namespace}/{SECRET}"),
+            ),
+            false => (Subject::Object("Namespace", namespace), namespace.into()),
+        };
+        let Some(address) = owner(&first.creations, object, namespace).map(Instance::address)
         else {
             return first.identity();
         };
-        let id = format!("{}/{SECRET}", self.namespace);
         let import = json!({ "import": { "to": address, "id": id } });
         let mut file = tempfile::Builder::new();
         let file = file.prefix("argocd-stack-delete-me-").suffix(".tf.json");

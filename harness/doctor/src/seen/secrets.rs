@@ -29,9 +29,14 @@ pub fn in_secrets(secrets: &[Secret]) -> Vec<(String, String)> {
 pub fn in_application(application: &Application, known: &[&str]) -> Vec<(String, String)> {
     let mut given = json!(application.spec);
     given["metadata"] = json!(application.metadata);
-    let values = text::yaml(application.values().unwrap_or_default());
-    if values.is_object() {
-        given["source"]["helm"]["values"] = values;
+    let sources = given["sources"].as_array().map_or(0, Vec::len);
+    let sources = (0..sources).map(|index| format!("/sources/{index}"));
+    for source in sources.chain(["/source".into()]) {
+        if let Some(values) = given.pointer_mut(&format!("{source}/helm/values"))
+            && let Some(parsed @ Value::Object(_)) = values.as_str().map(text::yaml)
+        {
+            *values = parsed;
+        }
     }
     let mut found = visit(given, known);
     // A comment in the values is lost when they are parsed.
@@ -41,14 +46,15 @@ pub fn in_application(application: &Application, known: &[&str]) -> Vec<(String,
     found
 }
 
-/// Whether this part of an object holds the secret anywhere, as it is or escaped as in JSON.
+/// Whether this part of an object holds the secret anywhere. Quotes, escapes, line breaks and
+/// indentation are left out of the comparison, since YAML or JSON inside a text changes those.
 pub fn shows(part: &impl Serialize, secret: &str) -> bool {
-    let escape = |text: &str| {
-        let quoted = json!(text).to_string();
-        quoted[1..quoted.len() - 1].to_owned()
+    let bare = |it: Value| {
+        it.to_string()
+            .replace("\\n", "")
+            .replace(['\\', '"', '\'', ' '], "")
     };
-    let (text, once) = (json!(part).to_string(), escape(secret));
-    text.contains(&once) || text.contains(&escape(&once))
+    bare(json!(part)).contains(&bare(json!(secret)))
 }
 
 fn visit(mut values: Value, known: &[&str]) -> Vec<(String, String)> {

@@ -24,7 +24,7 @@ fn no_secret_goes_into_the_file_to_commit() {
         ("SMTP_PASSWORD", format!("{{{SECRET}")),
         ("HASH", format!("$2y$10${SECRET}")),
         ("FORGE", format!("ghp_{}", SECRET.repeat(9))),
-        ("COPY_FROM_ARGOCD_SECRET", format!("key-{SECRET}")),
+        ("COPY_OF_A_LIVE_ONE", format!("key-{SECRET}")),
     ];
     let env = secrets
         .clone()
@@ -42,7 +42,8 @@ fn no_secret_goes_into_the_file_to_commit() {
         "in the running install",
     ];
     caller.is_refused(&["--yes"], &phrases);
-    let planned = caller.ever_planned().replace(FINAL, "");
+    let key = FINAL.lines().find(|line| line.contains(SECRET)).unwrap();
+    let planned = caller.ever_planned().replace(key, "");
     assert!(!planned.contains(SECRET), "{planned}");
     for kept in secrets
         .map(|(name, _)| name)

@@ -8,8 +8,8 @@ mod usage;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::Parser;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
+use clap::{CommandFactory, Parser};
 use miette::{MietteHandlerOpts, Result};
 
 use crate::commands::environments::{self, ApplyArgs, RunArgs};
@@ -80,7 +80,7 @@ fn run(Cli { verbose, command }: Cli) -> Result<()> {
         Command::Plan(args) => environments::run(&args, None),
         Command::Apply(args) => environments::run(&args.plan, Some(&args)),
         Command::Guard(args) => guard::run(args),
-        Command::Completions(args) => completions::run(args),
+        Command::Completions(args) => completions::run(args, Cli::command()),
     }
 }
 

@@ -19,3 +19,7 @@ pub fn write_private(path: &Path, line: &str) -> io::Result<()> {
     file.persist_noclobber(path)?;
     Ok(())
 }
+
+pub fn expiry(exp: Option<i64>) -> String {
+    exp.map_or("never".into(), argocd_stack_token::format_time)
+}

@@ -1,8 +1,7 @@
-use clap::CommandFactory;
 use clap_complete::Shell;
 use miette::Result;
 
-use crate::{Cli, output};
+use crate::output;
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
@@ -13,9 +12,9 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: Args, mut cli: clap::Command) -> Result<()> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "argocd-stack", &mut script);
+    clap_complete::generate(args.shell, &mut cli, "argocd-stack", &mut script);
     // clap_complete's Bash script spells the hyphen of our name in two ways. Unless they are made
     // the same, no subcommand is completed.
     let script = String::from_utf8_lossy(&script).replace("argocd__subcmd__stack", "argocd__stack");

@@ -5,7 +5,7 @@ use argocd_stack_ops::Cluster;
 use argocd_stack_token::SigningKey;
 use miette::{Result, WrapErr};
 
-use super::ClusterArgs;
+use crate::commands::cluster::ClusterArgs;
 use crate::input;
 use crate::usage::usage;
 

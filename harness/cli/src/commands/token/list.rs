@@ -3,7 +3,7 @@ use argocd_stack_token::{AccountName, Entry, format_time, now};
 use miette::{IntoDiagnostic, Result, bail};
 use serde_json::{Value, json};
 
-use super::{ClusterArgs, describe_expiry};
+use crate::commands::cluster::ClusterArgs;
 use crate::output;
 
 /// List the tokens that are registered in the cluster
@@ -64,7 +64,7 @@ fn to_table(tokens: &[(String, Entry)]) -> String {
             // Escaped, because an account can choose any id for a token that it makes through the API.
             entry.id.escape_debug().to_string(),
             format_time(entry.iat),
-            describe_expiry(entry.exp) + note,
+            output::expiry(entry.exp) + note,
         ]
     }));
     let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0);

@@ -4,8 +4,8 @@ use miette::{IntoDiagnostic, Result};
 use serde_json::json;
 
 use super::key::{self, KeyArgs};
-use super::{ClusterArgs, describe_expiry};
 use crate::commands::block_on;
+use crate::commands::cluster::ClusterArgs;
 use crate::{input, output};
 
 /// Print a new API token
@@ -85,7 +85,7 @@ async fn mint_in_cluster(args: &Args, cluster: &ClusterArgs) -> Result<Minted> {
     input::confirm(&change, args.yes)?;
     let minted = registry.mint(&args.account, args.expires_in).await;
     let minted = minted.into_diagnostic()?;
-    let (id, expiry) = (&minted.entry.id, describe_expiry(minted.entry.exp));
+    let (id, expiry) = (&minted.entry.id, output::expiry(minted.entry.exp));
     eprintln!("Registered token {id} (expires: {expiry}).");
     Ok(minted)
 }

@@ -36,7 +36,3 @@ pub fn run(args: Args) -> Result<()> {
         Command::Revoke(revoke) => block_on(revoke::run(revoke, &args.cluster)),
     }
 }
-
-fn describe_expiry(exp: Option<i64>) -> String {
-    exp.map_or("never".into(), argocd_stack_token::format_time)
-}

@@ -2,7 +2,7 @@ use argocd_stack_ops::Registry;
 use argocd_stack_token::AccountName;
 use miette::{IntoDiagnostic, Result};
 
-use super::ClusterArgs;
+use crate::commands::cluster::ClusterArgs;
 use crate::usage::usage;
 use crate::{input, output};
 

@@ -3,8 +3,8 @@ use argocd_stack_token::{Claims, format_time, now, verify};
 use miette::{IntoDiagnostic, Result};
 
 use super::key::{self, KeyArgs};
-use super::{ClusterArgs, describe_expiry};
 use crate::commands::block_on;
+use crate::commands::cluster::ClusterArgs;
 use crate::{input, output};
 
 /// Check the token on standard input, and say why it fails
@@ -42,7 +42,7 @@ pub fn run(args: Args, cluster: &ClusterArgs) -> Result<()> {
         claims.sub.escape_debug(),
         claims.jti.escape_debug(),
         format_time(claims.iat),
-        describe_expiry(claims.exp)
+        output::expiry(claims.exp)
     ))
 }
 

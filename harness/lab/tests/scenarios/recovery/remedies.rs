@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use super::clinic::{self, assert_sound, remedies};
+use super::clinic::{self, remedies};
 use crate::support::command::{Succeed, eventually};
 use crate::support::stack::{Stack, text};
 
@@ -13,21 +13,24 @@ pub async fn each_remedy_cures_its_fault(stack: &mut Stack) -> Result<()> {
         .context("no self-healing")?;
     everything_is_pruned(stack).await.context("all pruned")?;
 
-    let crds = ["applications", "appprojects"].map(|name| format!("crd/{name}.argoproj.io"));
-    stack.kube.run(&["delete", &crds[0], &crds[1]])?;
-    cure(stack, "crds-missing", "is gone").await?;
-    assert_cured(stack).await.context("no CRDs")?;
-
-    stack.kube.run(&[
+    // Pods that end quickly spare the namespace half a minute.
+    let hurry = [
         "delete",
         "pods",
         "--all",
         "--grace-period=1",
         "--wait=false",
-    ])?;
+    ];
+    stack.kube.run(&hurry)?;
     stack.kube.run(&["delete", "namespace/argocd"])?;
     cure(stack, "install-gone", "the state records an install").await?;
     assert_cured(stack).await.context("no namespace")?;
+
+    // This comes after the new install, since an adopted one has no release to replace.
+    let crds = ["applications", "appprojects"].map(|name| format!("crd/{name}.argoproj.io"));
+    stack.kube.run(&["delete", &crds[0], &crds[1]])?;
+    cure(stack, "crds-missing", "is gone").await?;
+    assert_cured(stack).await.context("no CRDs")?;
     stack.terraform.assert_plan_is_empty()
 }
 
@@ -109,6 +112,16 @@ fn asks_to_apply(text: &str) -> bool {
     text.to_lowercase().contains("apply")
 }
 
+/// `redis-unusable` outlasts its cause by 75 seconds, so the server is asked about Redis instead.
 async fn assert_cured(stack: &Stack) -> Result<()> {
-    eventually("doctor finds nothing", async || assert_sound(stack)).await
+    const LASTING: [&str; 3] = [" ", "warning[version-vulnerable]", "error[redis-unusable]"];
+    eventually("doctor finds nothing", async || {
+        let ran = clinic::run(stack, stack.terraform.directory(), &["doctor"])?;
+        let is_fine = |line: &str| LASTING.iter().any(|it| line.starts_with(it));
+        let could_tell = ran.all.contains(" 0 could not tell");
+        ensure!(ran.out.lines().all(is_fine) && could_tell, "{}", ran.all);
+        ensure!(stack.redis_works().await?, "the server cannot use Redis");
+        Ok(())
+    })
+    .await
 }

@@ -269,10 +269,8 @@ impl Application {
         if self.status.sync.status != "OutOfSync" {
             return Vec::new();
         }
-        let (prunes, all) = (
-            self.automated().is_some_and(|it| it.prune),
-            &self.status.resources,
-        );
+        let prunes = self.automated().is_some_and(|it| it.prune);
+        let all = &self.status.resources;
         let mut names: Vec<String> = (all.iter())
             .filter(|object| object.status == "OutOfSync" && (prunes || !object.requires_pruning))
             .map(|object| format!("{} {}", object.kind, object.name))
@@ -308,12 +306,8 @@ impl Application {
 
     /// Whether the spec has this `source` or, if it has several, the `sources` in these fields.
     fn has_source(&self, source: &Source, other: &Map<String, Value>) -> bool {
-        match self
-            .spec
-            .other
-            .get("sources")
-            .filter(|it| it.get(0).is_some())
-        {
+        let sources = self.spec.other.get("sources");
+        match sources.filter(|it| it.get(0).is_some()) {
             Some(sources) => is_same(sources, &json!(other.get("sources"))),
             None => is_same(&json!(self.spec.source), &json!(source)),
         }

@@ -2,31 +2,27 @@
 
 use std::fmt;
 
-use argocd_stack_contract::object::Object;
-use k8s_openapi::api::core::v1::{ConfigMap, Pod, Secret};
-use serde::{Serialize, Serializer};
-use serde_json::Value;
+use serde::Serialize;
+
+use crate::prelude::*;
 
 /// One change to the cluster or the state. It displays as what it will do.
-#[derive(Clone)]
+#[derive(Clone, Serialize)]
+#[serde(transparent)]
 pub struct Repair {
-    description: String,
+    pub(crate) description: String,
+    #[serde(skip)]
     pub(crate) action: Action,
 }
 
 /// Some of these hold secrets, so none can be printed.
 #[derive(Clone, PartialEq)]
 pub(crate) enum Action {
-    ClearRevision {
-        record: Box<Secret>,
-        timer: Option<String>,
-    },
-    ReplacePod {
-        name: String,
-        uid: String,
-    },
-    /// Patches the ConfigMap as it was examined, and then restarts the pods that crashed.
-    SetParameters(Box<ConfigMap>, Value, Vec<Action>),
+    /// Deletes this record of Helm.
+    ClearRevision(Box<Secret>),
+    ReplacePod(PodId),
+    /// Patches the ConfigMap as it was examined, and then replaces the pods that crashed.
+    SetParameters(Box<ConfigMap>, Value, Vec<PodId>),
     Restart(String),
     Sync(String),
     Restore(Vec<Value>),
@@ -37,23 +33,14 @@ pub(crate) enum Action {
     Record(Vec<Value>),
 }
 
-impl Action {
-    pub(crate) fn replace_pod(pod: &Pod) -> Self {
-        Self::ReplacePod {
-            name: pod.name().into(),
-            uid: pod.uid().into(),
-        }
-    }
+/// A pod's name and uid. A StatefulSet's new pod has the name of the one that it replaces.
+pub(crate) type PodId = (String, String);
+
+pub(crate) fn pod_id(pod: &Pod) -> PodId {
+    (pod.name().into(), pod.uid().into())
 }
 
 impl Repair {
-    pub(crate) fn new(description: String, action: Action) -> Self {
-        Self {
-            description,
-            action,
-        }
-    }
-
     /// Whether it rests on the cluster being the right one.
     pub(crate) fn needs_target(&self) -> bool {
         self.action != Action::RemoveLockFile
@@ -80,11 +67,5 @@ impl fmt::Display for Repair {
 impl fmt::Debug for Repair {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{:?}", self.description)
-    }
-}
-
-impl Serialize for Repair {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }

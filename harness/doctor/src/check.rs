@@ -1,8 +1,9 @@
 //! What a check is, and what it finds.
 
 use crate::action::{Action, Repair};
+use crate::prelude::*;
 use crate::report::Severity;
-use crate::seen::{Seen, Sight};
+use crate::seen::Seen;
 
 pub struct Check {
     pub id: &'static str,
@@ -10,6 +11,33 @@ pub struct Check {
     pub severity: Severity,
     pub probe: fn(&Seen) -> Faults,
     pub remedy: &'static str,
+}
+
+impl Check {
+    /// A check whose faults are errors, unless they say otherwise.
+    pub const fn error(id: &'static str, probe: fn(&Seen) -> Faults) -> Self {
+        Self {
+            id,
+            expects: "",
+            severity: Severity::Error,
+            probe,
+            remedy: "",
+        }
+    }
+
+    pub const fn warning(id: &'static str, probe: fn(&Seen) -> Faults) -> Self {
+        let mut check = Self::error(id, probe);
+        check.severity = Severity::Warning;
+        check
+    }
+
+    pub const fn expects(self, expects: &'static str) -> Self {
+        Self { expects, ..self }
+    }
+
+    pub const fn remedy(self, remedy: &'static str) -> Self {
+        Self { remedy, ..self }
+    }
 }
 
 /// What must be there before a group of checks is run.
@@ -22,7 +50,7 @@ pub enum Needs {
 }
 
 /// A check passes with no fault, fails with any, and cannot tell with an error.
-pub type Faults = Sight<Vec<Fault>>;
+pub type Faults = Known<Vec<Fault>>;
 
 /// One thing that is wrong. Unless it has a severity and a remedy, it gets those of its check.
 #[derive(Default)]
@@ -52,8 +80,11 @@ impl Fault {
         self
     }
 
-    pub fn repair(mut self, description: impl Into<String>, action: Action) -> Self {
-        self.repair = Some(Repair::new(description.into(), action));
+    pub fn repair(mut self, description: String, action: Action) -> Self {
+        self.repair = Some(Repair {
+            description,
+            action,
+        });
         self
     }
 

@@ -1,19 +1,19 @@
 //! What to examine.
 
-use argocd_stack_cluster::Cluster;
 use argocd_stack_terraform::Terraform;
 
+use crate::prelude::*;
 use crate::report::Report;
 use crate::runner;
-use crate::seen::{Gap, Seen};
+use crate::seen::Seen;
 
 /// Examines one Argo CD and, if it is given one, the Terraform directory that installed it.
 #[derive(Clone)]
 pub struct Doctor {
     /// The cluster, or why there is none.
     pub(crate) cluster: Result<Cluster, String>,
-    pub(crate) terraform: Option<Terraform>,
-    plan_arguments: Vec<String>,
+    /// The directory, with the further arguments of a plan there.
+    pub(crate) directory: Option<(Terraform, Vec<String>)>,
     tokens: Vec<(String, String)>,
 }
 
@@ -30,8 +30,7 @@ impl Doctor {
     fn of(cluster: Result<Cluster, String>) -> Self {
         Self {
             cluster,
-            terraform: None,
-            plan_arguments: Vec::new(),
+            directory: None,
             tokens: Vec::new(),
         }
     }
@@ -39,8 +38,7 @@ impl Doctor {
     /// Also checks this directory's state. A plan, with these further arguments, is made only
     /// when the cluster has objects that the state may have lost.
     pub fn with_terraform(mut self, terraform: Terraform, plan_arguments: Vec<String>) -> Self {
-        self.terraform = Some(terraform);
-        self.plan_arguments = plan_arguments;
+        self.directory = Some((terraform, plan_arguments));
         self
     }
 
@@ -56,8 +54,8 @@ impl Doctor {
     }
 
     pub(crate) async fn gather(&self, progress: &dyn Fn(&str)) -> Seen {
-        let cluster = self.cluster.clone().map_err(Gap::denied);
-        let directory = (self.terraform.as_ref()).map(|it| (it, &self.plan_arguments[..]));
+        let cluster = self.cluster.clone().map_err(Gap::Denied);
+        let directory = self.directory.as_ref();
         let gather = Seen::gather(cluster, directory, self.tokens.clone(), progress);
         // The future is too large for the stack of a caller's thread.
         Box::pin(gather).await

@@ -5,6 +5,8 @@ mod action;
 mod check;
 mod checks;
 mod doctor;
+mod gap;
+mod prelude;
 mod redact;
 pub mod repair;
 mod report;

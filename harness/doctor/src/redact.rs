@@ -10,16 +10,10 @@ pub(super) struct Redactor(Vec<String>);
 
 impl Redactor {
     pub fn new(objects: &Objects) -> Self {
-        let stored = objects
-            .secrets
-            .iter()
-            .flat_map(|all| secrets::in_secrets(all));
-        let given = objects
-            .application
-            .iter()
-            .flatten()
-            .flat_map(|it| secrets::in_application(it, &[]));
-        let values = stored.chain(given).map(|(_, value)| value);
+        let stored = secrets::in_secrets(objects.secrets.as_deref().unwrap_or_default());
+        let applications = objects.application.iter().flatten();
+        let given = applications.flat_map(|it| secrets::in_application(it, &[]));
+        let values = given.chain(stored).map(|(_, value)| value);
         let mut secrets: Vec<String> = values.filter(|v| v.len() >= SHORTEST_SECRET).collect();
         // The longest go first, because one secret may hold another.
         secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));

@@ -16,7 +16,7 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// The checks that could not tell, because they got no answer or had nothing to examine.
     pub skipped: Vec<Skipped>,
-    /// The ids of the checks that found no fault, including those that do not apply to this install.
+    /// The ids of the checks that found no fault, or that do not apply to this install.
     pub passed: Vec<&'static str>,
     /// Argo CD's own Application, if its status holds an error that may be out of date.
     #[serde(skip)]

@@ -1,25 +1,20 @@
 //! Runs the checks over the evidence. Each one passes, fails, or cannot tell.
 
-use argocd_stack_contract::names::SETTINGS;
-use argocd_stack_contract::object::Object;
-
 use crate::check::{Check, Fault, Needs};
 use crate::checks;
+use crate::prelude::*;
 use crate::redact::Redactor;
-use crate::report::{Finding, Report, Severity, Skipped};
-use crate::seen::{Gap, Seen};
+use crate::report::{Finding, Report, Skipped};
+use crate::seen::Seen;
 
 /// This check has no probe of its own: it fails with each failed read that another check needed.
-const ACCESS: Check = Check {
-    id: "access",
-    expects: "the cluster and the state can be read",
-    severity: Severity::Error,
-    probe: |_| Ok(Vec::new()),
-    remedy: "Restore the access, and run this again for the checks that could not tell.",
-};
+const ACCESS: Check = Check::error("access", |_| Ok(Vec::new()))
+    .expects("the cluster and the state can be read")
+    .remedy("Restore the access, and run this again for the checks that could not tell.");
 
 pub(super) fn run(seen: &Seen) -> Report {
-    let (redactor, cluster) = (Redactor::new(&seen.objects), seen.cluster.as_ref());
+    let redactor = Redactor::new(&seen.objects);
+    let cluster = seen.objects.cluster.as_ref().ok();
     let mut applications = seen.objects.application.iter().flatten();
     let failing = applications
         .find(|it| (it.status.conditions.iter()).any(|it| it.r#type == "ComparisonError"))
@@ -38,7 +33,7 @@ pub(super) fn run(seen: &Seen) -> Report {
         let outcome = match needs {
             Needs::Directory if seen.directory.is_none() => continue,
             Needs::Install if matches!(seen.objects.config_map(SETTINGS), Ok(None)) => {
-                Err(Gap::unknown(format!("there is no ConfigMap {SETTINGS}")))
+                Err(Gap::Unknown(format!("there is no ConfigMap {SETTINGS}")))
             }
             _ => (check.probe)(seen),
         };
@@ -46,8 +41,8 @@ pub(super) fn run(seen: &Seen) -> Report {
             Ok(faults) if faults.is_empty() => report.passed.push(check.id),
             Ok(faults) => (report.findings).extend(faults.into_iter().map(|it| finding(check, it))),
             Err(gap) => {
-                let (check, reason) = (check.id, redactor.clean(&gap.reason));
-                if gap.denied && !denials.contains(&reason) {
+                let (check, reason) = (check.id, redactor.clean(&gap.to_string()));
+                if matches!(gap, Gap::Denied(_)) && !denials.contains(&reason) {
                     denials.push(reason.clone());
                 }
                 report.skipped.push(Skipped { check, reason });

@@ -3,43 +3,25 @@
 use std::iter::repeat;
 
 use argocd_stack_cluster::{Error, Listing, account};
-use argocd_stack_contract::names::{SECRET, SETTINGS, SIGNING_KEY};
-use argocd_stack_contract::object::Data;
 use argocd_stack_contract::tokens::{Registered, ledger};
 use argocd_stack_token::{Entry, Rejection, format_time};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
-use k8s_openapi::api::core::v1::Secret;
 use k8s_openapi::jiff::Timestamp;
-use serde_json::Value;
 
+use super::prelude::*;
 use super::remedies::bootstrap_module;
-use crate::check::{Check, Fault, Faults, combine, faults};
-use crate::report::Severity;
 use crate::seen::state::possible_tokens;
-use crate::seen::{Gap, Seen, Sight};
 
 pub(super) const CHECKS: &[Check] = &[
-    Check {
-        id: "accounts-broken",
-        expects: "local accounts can log in and use their tokens",
-        severity: Severity::Error,
-        probe: broken,
-        remedy: "Correct that key.",
-    },
-    Check {
-        id: "token-unlisted",
-        expects: "Argo CD accepts the tokens that were handed out",
-        severity: Severity::Warning,
-        probe: unlisted,
-        remedy: "Issue another: change the account's token_rotation and apply, or run `argocd-stack token mint`. Take a revoked one out of registered_tokens.",
-    },
-    Check {
-        id: "token-expiring",
-        expects: "no token without a successor is about to expire",
-        severity: Severity::Warning,
-        probe: expiring,
-        remedy: "Mint its successor with `argocd-stack token mint`, or revoke it if nothing needs it.",
-    },
+    Check::error("accounts-broken", broken)
+        .expects("local accounts can log in and use their tokens")
+        .remedy("Correct that key."),
+    Check::warning("token-unlisted", unlisted)
+        .expects("Argo CD accepts the tokens that were handed out")
+        .remedy("Issue another: change the account's token_rotation and apply, or run `argocd-stack token mint`. Take a revoked one out of registered_tokens."),
+    Check::warning("token-expiring", expiring)
+        .expects("no token without a successor is about to expire")
+        .remedy("Mint its successor with `argocd-stack token mint`, or revoke it if nothing needs it."),
 ];
 
 const NOTICE_SECONDS: i64 = 7 * 86_400;
@@ -62,7 +44,8 @@ fn broken(seen @ Seen { objects, now, .. }: &Seen) -> Faults {
     }
     if lacks("admin.password") && objects.setting(SETTINGS, "admin.enabled")? != "false" {
         let module = bootstrap_module(seen).unwrap_or("module.bootstrap.");
-        faults.push(Fault::new("admin is enabled, but argocd-secret has no admin.password").remedy(format!(
+        let fault = Fault::new("admin is enabled, but argocd-secret has no admin.password");
+        faults.push(fault.remedy(format!(
             "Apply with `-replace='{module}module.admin_password.time_static.changed'`, which writes the bootstrap's again."
         )));
     }
@@ -79,14 +62,14 @@ fn broken(seen @ Seen { objects, now, .. }: &Seen) -> Faults {
     Ok(faults)
 }
 
-fn secret(seen: &Seen) -> Sight<&Secret> {
+fn secret(seen: &Seen) -> Known<&Secret> {
     let secret = seen.objects.secret(SECRET)?;
-    secret.ok_or(Gap::unknown("there is no Secret argocd-secret"))
+    secret.ok_or(Gap::Unknown("there is no Secret argocd-secret".into()))
 }
 
 /// The tokens in both modules' ledgers, each after its account.
-fn registered(secret: &Secret) -> Sight<Vec<(String, Registered)>> {
-    let unreadable = |key| Gap::unknown(format!("{key} in argocd-secret cannot be parsed"));
+fn registered(secret: &Secret) -> Known<Vec<(String, Registered)>> {
+    let unreadable = |key| Gap::Unknown(format!("{key} in argocd-secret cannot be parsed"));
     let [first, second] = ["bootstrap", "final"].map(|it| ledger(secret, it).map_err(unreadable));
     let accounts = first?.into_iter().chain(second?);
     let tokens = accounts.flat_map(|(account, tokens)| repeat(account).zip(tokens));
@@ -96,7 +79,7 @@ fn registered(secret: &Secret) -> Sight<Vec<(String, Registered)>> {
 fn unlisted(seen: &Seen) -> Faults {
     let secret = secret(seen)?;
     let settings = seen.objects.config_map(SETTINGS)?;
-    let settings = settings.ok_or_else(Gap::default)?;
+    let settings = settings.ok_or(Gap::Unread)?;
     let (listed, ledger) = (Listing::of(secret, None).tokens, registered(secret));
     let state = seen.directory.iter().map(|directory| &directory.state);
     let gaps = (state.clone().filter_map(|it| it.as_ref().err())).chain(ledger.as_ref().err());
@@ -116,7 +99,7 @@ fn unlisted(seen: &Seen) -> Faults {
             // `token-expiring` reports this one, with its own remedy.
             Err(Error::Rejected(Rejection::Expired(_))) if is_listed && will_be_renewed => {}
             Err(why @ (Error::BrokenSetting(_) | Error::BrokenList(_) | Error::NoSigningKey)) => {
-                parts.push(Err(Gap::unknown(why.to_string())));
+                parts.push(Err(Gap::Unknown(why.to_string())));
             }
             Err(why) => {
                 let evidence = format!("Argo CD refuses the token in {place}: {why}");
@@ -161,11 +144,12 @@ fn expiring(seen: &Seen) -> Faults {
         // By default, an apply renews the module's own token in the last third of its life.
         let is_due = left < NOTICE_SECONDS.min(exp.saturating_sub(*iat) / 3);
         if issued.is_some_and(|(_, token)| is_due && !token.is_renewed) {
-            faults.push(Fault::new(evidence).remedy("Apply, which renews it within token_renew_before of its end, and hand out the new one."));
+            let remedy = "Apply, which renews it within token_renew_before of its end, and hand out the new one.";
+            faults.push(Fault::new(evidence).remedy(remedy));
         } else if issued.is_none() && (1..NOTICE_SECONDS).contains(&left) && !has_successor {
             faults.push(Fault::new(evidence));
         }
     }
-    let gaps = broken.iter().map(|why| Err(Gap::unknown(why.to_string())));
+    let gaps = broken.iter().map(|why| Err(Gap::Unknown(why.to_string())));
     combine(gaps.chain([Ok(faults)]))
 }

@@ -1,74 +1,38 @@
 //! The Application by which Argo CD manages itself. An install that never had one passes.
 
-use argocd_stack_contract::application::Application;
-use argocd_stack_contract::names::*;
-use argocd_stack_contract::object::{Object, named};
-use serde_json::json;
-
+use super::prelude::*;
 use super::remedies::{FROM_CHART, patch, restore, sync};
-use crate::action::Action;
-use crate::check::{Check, Fault, Faults, faults};
-use crate::report::Severity;
-use crate::seen::{Gap, Seen, Sight};
 
 pub(super) const CHECKS: &[Check] = &[
-    Check {
-        id: "crds-missing",
-        expects: "the cluster has Argo CD's CRDs",
-        severity: Severity::Error,
-        probe: crds_missing,
-        remedy: FROM_CHART,
-    },
-    Check {
-        id: "application-missing",
-        expects: "the Application that the handover made exists",
-        severity: Severity::Error,
-        probe: |seen| Ok(Vec::from_iter(missing(seen)?)),
-        remedy: "Apply, which creates it again.",
-    },
-    Check {
-        id: "chart-server-missing",
-        expects: "the chart server that Argo CD's own Application reads is there",
-        severity: Severity::Error,
-        probe: |seen| faults(chart_server_fault(seen)?),
-        remedy: "Apply, which puts it back.",
-    },
-    Check {
-        id: "source-empty",
-        expects: "the source of Argo CD's own Application renders Argo CD",
-        severity: Severity::Error,
-        probe: |seen| by_status(seen, |it| Vec::from_iter(empty_source(it))),
-        remedy: "Do not sync it. Correct the source or the values so that the chart renders again, and apply.",
-    },
-    Check {
-        id: "application-conditions",
-        expects: "Argo CD's own Application reports no error",
-        severity: Severity::Error,
-        probe: reported_errors,
-        remedy: "Correct the source, the values or the project that the message names, and apply.",
-    },
-    Check {
-        id: "sync-failed",
-        expects: "Argo CD has not given up syncing itself",
-        severity: Severity::Error,
-        probe: |seen| by_status(seen, |it| Vec::from_iter(failed_sync(seen, it))),
-        remedy: "Remove the cause, then run `argocd-stack recover`. If the cause is an input, correct it and apply.",
-    },
-    Check {
-        id: "application-status",
-        expects: "Argo CD's own Application is synced and healthy",
-        severity: Severity::Warning,
-        probe: |seen| by_status(seen, |it| status(seen, it)),
-        remedy: "Correct the other findings. If there are none, the Application's page in Argo CD names the objects.",
-    },
+    Check::error("crds-missing", crds_missing)
+        .expects("the cluster has Argo CD's CRDs")
+        .remedy(FROM_CHART),
+    Check::error("application-missing", |seen| Ok(Vec::from_iter(missing(seen)?)))
+        .expects("the Application that the handover made exists")
+        .remedy("Apply, which creates it again."),
+    Check::error("chart-server-missing", |seen| faults(chart_server_fault(seen)?))
+        .expects("the chart server that Argo CD's own Application reads is there")
+        .remedy("Apply, which puts it back."),
+    Check::error("source-empty", |seen| by_status(seen, |it| Vec::from_iter(empty_source(it))))
+        .expects("the source of Argo CD's own Application renders Argo CD")
+        .remedy("Do not sync it. Correct the source or the values so that the chart renders again, and apply."),
+    Check::error("application-conditions", reported_errors)
+        .expects("Argo CD's own Application reports no error")
+        .remedy("Correct the source, the values or the project that the message names, and apply."),
+    Check::error("sync-failed", |seen| by_status(seen, |it| Vec::from_iter(failed_sync(seen, it))))
+        .expects("Argo CD has not given up syncing itself")
+        .remedy("Remove the cause, then run `argocd-stack recover`. If the cause is an input, correct it and apply."),
+    Check::warning("application-status", |seen| by_status(seen, |it| status(seen, it)))
+        .expects("Argo CD's own Application is synced and healthy")
+        .remedy("Correct the other findings. If there are none, the Application's page in Argo CD names the objects."),
 ];
 
 const SKIP_RECONCILE: &str = "argocd.argoproj.io/skip-reconcile";
 
 /// Argo CD's own Application. If the handover's one is gone, a check of it cannot tell.
-pub(super) fn own(seen: &Seen) -> Sight<Option<&Application>> {
+pub(super) fn own(seen: &Seen) -> Known<Option<&Application>> {
     match missing(seen)? {
-        Some(_) => Err(Gap::unknown(format!("Application {APPLICATION} is gone"))),
+        Some(_) => Err(Gap::Unknown(format!("Application {APPLICATION} is gone"))),
         None => Ok(seen.objects.application.as_ref()?.as_ref()),
     }
 }
@@ -88,7 +52,7 @@ pub(super) fn flaw(seen: &Seen, application: &Application) -> Option<String> {
     let empty = empty_source(application).filter(|_| application.name() == APPLICATION);
     let first = errors.chain(empty).chain(status(seen, &judged)).next();
     (first.map(|fault| fault.evidence))
-        .or_else(|| doubt(seen, application).err().map(|gap| gap.reason))
+        .or_else(|| doubt(seen, application).err().map(|gap| gap.to_string()))
 }
 
 /// Runs a check that reads the status. It passes only if the status can be trusted.
@@ -104,7 +68,7 @@ fn by_status(seen: &Seen, judge: impl Fn(&Application) -> Vec<Fault>) -> Faults 
 }
 
 /// Fails with the reason why a status that shows no fault proves nothing.
-fn doubt(seen: &Seen, application: &Application) -> Sight<()> {
+fn doubt(seen: &Seen, application: &Application) -> Known<()> {
     let controller = seen.objects.component("application-controller")?;
     let why = match application.staleness() {
         _ if controller.is_none_or(|it| it.ready == 0) => "has no running controller",
@@ -114,7 +78,7 @@ fn doubt(seen: &Seen, application: &Application) -> Sight<()> {
         None => return Ok(()),
     };
     let name = application.name();
-    Err(Gap::unknown(format!("Application {name} {why}")))
+    Err(Gap::Unknown(format!("Application {name} {why}")))
 }
 
 fn crds_missing(seen: &Seen) -> Faults {
@@ -123,7 +87,7 @@ fn crds_missing(seen: &Seen) -> Faults {
     Ok(Vec::from_iter(is_gone.then(|| fault.remedy(restore(seen)))))
 }
 
-fn missing(seen: &Seen) -> Sight<Option<Fault>> {
+fn missing(seen: &Seen) -> Known<Option<Fault>> {
     if seen.objects.application.as_ref()?.is_some() {
         return Ok(None);
     }
@@ -153,7 +117,7 @@ fn missing(seen: &Seen) -> Sight<Option<Fault>> {
     Ok(Some(fault.repair(description, Action::Restore(objects))))
 }
 
-fn chart_server_fault(seen: &Seen) -> Sight<Option<String>> {
+fn chart_server_fault(seen: &Seen) -> Known<Option<String>> {
     let address = format!("git://{CHART_SERVER}.{}.svc/", seen.namespace);
     if own(seen)?.is_none_or(|it| !it.spec.source.repo_url.starts_with(&address)) {
         return Ok(None);
@@ -176,7 +140,7 @@ fn empty_source(application: &Application) -> Option<Fault> {
 
 fn reported_errors(seen: &Seen) -> Faults {
     if matches!(chart_server_fault(seen), Ok(Some(_))) {
-        return Err(Gap::unknown("Argo CD cannot read its own chart"));
+        return Err(Gap::Unknown("Argo CD cannot read its own chart".into()));
     }
     let mut faults = by_status(seen, conditions)?;
     // A pod that is not ready may be the cause, and then the error goes when the pod is up.

@@ -1,21 +1,12 @@
 //! Secrets in Argo CD's own Application, which far more people may read than may read Secrets.
 
-use argocd_stack_contract::object::Object;
-
 use super::application::own;
-use crate::action::Action;
-use crate::check::{Check, Fault, Faults, faults};
-use crate::report::Severity;
-use crate::seen::Seen;
+use super::prelude::*;
 use crate::seen::secrets::{in_application, in_secrets, shows};
 
-pub(super) const CHECKS: &[Check] = &[Check {
-    id: "secret-in-application",
-    expects: "Argo CD's own Application holds no secret",
-    severity: Severity::Warning,
-    probe: exposed,
-    remedy: "Move them into Secrets, as `argocd-stack adopt` and the module do, and rotate them.",
-}];
+pub(super) const CHECKS: &[Check] = &[Check::warning("secret-in-application", exposed)
+    .expects("Argo CD's own Application holds no secret")
+    .remedy("Move them into Secrets, as `argocd-stack adopt` and the module do, and rotate them.")];
 
 /// A shorter value turns up in other text by chance.
 const SHORTEST_MATCH: usize = 12;
@@ -45,10 +36,8 @@ fn exposed(seen: &Seen) -> Faults {
     let (places, secrets): (Vec<_>, Vec<_>) = known.into_iter().unzip();
     // Argo CD keeps the last sync a second time, outside the history.
     let last = application.status.operation_state.as_ref();
-    let finished = (
-        &application.status.history,
-        last.filter(|_| !application.is_syncing()),
-    );
+    let last = last.filter(|_| !application.is_syncing());
+    let finished = (&application.status.history, last);
     if !secrets.iter().any(|secret| shows(&finished, secret)) {
         let remedy = "Rotate them. Argo CD rewrites that part at its next sync or comparison.";
         let fault = Fault::new(format!("the status of {}", shown(places)));

@@ -1,40 +1,23 @@
 //! Whether Argo CD is there. One that was never installed is told from one that is gone.
 
-use argocd_stack_contract::names::{RELEASES, SETTINGS};
-use argocd_stack_contract::object::Object;
-
+use super::prelude::*;
 use super::remedies::{FROM_CHART, bootstrap_module, restore};
 use super::workloads::ESSENTIAL;
-use crate::check::{Check, Fault, Faults};
-use crate::report::Severity;
-use crate::seen::{Seen, Sight};
 
 pub(super) const CHECKS: &[Check] = &[
-    Check {
-        id: "not-installed",
-        expects: "an Argo CD has been installed in the namespace",
-        severity: Severity::Error,
-        probe: not_installed,
-        remedy: "Name Argo CD's cluster and namespace with --context and -n, or apply to install it.",
-    },
-    Check {
-        id: "install-gone",
-        expects: "the Argo CD that was installed is still there",
-        severity: Severity::Error,
-        probe: gone,
-        remedy: "Apply, which installs it again with the same keys. If this is not the directory's cluster, name that with --context instead.",
-    },
-    Check {
-        id: "settings-missing",
-        expects: "an installed Argo CD has its ConfigMap argocd-cm",
-        severity: Severity::Error,
-        probe: settings_missing,
-        remedy: FROM_CHART,
-    },
+    Check::error("not-installed", not_installed)
+        .expects("an Argo CD has been installed in the namespace")
+        .remedy("Name Argo CD's cluster and namespace with --context and -n, or apply to install it."),
+    Check::error("install-gone", gone)
+        .expects("the Argo CD that was installed is still there")
+        .remedy("Apply, which installs it again with the same keys. If this is not the directory's cluster, name that with --context instead."),
+    Check::error("settings-missing", settings_missing)
+        .expects("an installed Argo CD has its ConfigMap argocd-cm")
+        .remedy(FROM_CHART),
 ];
 
 /// Whether the namespace has neither Argo CD's settings nor any of its main workloads.
-fn is_empty(seen: &Seen) -> Sight<bool> {
+fn is_empty(seen: &Seen) -> Known<bool> {
     let mut is_empty = seen.objects.config_map(SETTINGS)?.is_none();
     for component in ESSENTIAL {
         is_empty = is_empty && seen.objects.component(component)?.is_none();

@@ -1,60 +1,30 @@
 //! Causes of a login loop that show in how the server's pods behave.
 
 use argocd_stack_cluster::account::signing_key;
-use argocd_stack_contract::names::{SECRET, SETTINGS};
-use argocd_stack_contract::object::Object;
 
+use super::prelude::*;
 use super::rbac;
-use crate::action::Action;
-use crate::check::{Check, Fault, Faults, RECOVER, combine, faults};
-use crate::report::Severity;
 use crate::seen::login::Server;
-use crate::seen::objects::Objects;
-use crate::seen::{Gap, Seen};
 
 pub(super) const CHECKS: &[Check] = &[
-    Check {
-        id: "server-stale",
-        expects: "each server process verifies sessions with the current login settings",
-        severity: Severity::Error,
-        probe: |seen| each_pod(seen, stale),
-        remedy: RECOVER,
-    },
-    Check {
-        id: "server-keys-differ",
-        expects: "any server pod can finish a login that another began",
-        severity: Severity::Error,
-        probe: |seen| each_pod(seen, keys_differ),
-        remedy: RECOVER,
-    },
-    Check {
-        id: "issuer-unreachable",
-        expects: "the server can read the issuer's discovery document",
-        severity: Severity::Error,
-        probe: |seen| each_pod(seen, discovery),
-        remedy: "Correct issuer in the input oidc, letter for letter, or its rootCA, and apply. Or let the server's pods reach it.",
-    },
-    Check {
-        id: "client-refused",
-        expects: "the issuer accepts Argo CD's client id and secret",
-        severity: Severity::Error,
-        probe: |seen| each_pod(seen, client_refused),
-        remedy: "Give clientID and clientSecret in the input oidc the values that the issuer has now, and apply.",
-    },
-    Check {
-        id: "clock-skew",
-        expects: "the server's clock is right",
-        severity: Severity::Warning,
-        probe: |seen| each_pod(seen, clock),
-        remedy: "Set the clock of that pod's node, or of this machine. ID tokens expire with no leeway.",
-    },
-    Check {
-        id: "login-errors",
-        expects: "the server has logged no failed login lately",
-        severity: Severity::Warning,
-        probe: |seen| each_pod(seen, logged_errors),
-        remedy: "Correct what the line names. This finding ends 15 minutes after the last such line.",
-    },
+    Check::error("server-stale", |seen| each_pod(seen, stale))
+        .expects("each server process verifies sessions with the current login settings")
+        .remedy(RECOVER),
+    Check::error("server-keys-differ", |seen| each_pod(seen, keys_differ))
+        .expects("any server pod can finish a login that another began")
+        .remedy(RECOVER),
+    Check::error("issuer-unreachable", |seen| each_pod(seen, discovery))
+        .expects("the server can read the issuer's discovery document")
+        .remedy("Correct issuer in the input oidc, letter for letter, or its rootCA, and apply. Or let the server's pods reach it."),
+    Check::error("client-refused", |seen| each_pod(seen, client_refused))
+        .expects("the issuer accepts Argo CD's client id and secret")
+        .remedy("Give clientID and clientSecret in the input oidc the values that the issuer has now, and apply."),
+    Check::warning("clock-skew", |seen| each_pod(seen, clock))
+        .expects("the server's clock is right")
+        .remedy("Set the clock of that pod's node, or of this machine. ID tokens expire with no leeway."),
+    Check::warning("login-errors", |seen| each_pod(seen, logged_errors))
+        .expects("the server has logged no failed login lately")
+        .remedy("Correct what the line names. This finding ends 15 minutes after the last such line."),
 ];
 
 const TOLERATED_SKEW_SECONDS: i64 = 120;
@@ -143,7 +113,7 @@ fn discovery(_: &Seen, Server { pod, login, .. }: &Server) -> Faults {
         Some((303, _)) => return Ok(Vec::new()),
         Some((status, _)) => {
             let why = format!("pod {pod} answers a login with status {status}");
-            return Err(Gap::unknown(why));
+            return Err(Gap::Unknown(why));
         }
     };
     faults([format!("pod {pod} cannot start a login: {why}")])
@@ -169,7 +139,7 @@ fn client_refused(seen: &Seen, server: &Server) -> Faults {
 fn pass_if(is_expected: bool, server: &Server) -> Faults {
     let body = server.callback.as_ref()?.body.trim();
     let why = format!("pod {} ends a login with: {body}", server.pod);
-    is_expected.then(Vec::new).ok_or(Gap::unknown(why))
+    is_expected.then(Vec::new).ok_or(Gap::Unknown(why))
 }
 
 fn clock(_: &Seen, server: &Server) -> Faults {

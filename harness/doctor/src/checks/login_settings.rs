@@ -1,56 +1,33 @@
 //! Causes of a login loop that show in the settings.
 
-use argocd_stack_contract::names::SETTINGS;
-use argocd_stack_contract::object::Object;
 use k8s_openapi::api::networking::v1::HTTPIngressPath;
 use reqwest::Url;
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 
-use crate::check::{Check, Faults, combine, faults};
-use crate::report::Severity;
-use crate::seen::objects::Objects;
-use crate::seen::{Seen, Sight};
+use super::prelude::*;
 
 pub(super) const CHECKS: &[Check] = &[
-    Check {
-        id: "oidc-invalid",
-        expects: "Argo CD can use oidc.config",
-        severity: Severity::Error,
-        probe: |seen| combine([malformed(&seen.objects), root_authority(&seen.objects)]),
-        remedy: "Correct oidc.config, which is the module's input oidc.",
-    },
-    Check {
-        id: "dex-beside-oidc",
-        expects: "only one of oidc.config and dex.config is set",
-        severity: Severity::Error,
-        probe: |seen| {
-            let both = seen.objects.has_two_providers()?;
-            faults(both.then(|| "argocd-cm has both, so users log in at the issuer and their sessions are checked with Dex".into()))
-        },
-        remedy: "Remove the input oidc, or dex.config under configs.cm in helm_values, and apply. Then restart the server.",
-    },
-    Check {
-        id: "oidc-audience",
-        expects: "ID tokens for Argo CD's client are accepted",
-        severity: Severity::Error,
-        probe: audience,
-        remedy: "Add it to allowedAudiences in the input oidc, and apply. That list replaces the default one.",
-    },
-    Check {
-        id: "url-unlisted",
-        expects: "each address of the server is in url or additionalUrls",
-        severity: Severity::Error,
-        probe: unlisted,
-        remedy: "Add the address to url or additionalUrls under configs.cm in helm_values, and apply. Add its callback at the issuer.",
-    },
-    Check {
-        id: "cookie-over-http",
-        expects: "no Secure cookie is set on an http address",
-        severity: Severity::Error,
-        probe: secure_cookie,
-        remedy: "Use https for every address. For plain http throughout, also set server.insecure.",
-    },
+    Check::error("oidc-invalid", |seen| {
+        combine([malformed(&seen.objects), root_authority(&seen.objects)])
+    })
+    .expects("Argo CD can use oidc.config")
+    .remedy("Correct oidc.config, which is the module's input oidc."),
+    Check::error("dex-beside-oidc", |seen| {
+        let evidence = "argocd-cm has both, so users log in at the issuer and their sessions are checked with Dex";
+        faults(seen.objects.has_two_providers()?.then(|| evidence.into()))
+    })
+    .expects("only one of oidc.config and dex.config is set")
+    .remedy("Remove the input oidc, or dex.config under configs.cm in helm_values, and apply. Then restart the server."),
+    Check::error("oidc-audience", audience)
+        .expects("ID tokens for Argo CD's client are accepted")
+        .remedy("Add it to allowedAudiences in the input oidc, and apply. That list replaces the default one."),
+    Check::error("url-unlisted", unlisted)
+        .expects("each address of the server is in url or additionalUrls")
+        .remedy("Add the address to url or additionalUrls under configs.cm in helm_values, and apply. Add its callback at the issuer."),
+    Check::error("cookie-over-http", secure_cookie)
+        .expects("no Secure cookie is set on an http address")
+        .remedy("Use https for every address. For plain http throughout, also set server.insecure."),
 ];
 
 fn malformed(objects: &Objects) -> Faults {
@@ -80,7 +57,7 @@ fn root_authority(objects: &Objects) -> Faults {
 fn audience(Seen { objects, .. }: &Seen) -> Faults {
     let oidc = objects.oidc()?;
     let allowed = oidc["allowedAudiences"].as_array().into_iter().flatten();
-    let allowed = Sight::<Vec<_>>::from_iter(allowed.map(|one| objects.expand(one)))?;
+    let allowed = Known::<Vec<_>>::from_iter(allowed.map(|one| objects.expand(one)))?;
     combine(["clientID", "cliClientID"].map(|key| {
         let client = objects.expand(&oidc[key])?;
         let is_refused = !allowed.is_empty() && !client.is_empty() && !allowed.contains(&client);
@@ -91,7 +68,7 @@ fn audience(Seen { objects, .. }: &Seen) -> Faults {
 }
 
 /// The server's addresses, with `url` first.
-fn addresses(objects: &Objects) -> Sight<Vec<Url>> {
+fn addresses(objects: &Objects) -> Known<Vec<Url>> {
     let more = yaml_serde::from_str::<Vec<String>>(objects.setting(SETTINGS, "additionalUrls")?);
     let all = [objects.setting(SETTINGS, "url")?.into()].into_iter();
     // Argo CD also ignores a list that it cannot parse.

@@ -2,17 +2,18 @@
 
 mod accounts;
 mod application;
+mod defects;
 mod exposure;
 mod install;
 mod login;
 mod login_settings;
 mod parameters;
+mod prelude;
 mod rbac;
 mod redis;
 mod references;
 mod releases;
 mod remedies;
-mod soundness;
 mod state;
 mod unrecorded;
 mod version;

@@ -1,25 +1,15 @@
 //! A bad value in `configs.params` stops the very components that would sync its correction.
 
-use argocd_stack_contract::application::{Application, Source};
-use argocd_stack_contract::names::{OFFICIAL_CHART, PARAMETERS};
-use argocd_stack_contract::object::{Data, Object};
+use argocd_stack_contract::application::Source;
 use argocd_stack_contract::text::yaml;
-use k8s_openapi::api::core::v1::{ConfigMap, Pod};
-use serde_json::{Map, Value, json};
+use serde_json::Map;
 
-use crate::action::Action;
-use crate::check::{Check, Fault, Faults};
-use crate::report::Severity;
-use crate::seen::Seen;
+use super::prelude::*;
 use crate::seen::workload::{container_statuses, crash};
 
-pub(super) const CHECKS: &[Check] = &[Check {
-    id: "parameters-outdated",
-    expects: "no component crashes on a parameter that has since been corrected",
-    severity: Severity::Error,
-    probe: outdated,
-    remedy: "Run `argocd-stack recover`, then apply.",
-}];
+pub(super) const CHECKS: &[Check] = &[Check::error("parameters-outdated", outdated)
+    .expects("no component crashes on a parameter that has since been corrected")
+    .remedy("Run `argocd-stack recover`, then apply.")];
 
 fn outdated(seen: &Seen) -> Faults {
     let (objects, live) = (&seen.objects, seen.objects.config_map(PARAMETERS)?);
@@ -39,7 +29,7 @@ fn outdated(seen: &Seen) -> Faults {
                 corrections.extend(own);
                 crashed.push(pod.name());
                 // A pod that is held back stays. It reads the correction at its next restart.
-                then.extend((!workload.holds_back(pod)).then(|| Action::replace_pod(pod)));
+                then.extend((!workload.holds_back(pod)).then(|| pod_id(pod)));
             }
         }
     }

@@ -1,20 +1,14 @@
 //! Whether Argo CD can read its RBAC policy.
 
-use argocd_stack_contract::names::RBAC;
 use argocd_stack_contract::rbac::{lines, parse};
 
-use crate::check::{Check, Faults, faults};
-use crate::report::Severity;
-use crate::seen::objects::Objects;
-use crate::seen::{Seen, Sight};
+use super::prelude::*;
 
-pub(super) const CHECKS: &[Check] = &[Check {
-    id: "rbac-malformed",
-    expects: "Argo CD can read its RBAC policy",
-    severity: Severity::Error,
-    probe: malformed,
-    remedy: "Correct it in argocd-rbac-cm and in the input rbac. A line that Argo CD cannot read fails every permission check, and ends the server at its next start.",
-}];
+pub(super) const CHECKS: &[Check] = &[
+    Check::error("rbac-malformed", malformed)
+        .expects("Argo CD can read its RBAC policy")
+        .remedy("Correct it in argocd-rbac-cm and in the input rbac. A line that Argo CD cannot read fails every permission check, and ends the server at its next start."),
+];
 
 fn malformed(Seen { objects, .. }: &Seen) -> Faults {
     let ineffective = faulty_lines(objects, |line| {
@@ -26,7 +20,7 @@ fn malformed(Seen { objects, .. }: &Seen) -> Faults {
 }
 
 /// The faults that keep a server from starting.
-pub(super) fn fatal_faults(objects: &Objects) -> Sight<Vec<String>> {
+pub(super) fn fatal_faults(objects: &Objects) -> Known<Vec<String>> {
     let mut evidence = faulty_lines(objects, |line| parse(line).err())?;
     let scopes = objects.setting(RBAC, "scopes")?;
     if !scopes.trim().is_empty() && yaml_serde::from_str::<Option<Vec<String>>>(scopes).is_err() {
@@ -37,7 +31,7 @@ pub(super) fn fatal_faults(objects: &Objects) -> Sight<Vec<String>> {
     Ok(evidence)
 }
 
-fn faulty_lines(objects: &Objects, fault: fn(&str) -> Option<String>) -> Sight<Vec<String>> {
+fn faulty_lines(objects: &Objects, fault: fn(&str) -> Option<String>) -> Known<Vec<String>> {
     let lines = objects.config_map(RBAC)?.into_iter().flat_map(lines);
     let describe = |(key, at, line)| Some(format!("{key}, line {at}: `{line}` {}", fault(line)?));
     Ok(lines.filter_map(describe).collect())

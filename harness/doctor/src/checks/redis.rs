@@ -1,35 +1,18 @@
 //! Redis holds sessions' tokens and rendered manifests, Secrets among them.
 
-use argocd_stack_contract::object::Object;
-
-use crate::action::Action;
-use crate::check::{Check, Fault, Faults, RECOVER, combine, faults};
-use crate::report::Severity;
+use super::prelude::*;
 use crate::seen::redis::{Password, Redis};
-use crate::seen::{Gap, Seen, Sight};
 
 pub(super) const CHECKS: &[Check] = &[
-    Check {
-        id: "redis-password",
-        expects: "Redis demands a password, the one that Argo CD has",
-        severity: Severity::Error,
-        probe: password,
-        remedy: "Start Redis with the password in Secret argocd-redis, or name an external one's in externalRedis.existingSecret.",
-    },
-    Check {
-        id: "redis-master",
-        expects: "Redis has exactly one master",
-        severity: Severity::Error,
-        probe: master,
-        remedy: "A failover ends within two minutes. If this lasts, delete all of Redis's pods: it is only a cache.",
-    },
-    Check {
-        id: "redis-unusable",
-        expects: "Argo CD can use its Redis",
-        severity: Severity::Error,
-        probe: unusable,
-        remedy: "Correct externalRedis in helm_values and apply, or let Argo CD's pods reach Redis. After a cure, this finding lasts for another 75 seconds.",
-    },
+    Check::error("redis-password", password)
+        .expects("Redis demands a password, the one that Argo CD has")
+        .remedy("Start Redis with the password in Secret argocd-redis, or name an external one's in externalRedis.existingSecret."),
+    Check::error("redis-master", master)
+        .expects("Redis has exactly one master")
+        .remedy("A failover ends within two minutes. If this lasts, delete all of Redis's pods: it is only a cache."),
+    Check::error("redis-unusable", unusable)
+        .expects("Argo CD can use its Redis")
+        .remedy("Correct externalRedis in helm_values and apply, or let Argo CD's pods reach Redis. After a cure, this finding lasts for another 75 seconds."),
 ];
 
 /// How long clients may go on failing after a pod of Redis has become ready.
@@ -123,15 +106,15 @@ fn master(seen: &Seen) -> Faults {
 }
 
 fn single_replica(redis: &Redis) -> Faults {
-    let (name, uid) = (redis.pod.name().to_owned(), redis.pod.uid().into());
+    let name = redis.pod.name();
     let evidence = format!("pod {name} is a read-only replica, and there is no master");
     let description = format!("Delete pod {name}, which empties Redis's cache");
     let fault = Fault::new(evidence).remedy(RECOVER);
-    let fault = fault.repair(description, Action::ReplacePod { name, uid });
+    let fault = fault.repair(description, Action::ReplacePod(pod_id(&redis.pod)));
     Ok(Vec::from_iter((!is_master(redis)?).then_some(fault)))
 }
 
-fn is_master(Redis { pod, reply, .. }: &Redis) -> Sight<bool> {
-    let untold = Gap::unknown(format!("pod {} did not tell its role", pod.name()));
+fn is_master(Redis { pod, reply, .. }: &Redis) -> Known<bool> {
+    let untold = Gap::Unknown(format!("pod {} did not tell its role", pod.name()));
     Ok(reply.as_ref()?.1.as_ref().ok_or(untold)? == "master")
 }

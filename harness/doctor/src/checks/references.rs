@@ -1,22 +1,17 @@
 //! References to Secrets that lead nowhere. Argo CD only logs them, and uses the text as it is.
 
-use argocd_stack_contract::names::{SECRET, SETTINGS};
-use argocd_stack_contract::object::Data;
 use argocd_stack_contract::text::strings;
 
-use crate::check::{Check, Faults, combine, faults};
-use crate::report::Severity;
-use crate::seen::Gap;
-use crate::seen::objects::Objects;
+use super::prelude::*;
 use crate::seen::settings::is_reference;
 
-pub(super) const CHECKS: &[Check] = &[Check {
-    id: "secret-reference",
-    expects: "every reference to a Secret resolves",
-    severity: Severity::Error,
-    probe: |seen| combine([in_settings, in_webhooks, in_workloads].map(|it| it(&seen.objects))),
-    remedy: "Create the key, or correct the reference. `$name:key` needs the label app.kubernetes.io/part-of=argocd on that Secret.",
-}];
+pub(super) const CHECKS: &[Check] = &[
+    Check::error("secret-reference", |seen| {
+        combine([in_settings, in_webhooks, in_workloads].map(|it| it(&seen.objects)))
+    })
+    .expects("every reference to a Secret resolves")
+    .remedy("Create the key, or correct the reference. `$name:key` needs the label app.kubernetes.io/part-of=argocd on that Secret."),
+];
 
 fn in_settings(objects: &Objects) -> Faults {
     let settings = objects.config_map(SETTINGS)?.into_iter();
@@ -25,7 +20,7 @@ fn in_settings(objects: &Objects) -> Faults {
     });
     combine(settings.map(|(key, text)| {
         let value = yaml_serde::from_str(text.trim_start_matches('\u{feff}'));
-        let value = value.map_err(|_| Gap::unknown(format!("{key} in argocd-cm is not YAML")))?;
+        let value = value.map_err(|_| Gap::Unknown(format!("{key} in argocd-cm is not YAML")))?;
         let mut texts = strings(&value, key);
         // Dex reads $NAME from its environment.
         texts.retain(|(_, text)| key != "dex.config" || *text != text.to_uppercase());

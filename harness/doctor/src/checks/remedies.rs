@@ -1,28 +1,14 @@
 //! Remedies that depend on how Argo CD was installed and on what is left of it.
 
-use argocd_stack_contract::application::Application;
-use argocd_stack_contract::names::{ADOPTED, INSTALL, RECORD, TEARDOWN};
-use argocd_stack_contract::object::Object;
-use serde_json::{Value, json};
-
-use crate::seen::Seen;
-use crate::seen::state::{Subject, owner};
+use super::prelude::*;
 
 pub const FROM_CHART: &str = "Create what is gone from the chart that installed this Argo CD.";
 
 /// The command that sends this merge patch to the Application.
 pub fn patch(seen: &Seen, application: &Application, patch: Value) -> String {
     let (name, patch) = (application.name(), patch.to_string());
-    let arguments = [
-        "patch",
-        "application",
-        name,
-        "--type",
-        "merge",
-        "-p",
-        &patch,
-    ];
-    seen.command("kubectl", &arguments)
+    let arguments = [name, "--type", "merge", "-p", &patch];
+    seen.command("kubectl patch application", &arguments)
 }
 
 /// Starts a sync that prunes nothing. It needs no running server.
@@ -64,8 +50,7 @@ pub fn restore(seen: &Seen) -> String {
 
 /// What the addresses in the bootstrap start with, if the state has one for this namespace.
 pub fn bootstrap_module(seen: &Seen) -> Option<&str> {
-    let state = seen.directory.as_ref()?.state.as_ref().ok()?;
-    let find = |name| owner(state, Subject::Release(name), &seen.namespace);
+    let find = |name| seen.recorded(Subject::Release(name));
     let release = [INSTALL, ADOPTED].into_iter().find_map(find)?;
     Some(release.resource.rsplit_once("helm_release.")?.0)
 }

@@ -1,51 +1,30 @@
 //! Terraform's state, held against the cluster.
 
-use argocd_stack_contract::names::{INSTALL, RELEASES, SECRET};
 use argocd_stack_terraform::lock::Lock;
 use argocd_stack_terraform::state::Instance;
 
-use super::soundness;
-use crate::action::Action;
-use crate::check::{Check, Fault, Faults, RECOVER, faults};
-use crate::report::Severity;
-use crate::seen::state::{Subject, subject};
-use crate::seen::{Gap, Seen};
+use super::defects;
+use super::prelude::*;
 
 pub(super) const CHECKS: &[Check] = &[
-    Check {
-        id: "state-locked",
-        expects: "no run holds the local state, and none was killed holding it",
-        severity: Severity::Error,
-        probe: locked,
-        remedy: "Wait for it to end. Until then, `recover` changes nothing.",
-    },
-    Check {
-        id: "state-foreign",
-        expects: "the state describes this cluster",
-        severity: Severity::Error,
-        probe: foreign,
-        remedy: "Name this directory's cluster with --context. If that object was made anew, apply. Until then, `recover` changes nothing.",
-    },
-    Check {
-        id: "resource-tainted",
-        expects: "no resource is tainted",
-        severity: Severity::Error,
-        probe: tainted,
-        remedy: RECOVER,
-    },
-    Check {
-        id: "resource-missing",
-        expects: "what the state records exists",
-        severity: Severity::Warning,
-        probe: missing,
-        remedy: "Apply, which creates it again.",
-    },
+    Check::error("state-locked", locked)
+        .expects("no run holds the local state, and none was killed holding it")
+        .remedy("Wait for it to end. Until then, `recover` changes nothing."),
+    Check::error("state-foreign", foreign)
+        .expects("the state describes this cluster")
+        .remedy("Name this directory's cluster with --context. If that object was made anew, apply. Until then, `recover` changes nothing."),
+    Check::error("resource-tainted", tainted)
+        .expects("no resource is tainted")
+        .remedy(RECOVER),
+    Check::warning("resource-missing", missing)
+        .expects("what the state records exists")
+        .remedy("Apply, which creates it again."),
 ];
 
 fn locked(seen: &Seen) -> Faults {
     match &seen.directory()?.lock {
         Lock::Unseen | Lock::Free => Ok(Vec::new()),
-        Lock::Unknown(why) => Err(Gap::unknown(why)),
+        Lock::Unknown(why) => Err(Gap::Unknown(why.clone())),
         Lock::Held(holder) => faults([format!("Terraform is running: {holder}")]),
         Lock::Abandoned { holder, file } => {
             let description = format!("Remove {}, whose lock nobody holds", file.display());
@@ -83,18 +62,18 @@ fn taint(seen: &Seen, resource: &Instance) -> Fault {
     match subject(resource, &seen.namespace) {
         Subject::Nothing | Subject::Keys => warning(ASKED_FOR),
         // Without a cluster there is no namespace, and every object would seem to be elsewhere.
-        Subject::Other if seen.cluster.is_some() => warning("It is not in Argo CD's namespace"),
+        Subject::Other if !seen.namespace.is_empty() => warning("It is not in Argo CD's namespace"),
         subject if was_created_in_full(resource) && !is_vital(subject) => {
             fault(ASKED_FOR).remedy(choice)
         }
-        subject => match soundness::flaw(seen, subject) {
+        subject => match defects::flaw(seen, subject) {
             Ok(None) => fault("It works as it is")
                 .repair(format!("Untaint {address}"), Action::Untaint(address)),
             Ok(Some(why)) => fault(&format!("It is not safe to untaint: {why}"))
                 .remedy("Repair it and run `argocd-stack recover`, or apply to replace it."),
-            Err(gap) => fault(&format!("Whether it works cannot be seen: {}", gap.reason)).remedy(
-                format!("Correct that, and run `argocd-stack recover`. Or: {choice}"),
-            ),
+            Err(gap) => fault(&format!("Whether it works cannot be seen: {gap}")).remedy(format!(
+                "Correct that, and run `argocd-stack recover`. Or: {choice}"
+            )),
         },
     }
 }
@@ -106,8 +85,8 @@ fn was_created_in_full(resource: &Instance) -> bool {
     uid.is_some_and(|uid| !uid.is_empty()) || resource.attributes["status"] == "deployed"
 }
 
-/// Whether a replacement would delete a part of Argo CD that holds others. Nobody wants that for one
-/// that works, and a provider's inconsistent result taints it even after a full create.
+/// Whether a replacement would delete a part of Argo CD that holds others. Nobody wants that for
+/// one that works, and a provider's inconsistent result taints it even after a full create.
 fn is_vital(subject: Subject) -> bool {
     matches!(subject, Subject::Release(name) if RELEASES.contains(&name))
         || matches!(
@@ -118,23 +97,29 @@ fn is_vital(subject: Subject) -> bool {
 }
 
 fn missing(seen: &Seen) -> Faults {
+    const ADOPT: &str =
+        "Argo CD manages itself, so it must not be installed again: run `argocd-stack adopt`.";
     let (directory, objects) = (seen.directory()?, &seen.objects);
     let (state, releases) = (directory.state.as_ref()?, objects.releases()?);
     if directory.difference.is_some() {
-        return Err(Gap::unknown("the state describes another cluster"));
+        return Err(Gap::Unknown("the state describes another cluster".into()));
     }
     let mut faults = Vec::new();
     for resource in state.managed() {
         let recorded = format!("{} is in the state", resource.address());
         let gone = |kind, name| Fault::new(format!("{recorded}, but {kind} {name} is gone"));
-        faults.push(match subject(resource, &seen.namespace) {
-            Subject::Object(kind, name) if directory.object(objects, kind, name)?.is_none() => gone(kind, name),
-            Subject::Release(name) if releases.contains_key(name) => continue,
-            Subject::Release(INSTALL) if objects.application.as_ref()?.is_some() => gone("Helm release", INSTALL)
-                .remedy("Argo CD manages itself, so it must not be installed again: run `argocd-stack adopt`."),
-            Subject::Release(name) => gone("Helm release", name),
-            _ => continue,
-        });
+        match subject(resource, &seen.namespace) {
+            Subject::Object(kind, name) if directory.object(objects, kind, name)?.is_none() => {
+                faults.push(gone(kind, name));
+            }
+            Subject::Release(name) if !releases.contains_key(name) => {
+                let mut fault = gone("Helm release", name);
+                let manages_itself = name == INSTALL && objects.application.as_ref()?.is_some();
+                fault.remedy = manages_itself.then(|| ADOPT.into());
+                faults.push(fault);
+            }
+            _ => {}
+        }
     }
     Ok(faults)
 }

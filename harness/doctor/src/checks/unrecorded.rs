@@ -2,27 +2,17 @@
 
 use std::os::unix::fs::MetadataExt;
 
-use argocd_stack_contract::names::*;
-use argocd_stack_contract::object::Object;
 use argocd_stack_contract::resources::KEY_GENERATORS;
 use argocd_stack_terraform::lock::Lock;
 use argocd_stack_terraform::state::Instance;
 
-use crate::action::Action;
-use crate::check::{Check, Fault, Faults};
-use crate::report::Severity;
+use super::prelude::*;
 use crate::seen::applies::GRACE;
 use crate::seen::directory::terraform_made;
-use crate::seen::state::{Subject, owner, subject};
-use crate::seen::{Seen, Sight};
 
-pub(super) const CHECKS: &[Check] = &[Check {
-    id: "resource-unrecorded",
-    expects: "the plan creates nothing that exists already",
-    severity: Severity::Error,
-    probe: unrecorded,
-    remedy: "Run `argocd-stack recover`, then apply.",
-}];
+pub(super) const CHECKS: &[Check] = &[Check::error("resource-unrecorded", unrecorded)
+    .expects("the plan creates nothing that exists already")
+    .remedy("Run `argocd-stack recover`, then apply.")];
 
 const IN_USE: &str = "This Argo CD is in use, and the state lacks it. Do not apply: restore the \
     state, or run `argocd-stack adopt`.";
@@ -53,7 +43,7 @@ fn unrecorded(seen: &Seen) -> Faults {
     let addresses = Vec::from_iter(existing.iter().map(|it| it.address())).join(", ");
     let mut evidence = format!("the plan creates {addresses}, which the cluster has already");
     if let Some(gap) = &plan.failure {
-        evidence += &format!(". There may be more: {}", gap.reason);
+        evidence += &format!(". There may be more: {gap}");
     }
     let fault = Fault::new(evidence);
     for resource in existing {
@@ -68,9 +58,10 @@ fn unrecorded(seen: &Seen) -> Faults {
 }
 
 /// What to do instead, if it is not safe to record this resource.
-fn objection(seen: &Seen, resource: &Instance) -> Sight<Option<String>> {
+fn objection(seen: &Seen, resource: &Instance) -> Known<Option<String>> {
     let (directory, subject) = (seen.directory()?, subject(resource, &seen.namespace));
-    if let Some(old) = owner(directory.state.as_ref()?, subject, &seen.namespace)
+    if let Some(old) = seen
+        .recorded(subject)
         .filter(|_| subject != Subject::Nothing)
     {
         return Ok(Some(format!(
@@ -101,8 +92,8 @@ fn objection(seen: &Seen, resource: &Instance) -> Sight<Option<String>> {
     Ok((!is_local && made > Some(seen.now - GRACE)).then(|| JUST_MADE.into()))
 }
 
-/// What the state needs beside the planned attributes, if this resource exists. A refresh reads the rest.
-fn live_attributes(seen: &Seen, resource: &Instance) -> Sight<Option<Vec<(&'static str, String)>>> {
+/// What the state needs beside the planned attributes, if it exists. A refresh reads the rest.
+fn live_attributes(seen: &Seen, resource: &Instance) -> Known<Option<Vec<(&'static str, String)>>> {
     let (directory, objects) = (seen.directory()?, &seen.objects);
     let id = |id: &str| ("id", id.to_owned());
     // Running pods hold these two passwords, so new ones would split the install.
@@ -135,7 +126,7 @@ fn live_attributes(seen: &Seen, resource: &Instance) -> Sight<Option<Vec<(&'stat
 
 /// Every state writes under the same field manager, so an object's age has to tell whose it is.
 /// The killed apply began after the last finished handover, or else just before `argocd-secret`.
-fn start_of_last_apply(seen: &Seen) -> Sight<i64> {
+fn start_of_last_apply(seen: &Seen) -> Known<i64> {
     let (releases, secret) = (seen.objects.releases()?, seen.objects.secret(SECRET)?);
     let verdict = releases.get(VERDICT).and_then(|it| it.last_deployed());
     let first = secret.and_then(|it| Some(it.created()? - GRACE));
@@ -144,7 +135,7 @@ fn start_of_last_apply(seen: &Seen) -> Sight<i64> {
 
 /// Whether an object is from the first minutes of a local run that was killed, while nothing runs
 /// in the namespace. That run wrote its lock file when it began.
-fn is_killed_runs_first(seen: &Seen, made: Option<i64>) -> Sight<bool> {
+fn is_killed_runs_first(seen: &Seen, made: Option<i64>) -> Known<bool> {
     let Lock::Abandoned { file, .. } = &seen.directory()?.lock else {
         return Ok(false);
     };
@@ -157,7 +148,7 @@ fn is_killed_runs_first(seen: &Seen, made: Option<i64>) -> Sight<bool> {
 }
 
 /// Whether the object holds each value that the plan knows.
-fn has_planned_data(seen: &Seen, resource: &Instance, kind: &str, name: &str) -> Sight<bool> {
+fn has_planned_data(seen: &Seen, resource: &Instance, kind: &str, name: &str) -> Known<bool> {
     let data = resource.attributes["data"].as_object();
     for (key, value) in data.into_iter().flatten() {
         let live = match kind {
@@ -173,7 +164,7 @@ fn has_planned_data(seen: &Seen, resource: &Instance, kind: &str, name: &str) ->
 
 /// Whether this is more than the remains of a first apply. That ends with the verdict, or with the
 /// teardown's release in a directory that has no handover.
-fn is_in_use(seen: &Seen) -> Sight<bool> {
+fn is_in_use(seen: &Seen) -> Known<bool> {
     let has_handover = seen.release_resource(HANDOVER).is_some();
     let last = if has_handover { VERDICT } else { TEARDOWN };
     let mut applications = seen.directory()?.applications.as_ref()?.iter();

@@ -4,17 +4,13 @@ use argocd_stack_files::FILES;
 use semver::Version;
 use serde::Deserialize;
 
-use crate::check::{Check, Faults, combine, faults};
-use crate::report::Severity;
-use crate::seen::{Gap, Seen};
+use super::prelude::*;
 
-pub(super) const CHECKS: &[Check] = &[Check {
-    id: "version-vulnerable",
-    expects: "Argo CD's release has no known critical vulnerability",
-    severity: Severity::Warning,
-    probe: vulnerable,
-    remedy: "Set argocd_version, and any image tag of Argo CD in helm_values, to a fixed release. Then apply.",
-}];
+pub(super) const CHECKS: &[Check] = &[
+    Check::warning("version-vulnerable", vulnerable)
+        .expects("Argo CD's release has no known critical vulnerability")
+        .remedy("Set argocd_version, and any image tag of Argo CD in helm_values, to a fixed release. Then apply."),
+];
 
 const TABLE: &str = "modules/security-floor/floors.yaml";
 const COMPONENTS: [&str; 6] = [
@@ -39,7 +35,7 @@ fn vulnerable(seen: &Seen) -> Faults {
         images.extend(container.and_then(|it| it.image.as_deref()));
     }
     if images.is_empty() {
-        return Err(Gap::unknown("Argo CD has no workload"));
+        return Err(Gap::Unknown("Argo CD has no workload".into()));
     }
     images.sort_by_key(|image| release_of(image));
     images.dedup_by_key(|image| release_of(image));
@@ -47,7 +43,7 @@ fn vulnerable(seen: &Seen) -> Faults {
     let floors = file.and_then(|(_, text)| yaml_serde::from_slice(text).ok());
     let Floors { releases } = floors.expect("the table is compiled in");
     combine(images.into_iter().map(|image| {
-        let unnamed = Gap::unknown(format!("image {image} names no release"));
+        let unnamed = Gap::Unknown(format!("image {image} names no release"));
         let version = release_of(image).ok_or(unnamed)?;
         // A minor version with no fixed release gets the floor of the next one.
         let mut floors = releases.iter().filter_map(|tag| release(tag));

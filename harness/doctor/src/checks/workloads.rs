@@ -1,30 +1,16 @@
 //! Whether Argo CD's workloads run, and if not, why.
 
-use argocd_stack_contract::object::Object;
-use k8s_openapi::api::core::v1::Pod;
-
+use super::prelude::*;
 use super::remedies::{restore, sync};
-use crate::action::Action;
-use crate::check::{Check, Fault, Faults, RECOVER};
-use crate::report::Severity;
 use crate::seen::workload::{Workload, container_statuses, crash, is_ready};
-use crate::seen::{Seen, Sight};
 
 pub(super) const CHECKS: &[Check] = &[
-    Check {
-        id: "rollout-stuck",
-        expects: "no StatefulSet waits for a broken pod of an earlier revision",
-        severity: Severity::Error,
-        probe: stuck,
-        remedy: RECOVER,
-    },
-    Check {
-        id: "workload-not-ready",
-        expects: "every workload of Argo CD is ready",
-        severity: Severity::Error,
-        probe: not_ready,
-        remedy: "Correct the input or the cluster as the evidence suggests, and apply.",
-    },
+    Check::error("rollout-stuck", stuck)
+        .expects("no StatefulSet waits for a broken pod of an earlier revision")
+        .remedy(RECOVER),
+    Check::error("workload-not-ready", not_ready)
+        .expects("every workload of Argo CD is ready")
+        .remedy("Correct the input or the cluster as the evidence suggests, and apply."),
 ];
 
 /// The components that every Argo CD has. It needs all but the server in order to sync.
@@ -46,7 +32,8 @@ fn stuck(seen: &Seen) -> Faults {
                     "pod {name} of revision {revision} is not ready, so {set} never gets to {wanted}"
                 );
                 let description = format!("Delete pod {name}, so that its current revision starts");
-                faults.push(Fault::new(evidence).repair(description, Action::replace_pod(pod)));
+                let action = Action::ReplacePod(pod_id(pod));
+                faults.push(Fault::new(evidence).repair(description, action));
             }
         }
     }
@@ -70,8 +57,9 @@ pub(super) fn not_ready(seen: &Seen) -> Faults {
             }
             Some(workload) if workload.wanted == 0 => {
                 let fault = Fault::new(format!("{} is scaled to zero", workload.title()));
-                let scale = ["scale", workload.kind, workload.name(), "--replicas", "1"];
-                faults.push(fault.remedy(format!("Run {}.", seen.command("kubectl", &scale))));
+                let arguments = [workload.kind, workload.name(), "--replicas", "1"];
+                let scale = seen.command("kubectl scale", &arguments);
+                faults.push(fault.remedy(format!("Run {scale}.")));
             }
             Some(_) => {}
         }
@@ -83,7 +71,7 @@ pub(super) fn not_ready(seen: &Seen) -> Faults {
 }
 
 /// Why a workload is not ready, if it is not.
-fn diagnose(seen: &Seen, workload: &Workload) -> Sight<Option<Fault>> {
+fn diagnose(seen: &Seen, workload: &Workload) -> Known<Option<Fault>> {
     let Some(shortfall) = workload.shortfall() else {
         return Ok(None);
     };
@@ -125,10 +113,10 @@ fn obstacle(seen: &Seen, pod: &Pod) -> Option<String> {
         let waiting = waiting.unwrap_or_default();
         let why = match (crash(status), text(&waiting.reason).as_str()) {
             (Some(end), "" | "CrashLoopBackOff") => {
-                let words = seen.last_words.get(&(name.into(), status.name.clone()));
-                let words = words.cloned().unwrap_or(text(&end.message));
+                let line = seen.crash_logs.get(&(name.into(), status.name.clone()));
+                let line = line.cloned().unwrap_or(text(&end.message));
                 let reason = text(&end.reason);
-                format!("exited with {} ({reason}) {words}", end.exit_code)
+                format!("exited with {} ({reason}) {line}", end.exit_code)
             }
             (_, "" | "ContainerCreating" | "PodInitializing") => return None,
             (_, reason) => format!("{reason} {}", text(&waiting.message)),

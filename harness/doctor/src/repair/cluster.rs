@@ -1,28 +1,39 @@
-//! The repairs of Argo CD's workloads, parameters and Application.
+//! The repairs of Helm's records and of Argo CD's workloads, parameters and Application.
 
 use std::time::{Duration, Instant};
 
 use argocd_stack_cluster::Kind;
 use argocd_stack_cluster::account::signing_key;
-use argocd_stack_contract::application::{AppProject, Application};
-use argocd_stack_contract::names::{APPLICATION, SECRET};
-use argocd_stack_contract::object::Object;
 use argocd_stack_token::{format_time, now};
 use k8s_openapi::api::apps::v1::Deployment;
-use k8s_openapi::api::core::v1::{ConfigMap, Pod};
-use serde_json::{Value, json};
+use k8s_openapi::api::batch::v1::Job;
 
-use super::repairer::{RepairError, Repairer};
+use super::repairer::{Outcome, RepairError, Repairer};
+use crate::action::PodId;
+use crate::prelude::*;
 use crate::seen::secrets::shows;
 use crate::seen::workload::Workload;
-
-type Outcome<T = ()> = Result<T, RepairError>;
 
 const POLL: Duration = Duration::from_millis(500);
 
 impl Repairer<'_> {
+    /// Deletes Helm's record of one revision, and a handover's timer Job. Other objects stay.
+    pub(super) async fn clear_revision(&self, record: &Secret) -> Outcome {
+        if !self.delete(record).await? {
+            return Err(changed::<Secret>(record.name()));
+        }
+        // The next apply takes the same revision, and must not inherit this one's deadline.
+        let timer = format!("{HANDOVER}-timer-{}", record.label("version"));
+        if record.label("name") == HANDOVER
+            && let Some(job) = self.target()?.cluster().get::<Job>(&timer).await?
+        {
+            self.delete(&job).await?;
+        }
+        Ok(())
+    }
+
     /// Deletes the pod with this uid, and waits until it is gone.
-    pub(super) async fn replace_pod(&self, name: &str, uid: &str) -> Outcome {
+    pub(super) async fn replace_pod(&self, (name, uid): &PodId) -> Outcome {
         self.wait(format!("pod {name} is still there"), async || {
             let pod = self.target()?.cluster().get::<Pod>(name).await?;
             let pod = pod.filter(|pod| pod.uid() == uid);
@@ -34,9 +45,19 @@ impl Repairer<'_> {
         .await
     }
 
-    pub(super) async fn set_parameters(&self, live: &ConfigMap, data: &Value) -> Outcome {
-        let is_done = self.overwrite(live, json!({ "data": data })).await?;
-        (is_done.then_some(())).ok_or_else(|| changed::<ConfigMap>(live.name()))
+    pub(super) async fn set_parameters(
+        &self,
+        live: &ConfigMap,
+        data: &Value,
+        pods: &[PodId],
+    ) -> Outcome {
+        if !self.overwrite(live, json!({ "data": data })).await? {
+            return Err(changed::<ConfigMap>(live.name()));
+        }
+        for pod in pods {
+            self.replace_pod(pod).await?;
+        }
+        Ok(())
     }
 
     /// A rolling restart. It waits until the old pods are gone, since they answer until then.
@@ -104,13 +125,11 @@ impl Repairer<'_> {
         let patch = json!({ "metadata": { "annotations": { REFRESH: "normal" } } });
         self.edit(name, |_: &Application| Ok(Some(patch.clone())))
             .await?;
-        self.wait(
-            format!("Application {name} has not been compared"),
-            async || {
-                let application: Application = self.read(name).await?;
-                Ok(application.annotation(REFRESH).is_empty())
-            },
-        )
+        let what = format!("Application {name} has not been compared");
+        self.wait(what, async || {
+            let application: Application = self.read(name).await?;
+            Ok(application.annotation(REFRESH).is_empty())
+        })
         .await
     }
 

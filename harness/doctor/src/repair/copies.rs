@@ -4,11 +4,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use argocd_stack_cluster::Kind;
-use argocd_stack_contract::object::Object;
 use argocd_stack_token::now;
-use serde_json::Value;
 
-use super::repairer::{RepairError, Repairer};
+use super::repairer::{Outcome, RepairError, Repairer};
+use crate::prelude::*;
 use crate::shell;
 
 /// What the API server adds to an object, and refuses or misreads in one that is sent to it.
@@ -26,19 +25,15 @@ const ASSIGNED: [&str; 9] = [
 ];
 
 impl Repairer<'_> {
-    /// Saves an object and then deletes it. Returns false if it has gone or changed since it was read.
-    pub(super) async fn delete<K: Kind>(&self, object: &K) -> Result<bool, RepairError> {
+    /// Saves and deletes an object. Returns false if it has gone or changed since it was read.
+    pub(super) async fn delete<K: Kind>(&self, object: &K) -> Outcome<bool> {
         let delete = self.target()?.delete(object);
         self.save_before(object, "create", delete).await
     }
 
     /// Saves an object and then sends a merge patch that drops some of its data. Returns false if
     /// it has gone or changed since it was read.
-    pub(super) async fn overwrite<K: Kind>(
-        &self,
-        object: &K,
-        patch: Value,
-    ) -> Result<bool, RepairError> {
+    pub(super) async fn overwrite<K: Kind>(&self, object: &K, patch: Value) -> Outcome<bool> {
         let patch = self.target()?.patch(object, patch);
         self.save_before(object, "replace", patch).await
     }
@@ -49,7 +44,7 @@ impl Repairer<'_> {
         object: &K,
         verb: &str,
         write: impl Future<Output = argocd_stack_cluster::Result<bool>>,
-    ) -> Result<bool, RepairError> {
+    ) -> Outcome<bool> {
         let target = self.target()?;
         let Some(mut manifest) = target.manifest(object).await? else {
             return Ok(false);
@@ -71,8 +66,8 @@ impl Repairer<'_> {
         Ok(written?)
     }
 
-    /// Writes a new file that only its owner can read, under a name that the usual .gitignore covers.
-    pub(super) fn save(&self, label: &str, text: impl AsRef<[u8]>) -> Result<PathBuf, RepairError> {
+    /// Writes a new file that only its owner can read, named so that the usual .gitignore has it.
+    pub(super) fn save(&self, label: &str, text: impl AsRef<[u8]>) -> Outcome<PathBuf> {
         let folder = self.terraform().map_or(Path::new("."), |it| it.directory());
         let write = || {
             let mut file = tempfile::Builder::new()

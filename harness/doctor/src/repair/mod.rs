@@ -2,7 +2,6 @@
 
 mod cluster;
 mod copies;
-mod releases;
 mod repairer;
 mod rounds;
 mod state;

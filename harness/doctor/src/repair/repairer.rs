@@ -39,6 +39,8 @@ pub enum RepairError {
     Refused(String),
 }
 
+pub(super) type Outcome<T = ()> = Result<T, RepairError>;
+
 /// Applies the repairs that one doctor found.
 pub struct Repairer<'a> {
     doctor: &'a Doctor,
@@ -84,17 +86,9 @@ impl<'a> Repairer<'a> {
 
     pub(super) async fn act(&mut self, action: &Action) -> Result<(), RepairError> {
         match action {
-            Action::ClearRevision { record, timer } => {
-                self.clear_revision(record, timer.as_deref()).await
-            }
-            Action::ReplacePod { name, uid } => self.replace_pod(name, uid).await,
-            Action::SetParameters(live, corrections, then) => {
-                self.set_parameters(live, corrections).await?;
-                for action in then {
-                    Box::pin(self.act(action)).await?;
-                }
-                Ok(())
-            }
+            Action::ClearRevision(record) => self.clear_revision(record).await,
+            Action::ReplacePod(pod) => self.replace_pod(pod).await,
+            Action::SetParameters(live, data, pods) => self.set_parameters(live, data, pods).await,
             Action::Restart(deployment) => self.restart(deployment).await,
             Action::Sync(application) => self.sync(application).await,
             Action::Restore(objects) => self.restore(objects).await,
@@ -134,6 +128,7 @@ impl<'a> Repairer<'a> {
     }
 
     pub(super) fn terraform(&self) -> Result<&'a Terraform, RepairError> {
-        (self.doctor.terraform.as_ref()).ok_or(RepairError::Lacks("directory"))
+        let directory = self.doctor.directory.as_ref();
+        Ok(&directory.ok_or(RepairError::Lacks("directory"))?.0)
     }
 }

@@ -1,21 +1,21 @@
 //! Whether an apply may be running, and so whether anything may be repaired.
 
 use argocd_stack_cluster::helm::Revision;
-use argocd_stack_contract::names::*;
-use argocd_stack_contract::object::{Data, Object};
 use argocd_stack_terraform::lock::Lock;
 use argocd_stack_terraform::state::{Instance, State};
 use argocd_stack_token::format_time;
 
 use super::evidence::Seen;
 use super::state::{Subject, owner};
+use crate::prelude::*;
 
 /// The seconds that Helm gets to record a result. They also cover clocks that differ.
 pub const GRACE: i64 = 60;
 /// Helm does not record its timeout. This stands in for one that is not known.
 const LONGEST_TIMEOUT: i64 = 3600;
 const UNPLANNED: &str = "the plan that matches the cluster with the directory failed. Pass \
-    --var-file if it needs one, or run it outside any Terraform directory to repair the cluster alone";
+    --var-file if it needs one, or run it outside any Terraform directory to repair the cluster \
+    alone";
 const UNMATCHED: &str = "the cluster cannot be matched with the directory. Run it outside any \
     Terraform directory to repair the cluster alone";
 const UNREAD: &str = "it cannot read Helm's records, which would show a running apply";
@@ -32,16 +32,9 @@ impl Seen {
             }
             _ if needs_target && self.objects.secrets.is_err() => UNREAD,
             _ => {
-                let releases = self
-                    .objects
-                    .releases()
-                    .ok()?
-                    .into_values()
-                    .map(|it| it.last());
-                let ends = releases
-                    .filter(|it| self.is_ours(*it))
-                    .map(|it| self.busy_until(it));
-                let end = format_time(ends.max()??);
+                let revisions = self.objects.last_revisions().ok()?;
+                let ours = revisions.filter(|it| self.is_ours(*it));
+                let end = format_time(ours.filter_map(|it| self.busy_until(it)).max()?);
                 &format!("an apply may still be running. Run it again after that, or after {end}")
             }
         };

@@ -1,29 +1,26 @@
 //! The Terraform directory: its lock, its state, and whether it is this cluster's.
 
-use argocd_stack_cluster::{Cluster, Mismatch, Target};
-use argocd_stack_contract::application::{AppProject, Application};
-use argocd_stack_contract::names::{ADOPTED, INSTALL, SECRET};
-use argocd_stack_contract::object::{Object, named};
+use argocd_stack_cluster::{Mismatch, Target};
 use argocd_stack_terraform::lock::{self, Lock};
 use argocd_stack_terraform::state::State;
 use argocd_stack_terraform::{Engine, Terraform, identity};
 
-use super::gap::{Gap, Sight};
-use super::objects::{Objects, get, list};
+use super::objects::{Objects, list};
 use super::plan::{Planned, Planner};
 use super::state::{Subject, owner, subject};
+use crate::prelude::*;
 
 pub struct Directory {
     pub terraform: Terraform,
     pub lock: Lock,
-    pub state: Sight<State>,
+    pub state: Known<State>,
     /// The cluster, if it is known to be this directory's.
-    pub target: Sight<Target>,
+    pub target: Known<Target>,
     /// What differs, if it is known to be another.
     pub difference: Option<String>,
     /// Every Application: whole if a tainted resource stands for it, or else its metadata.
-    pub applications: Sight<Vec<Application>>,
-    pub projects: Sight<Vec<AppProject>>,
+    pub applications: Known<Vec<Application>>,
+    pub projects: Known<Vec<AppProject>>,
     /// It is empty if nothing called for a plan.
     pub plan: Planned,
 }
@@ -32,17 +29,17 @@ impl Directory {
     pub async fn read(terraform: &Terraform, give_up: impl Future<Output = ()>) -> Self {
         let lock = lock::read(terraform.directory());
         let state = tokio::select! {
-            state = terraform.pull() => state.map_err(|error| Gap::denied(error.to_string())),
-            () = give_up => Err(Gap::denied("the state's backend did not answer in time")),
+            state = terraform.pull() => state.map_err(|error| Gap::Denied(error.to_string())),
+            () = give_up => Err(Gap::Denied("the state's backend did not answer in time".into())),
         };
         Self {
             terraform: terraform.clone(),
             lock,
             state,
-            target: Err(Gap::default()),
+            target: Err(Gap::Unread),
             difference: None,
-            applications: Err(Gap::default()),
-            projects: Err(Gap::default()),
+            applications: Err(Gap::Unread),
+            projects: Err(Gap::Unread),
             plan: Planned::default(),
         }
     }
@@ -51,30 +48,27 @@ impl Directory {
     /// only for this project's modules, and only if the state alone leaves a question open.
     pub async fn compare(
         &mut self,
-        cluster: &Sight<Cluster>,
         objects: &Objects,
         arguments: &[String],
         progress: &dyn Fn(&str),
-    ) -> Sight<Target> {
-        let state = self.state.as_ref()?;
+    ) -> Known<Target> {
+        let (state, cluster) = (self.state.as_ref()?, &objects.cluster);
         // A cluster that did not answer is not asked again.
         let namespace = objects.secrets.as_ref().and(cluster.as_ref())?.namespace();
-        self.applications = applications(cluster, state, namespace).await;
+        self.applications = applications(cluster.as_ref()?, state).await;
         self.projects = list(cluster).await;
 
         let (cluster, terraform) = (cluster.as_ref()?, &self.terraform);
         let mut outcome = Target::verify(cluster, &identity::of_state(state, namespace)).await;
         let has_secret = objects.secret(SECRET)?.is_some();
-        let has_remains = has_secret
-            || objects
-                .namespace
-                .iter()
-                .flatten()
-                .any(|it| terraform_made(it));
+        let has_namespace = matches!(&objects.namespace, Ok(Some(it)) if terraform_made(it));
+        let has_remains = has_secret || has_namespace;
         let is_open = matches!(outcome, Err(Mismatch::NothingToCompare)) && has_remains;
         let is_behind = outcome.is_ok() && lacks_something(state, objects, namespace);
         if matches!(self.lock, Lock::Held(_)) {
-            self.plan.failure = Some(Gap::unknown("no plan is made while Terraform is running"));
+            self.plan.failure = Some(Gap::Unknown(
+                "no plan is made while Terraform is running".into(),
+            ));
         } else if (is_open || is_behind) && calls_the_modules(terraform, state) {
             progress("Planning, since the namespace has objects that the state lacks");
             let planner = Planner {
@@ -93,7 +87,7 @@ impl Directory {
         }
         outcome.map_err(|mismatch| match mismatch {
             Mismatch::Unreadable(error) => error.into(),
-            other => Gap::unknown(other.to_string()),
+            other => Gap::Unknown(other.to_string()),
         })
     }
 
@@ -102,7 +96,7 @@ impl Directory {
         objects: &'a Objects,
         kind: &str,
         name: &str,
-    ) -> Sight<Option<&'a dyn Object>> {
+    ) -> Known<Option<&'a dyn Object>> {
         Ok(match kind {
             "Namespace" => objects.namespace.as_ref()?.as_ref().map(|it| it as _),
             "Secret" => objects.secret(name)?.map(|it| it as _),
@@ -122,19 +116,15 @@ pub fn terraform_made(object: &dyn Object) -> bool {
     entries.any(|entry| entry.manager.as_deref() == Some("HashiCorp"))
 }
 
-async fn applications(
-    cluster: &Sight<Cluster>,
-    state: &State,
-    namespace: &str,
-) -> Sight<Vec<Application>> {
+async fn applications(cluster: &Cluster, state: &State) -> Known<Vec<Application>> {
     // `named` finds the first of a name, so the whole ones come first.
     let mut all = Vec::new();
     for resource in state.managed().filter(|it| it.is_tainted()) {
-        if let Subject::Object("Application", name) = subject(resource, namespace) {
-            all.extend(get(cluster, name).await?);
+        if let Subject::Object("Application", name) = subject(resource, cluster.namespace()) {
+            all.extend(cluster.get(name).await?);
         }
     }
-    Ok([all, cluster.as_ref()?.list_metadata().await?].concat())
+    Ok([all, cluster.list_metadata().await?].concat())
 }
 
 /// Whether the namespace has something that the modules could have made, and the state lacks.

@@ -6,20 +6,17 @@
 use std::iter::zip;
 use std::time::Duration;
 
-use argocd_stack_cluster::Cluster;
-use argocd_stack_contract::object::Object;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use futures::future::join_all;
 use reqwest::Url;
 use reqwest::header::{COOKIE, LOCATION, SET_COOKIE};
-use serde_json::json;
 
-use super::gap::{Gap, Sight};
 use super::objects::Objects;
-use super::probe::Log;
+use super::pods::Log;
 use super::settings::Sso;
 use super::tunnel::{Answer, Tunnel, send};
 use super::workload::named_port;
+use crate::prelude::*;
 
 /// Stands in the made-up code and token, so that readers of the logs can tell who sent them.
 const SENDER: &str = "argocd-stack-doctor";
@@ -27,24 +24,24 @@ const SENDER: &str = "argocd-stack-doctor";
 pub struct Server {
     pub pod: String,
     /// How many seconds its clock is ahead of this machine's.
-    pub clock_lead: Sight<i64>,
+    pub clock_lead: Known<i64>,
     /// The answer to the start of a login. `None` if the pod hangs on that request alone.
-    pub login: Sight<Option<Answer>>,
+    pub login: Known<Option<Answer>>,
     /// The answer to the end of a login that the first pod started.
-    pub callback: Sight<Answer>,
-    pub log: Sight<Log>,
+    pub callback: Known<Answer>,
+    pub log: Known<Log>,
     /// The index of the log line that says why it refused the token.
-    pub refusal: Sight<usize>,
+    pub refusal: Known<usize>,
 }
 
 /// Nothing is asked of an Argo CD without single sign-on.
-pub async fn probe(cluster: &Sight<Cluster>, objects: &Objects) -> Sight<Vec<Server>> {
+pub async fn probe(objects: &Objects) -> Known<Vec<Server>> {
     let Some(sso) = objects.sso()? else {
         return Ok(Vec::new());
     };
-    let (cluster, pods) = (cluster.as_ref()?, objects.ready_pods("server")?);
+    let (cluster, pods) = (objects.cluster.as_ref()?, objects.ready_pods("server")?);
     if pods.is_empty() {
-        return Err(Gap::unknown("no server pod is ready"));
+        return Err(Gap::Unknown("no server pod is ready".into()));
     }
     let root = objects.server_option("--rootpath", "ARGOCD_SERVER_ROOTPATH")?;
     let logins = join_all(pods.iter().map(async |(pod, container)| {
@@ -53,7 +50,7 @@ pub async fn probe(cluster: &Sight<Cluster>, objects: &Objects) -> Sight<Vec<Ser
         match send(tunnel.get("auth/login")).await {
             Ok(answer) => Ok((tunnel, Some(answer))),
             Err(error) if error.is_timeout() && tunnel.clock_lead.is_some() => Ok((tunnel, None)),
-            Err(_) => Err(Gap::unknown(format!("pod {} does not answer", pod.name()))),
+            Err(_) => Err(Gap::Unknown(format!("pod {} does not answer", pod.name()))),
         }
     }))
     .await;
@@ -61,7 +58,7 @@ pub async fn probe(cluster: &Sight<Cluster>, objects: &Objects) -> Sight<Vec<Ser
 
     let servers = zip(&pods, logins).map(async |((pod, container), login)| {
         let gap = |what| match &login {
-            Ok(_) => Gap::unknown(format!("pod {} {what}", pod.name())),
+            Ok(_) => Gap::Unknown(format!("pod {} {what}", pod.name())),
             Err(gap) => gap.clone(),
         };
         let (mut callback, mut asked_at) = (None, None);

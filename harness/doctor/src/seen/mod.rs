@@ -1,14 +1,12 @@
 //! The evidence: everything that the checks may look at.
 
 pub mod applies;
-mod crashes;
 pub mod directory;
 mod evidence;
-pub mod gap;
 pub mod login;
 pub mod objects;
 mod plan;
-mod probe;
+mod pods;
 pub mod redis;
 pub mod secrets;
 pub mod settings;
@@ -17,4 +15,3 @@ pub mod tunnel;
 pub mod workload;
 
 pub use self::evidence::Seen;
-pub use self::gap::{Gap, Sight};

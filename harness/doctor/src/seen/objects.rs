@@ -2,36 +2,35 @@
 
 use std::collections::BTreeMap;
 
-use argocd_stack_cluster::helm::{self, Release};
-use argocd_stack_cluster::{Cluster, Error, Kind};
-use argocd_stack_contract::application::{AppProject, Application};
-use argocd_stack_contract::names::*;
-use argocd_stack_contract::object::{Data, Object, named};
+use argocd_stack_cluster::helm::{self, Release, Revision};
+use argocd_stack_cluster::{Error, Kind};
 use k8s_openapi::api::apps::v1::{Deployment, StatefulSet};
-use k8s_openapi::api::core::v1::{ConfigMap, Event, Namespace, Pod, Secret, Service};
+use k8s_openapi::api::core::v1::{Event, Namespace, Service};
 use k8s_openapi::api::networking::v1::Ingress;
 
-use super::gap::{Gap, Sight};
 use super::workload::Workload;
+use crate::prelude::*;
 
 pub struct Objects {
-    pub namespace: Sight<Option<Namespace>>,
-    pub config_maps: Sight<Vec<ConfigMap>>,
-    pub secrets: Sight<Vec<Secret>>,
+    /// Where they were read.
+    pub cluster: Known<Cluster>,
+    pub namespace: Known<Option<Namespace>>,
+    pub config_maps: Known<Vec<ConfigMap>>,
+    pub secrets: Known<Vec<Secret>>,
     /// Every Deployment and StatefulSet in the namespace, Argo CD's or not.
-    pub workloads: Sight<Vec<Workload>>,
-    pub pods: Sight<Vec<Pod>>,
-    pub ingresses: Sight<Vec<Ingress>>,
-    pub events: Sight<Vec<Event>>,
+    pub workloads: Known<Vec<Workload>>,
+    pub pods: Known<Vec<Pod>>,
+    pub ingresses: Known<Vec<Ingress>>,
+    pub events: Known<Vec<Event>>,
     /// The Application by which Argo CD manages itself.
-    pub application: Sight<Option<Application>>,
-    pub chart_service: Sight<Option<Service>>,
+    pub application: Known<Option<Application>>,
+    pub chart_service: Known<Option<Service>>,
     /// Whether the cluster has the kinds Application and AppProject.
-    pub has_crds: Sight<bool>,
+    pub has_crds: Known<bool>,
 }
 
 impl Objects {
-    pub async fn read(cluster: &Sight<Cluster>) -> Self {
+    pub async fn read(cluster: &Known<Cluster>) -> Self {
         let name = cluster.as_ref().map_or("", Cluster::namespace);
         let (namespace, application, chart_service, has_crds, lists) = tokio::join!(
             get(cluster, name),
@@ -45,6 +44,7 @@ impl Objects {
         );
         let (workloads, config_maps, secrets, pods, ingresses, events) = lists;
         let mut objects = Self {
+            cluster: cluster.clone(),
             namespace,
             config_maps,
             secrets,
@@ -64,30 +64,35 @@ impl Objects {
         objects
     }
 
-    pub fn config_map(&self, name: &str) -> Sight<Option<&ConfigMap>> {
+    pub fn config_map(&self, name: &str) -> Known<Option<&ConfigMap>> {
         Ok(named(self.config_maps.as_ref()?, name))
     }
 
     /// A ConfigMap's value, which is empty if the key or the ConfigMap is absent.
-    pub fn setting(&self, config_map: &str, key: &str) -> Sight<&str> {
+    pub fn setting(&self, config_map: &str, key: &str) -> Known<&str> {
         let value = self.config_map(config_map)?.and_then(|map| map.text(key));
         Ok(value.unwrap_or_default())
     }
 
-    pub fn secret(&self, name: &str) -> Sight<Option<&Secret>> {
+    pub fn secret(&self, name: &str) -> Known<Option<&Secret>> {
         Ok(named(self.secrets.as_ref()?, name))
     }
 
-    pub fn secret_value(&self, name: &str, key: &str) -> Sight<Option<&str>> {
+    pub fn secret_value(&self, name: &str, key: &str) -> Known<Option<&str>> {
         Ok(self.secret(name)?.and_then(|secret| secret.text(key)))
     }
 
-    pub fn releases(&self) -> Sight<BTreeMap<&str, Release<'_>>> {
+    pub fn releases(&self) -> Known<BTreeMap<&str, Release<'_>>> {
         Ok(helm::releases(self.secrets.as_ref()?))
     }
 
+    /// The last revision of each release.
+    pub fn last_revisions(&self) -> Known<impl Iterator<Item = Revision<'_>>> {
+        Ok(self.releases()?.into_values().map(|it| it.last()))
+    }
+
     /// Argo CD's workloads. They are told by their labels, whichever chart or release made them.
-    pub fn own_workloads(&self) -> Sight<Vec<&Workload>> {
+    pub fn own_workloads(&self) -> Known<Vec<&Workload>> {
         let all = self.workloads.as_ref()?;
         let is_argo_cd = |workload: &&Workload| workload.label(PART_OF_LABEL) == "argocd";
         let is_own = |workload: &&Workload| {
@@ -104,13 +109,13 @@ impl Objects {
     }
 
     /// The workload of a component such as `server`.
-    pub fn component(&self, component: &str) -> Sight<Option<&Workload>> {
+    pub fn component(&self, component: &str) -> Known<Option<&Workload>> {
         let mut workloads = self.own_workloads()?.into_iter();
         Ok(workloads.find(|workload| workload.label(COMPONENT_LABEL) == component))
     }
 
     /// A workload's pods, without those that have ended or are being deleted.
-    pub fn pods_of(&self, workload: &Workload) -> Sight<Vec<&Pod>> {
+    pub fn pods_of(&self, workload: &Workload) -> Known<Vec<&Pod>> {
         let is_live = |pod: &&Pod| {
             let phase = pod.status.as_ref().and_then(|it| it.phase.as_deref());
             !pod.is_terminating() && !matches!(phase, Some("Succeeded" | "Failed"))
@@ -120,21 +125,21 @@ impl Objects {
     }
 }
 
-pub async fn get<K: Kind>(cluster: &Sight<Cluster>, name: &str) -> Sight<Option<K>> {
+async fn get<K: Kind>(cluster: &Known<Cluster>, name: &str) -> Known<Option<K>> {
     Ok(cluster.as_ref()?.get(name).await?)
 }
 
-pub async fn list<K: Kind>(cluster: &Sight<Cluster>) -> Sight<Vec<K>> {
+pub async fn list<K: Kind>(cluster: &Known<Cluster>) -> Known<Vec<K>> {
     Ok(cluster.as_ref()?.list("").await?)
 }
 
-async fn workloads(cluster: &Sight<Cluster>) -> Sight<Vec<Workload>> {
+async fn workloads(cluster: &Known<Cluster>) -> Known<Vec<Workload>> {
     let both = tokio::try_join!(list::<Deployment>(cluster), list::<StatefulSet>(cluster))?;
     let sets = both.1.into_iter().map(Workload::from);
     Ok(both.0.into_iter().map(Workload::from).chain(sets).collect())
 }
 
-async fn has_crds(cluster: &Sight<Cluster>) -> Sight<bool> {
+async fn has_crds(cluster: &Known<Cluster>) -> Known<bool> {
     let cluster = cluster.as_ref()?;
     match tokio::try_join!(
         cluster.serves::<Application>(),
@@ -142,7 +147,7 @@ async fn has_crds(cluster: &Sight<Cluster>) -> Sight<bool> {
     ) {
         Ok((applications, projects)) => Ok(applications && projects),
         // The other checks work without this permission.
-        Err(error @ Error::Forbidden { .. }) => Err(Gap::unknown(error.to_string())),
+        Err(error @ Error::Forbidden { .. }) => Err(Gap::Unknown(error.to_string())),
         Err(error) => Err(error.into()),
     }
 }

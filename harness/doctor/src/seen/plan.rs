@@ -4,14 +4,12 @@
 use std::io::Write;
 
 use argocd_stack_contract::identity::Identity;
-use argocd_stack_contract::names::SECRET;
 use argocd_stack_terraform::plan::{Action, Change, Plan};
-use argocd_stack_terraform::state::{Instance, State};
+use argocd_stack_terraform::state::State;
 use argocd_stack_terraform::{Terraform, identity};
-use serde_json::json;
 
-use super::gap::{Gap, Sight};
 use super::state::{Subject, owner};
+use crate::prelude::*;
 
 #[derive(Default)]
 pub struct Planned {
@@ -45,39 +43,36 @@ impl Planner<'_> {
             Err(unread) => error = error.or(Some(unread.to_string())),
         }
         let advice = "the plan failed, so pass --var-file if it needs one";
-        planned.failure = error.map(|error| Gap::unknown(format!("{advice}: {error}")));
+        planned.failure = error.map(|error| Gap::Unknown(format!("{advice}: {error}")));
         planned
     }
 
     /// The install that the providers reach. The plan of a first apply reads nothing from the
     /// cluster, so a second plan then imports `argocd-secret`, or else the namespace. It does so
     /// from a file that is deleted after it.
-    pub async fn reached(&self, first: &Planned, has_secret: bool) -> Sight<Identity> {
-        let namespace = self.namespace;
+    pub async fn reached(&self, first: &Planned, has_secret: bool) -> Known<Identity> {
+        let (namespace, path) = (self.namespace, format!("{}/{SECRET}", self.namespace));
         let (object, id) = match has_secret {
-            true => (
-                Subject::Object("Secret", SECRET),
-                format!("{namespace}/{SECRET}"),
-            ),
-            false => (Subject::Object("Namespace", namespace), namespace.into()),
+            true => (Subject::Object("Secret", SECRET), path.as_str()),
+            false => (Subject::Object("Namespace", namespace), namespace),
         };
-        let Some(address) = owner(&first.creations, object, namespace).map(Instance::address)
-        else {
+        let Some(resource) = owner(&first.creations, object, namespace) else {
             return first.identity();
         };
+        let address = resource.address();
         let import = json!({ "import": { "to": address, "id": id } });
         let mut file = tempfile::Builder::new();
         let file = file.prefix("argocd-stack-delete-me-").suffix(".tf.json");
         let _file = (file.tempfile_in(self.terraform.directory()))
             .and_then(|mut file| write!(file, "{import}").map(|()| file))
-            .map_err(|error| Gap::unknown(format!("cannot write to the directory: {error}")))?;
+            .map_err(|error| Gap::Unknown(format!("cannot write to the directory: {error}")))?;
         let flag = format!("-target={address}");
         self.plan(Some(&flag)).await.identity()
     }
 }
 
 impl Planned {
-    fn identity(&self) -> Sight<Identity> {
+    fn identity(&self) -> Known<Identity> {
         let failure = self.failure.clone().filter(|_| self.identity.is_empty());
         failure.map_or_else(|| Ok(self.identity.clone()), Err)
     }
@@ -86,20 +81,19 @@ impl Planned {
 fn creations(plan: &Plan) -> Option<State> {
     let planned = plan.after();
     let entry = |change: &Change| {
-        let resource = planned.iter().find(|it| it.address == change.address)?;
+        let resource = planned.iter().find(|it| it.address == change.address);
+        let resource = resource.filter(|_| change.change.action() == Action::Create)?;
         let mut instance =
             json!({ "schema_version": resource.schema_version, "attributes": change.change.after });
         if let Some(index) = &change.index {
             instance["index_key"] = index.clone();
         }
         Some(json!({
-            "module": change.module_address, "mode": "managed", "type": change.kind, "name": change.name,
-            "provider": format!("provider[{:?}]", change.provider_name), "instances": [instance],
+            "module": change.module_address, "mode": "managed", "type": change.kind,
+            "name": change.name, "instances": [instance],
+            "provider": format!("provider[{:?}]", change.provider_name),
         }))
     };
-    let created = plan
-        .managed()
-        .filter(|it| it.change.action() == Action::Create);
-    let state = json!({ "resources": Vec::from_iter(created.filter_map(entry)) });
+    let state = json!({ "resources": Vec::from_iter(plan.managed().filter_map(entry)) });
     State::parse(state.to_string().as_bytes())
 }

@@ -3,17 +3,14 @@
 
 use std::time::Duration;
 
-use argocd_stack_cluster::Cluster;
-use argocd_stack_contract::object::Object;
 use futures::future::join_all;
-use k8s_openapi::api::core::v1::Pod;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::time::timeout;
 
-use super::gap::{Gap, Sight};
 use super::objects::Objects;
-use super::probe::{Log, connect};
+use super::pods::{Log, connect};
 use super::workload::{container_statuses, named_port};
+use crate::prelude::*;
 
 const PATIENCE: Duration = Duration::from_secs(3);
 /// The controller uses Redis every 10 to 20 seconds, and the server repeats a failed request
@@ -24,7 +21,7 @@ pub struct Redis {
     pub pod: Pod,
     /// Whether it is one of a StatefulSet, in which Sentinel chooses the master.
     pub replicated: bool,
-    pub reply: Sight<Reply>,
+    pub reply: Known<Reply>,
 }
 
 /// How a Redis takes Argo CD's password, and its role if it told one: `master` or `slave`.
@@ -37,7 +34,7 @@ pub enum Password {
 }
 
 /// Asks each running Redis whether it wants a password, and what its role is.
-pub async fn probe(cluster: &Sight<Cluster>, objects: &Objects) -> Sight<Vec<Redis>> {
+pub async fn probe(objects: &Objects) -> Known<Vec<Redis>> {
     let (mut probes, mut has_redis) = (Vec::new(), false);
     for workload in objects.own_workloads()? {
         let mut containers = workload.template.containers.iter();
@@ -51,23 +48,23 @@ pub async fn probe(cluster: &Sight<Cluster>, objects: &Objects) -> Sight<Vec<Red
             Redis {
                 pod: pod.clone(),
                 replicated: workload.kind == "StatefulSet",
-                reply: ask(cluster, objects, pod.name(), port).await,
+                reply: ask(objects, pod.name(), port).await,
             }
         }));
     }
     if has_redis && probes.is_empty() {
-        return Err(Gap::unknown("no pod of Redis is running"));
+        return Err(Gap::Unknown("no pod of Redis is running".into()));
     }
     Ok(join_all(probes).await)
 }
 
 /// The recent log of each ready pod of the controller and the server.
-pub async fn client_logs(cluster: &Sight<Cluster>, objects: &Objects) -> Sight<Vec<Sight<Log>>> {
-    let cluster = cluster.as_ref()?;
+pub async fn client_logs(objects: &Objects) -> Known<Vec<Known<Log>>> {
+    let cluster = objects.cluster.as_ref()?;
     let mut pods = objects.ready_pods("application-controller")?;
     pods.extend(objects.ready_pods("server")?);
     if pods.is_empty() {
-        return Err(Gap::unknown("no controller or server pod is ready"));
+        return Err(Gap::Unknown("no controller or server pod is ready".into()));
     }
     let read = |(pod, container)| Log::read(cluster, pod, container, Some(RECENT_SECONDS));
     Ok(join_all(pods.into_iter().map(read)).await)
@@ -78,7 +75,7 @@ fn runs_redis(pod: &&Pod) -> bool {
     (statuses.flat_map(|status| &status.state)).any(|state| state.running.is_some())
 }
 
-async fn ask(cluster: &Sight<Cluster>, objects: &Objects, pod: &str, port: u16) -> Sight<Reply> {
+async fn ask(objects: &Objects, pod: &str, port: u16) -> Known<Reply> {
     let user = objects.server_variable("REDIS_USERNAME")?;
     let password = objects.server_variable("REDIS_PASSWORD")?;
     let password = password.or(objects.secret_value("argocd-redis", "auth")?);
@@ -86,7 +83,7 @@ async fn ask(cluster: &Sight<Cluster>, objects: &Objects, pod: &str, port: u16) 
     login.extend(user.filter(|name| !name.is_empty()));
     login.push(password.unwrap_or_default());
 
-    let mut stream = BufReader::new(connect(cluster.as_ref()?, pod, port).await?);
+    let mut stream = BufReader::new(connect(objects.cluster.as_ref()?, pod, port).await?);
     // Sends a command, and gives the line of its reply that has this number.
     let mut call = async |words: &[&str], line| {
         let parts = words.iter().map(|it| format!("${}\r\n{it}\r\n", it.len()));
@@ -98,7 +95,7 @@ async fn ask(cluster: &Sight<Cluster>, objects: &Objects, pod: &str, port: u16) 
         }
         text
     };
-    let silent = Gap::unknown(format!("pod {pod} does not answer as Redis does"));
+    let silent = Gap::Unknown(format!("pod {pod} does not answer as Redis does"));
     let ping = call(&["PING"], 1).await.ok_or(&silent)?;
     let wants_password = ping.starts_with("-NOAUTH");
     if wants_password && call(&login, 1).await.ok_or(silent)? != "+OK" {
@@ -108,6 +105,6 @@ async fn ask(cluster: &Sight<Cluster>, objects: &Objects, pod: &str, port: u16) 
     match wants_password {
         true => Ok((Password::Accepted, role)),
         false if ping == "+PONG" || role.is_some() => Ok((Password::Unwanted, role)),
-        false => Err(Gap::unknown(format!("pod {pod} answers PING with {ping}"))),
+        false => Err(Gap::Unknown(format!("pod {pod} answers PING with {ping}"))),
     }
 }

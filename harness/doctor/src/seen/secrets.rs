@@ -1,13 +1,10 @@
 //! The secrets in the namespace's Secrets and in the Application, by the contract's rules.
 
-use argocd_stack_contract::application::Application;
-use argocd_stack_contract::object::{Data, Object};
 use argocd_stack_contract::{secrets, text};
-use k8s_openapi::api::core::v1::Secret;
 use serde::Serialize;
-use serde_json::{Value, json};
 
 use super::settings::is_reference;
+use crate::prelude::*;
 
 /// Each secret with its place. Helm's records, and the URLs and names in Secrets, are left out.
 pub fn in_secrets(secrets: &[Secret]) -> Vec<(String, String)> {
@@ -25,7 +22,7 @@ pub fn in_secrets(secrets: &[Secret]) -> Vec<(String, String)> {
     found
 }
 
-/// Each secret that the user put into an Application, with its path. A copy of a `known` one counts.
+/// Each secret that the user put into an Application, with its path. Copies of `known` count.
 pub fn in_application(application: &Application, known: &[&str]) -> Vec<(String, String)> {
     let mut given = json!(application.spec);
     given["metadata"] = json!(application.metadata);

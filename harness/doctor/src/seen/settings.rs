@@ -1,14 +1,10 @@
 //! Argo CD's settings, read as its server reads them.
 
-use argocd_stack_contract::names::{PART_OF_LABEL, SECRET, SETTINGS};
-use argocd_stack_contract::object::{Data, Object};
 use argocd_stack_contract::text::yaml;
-use k8s_openapi::api::core::v1::{Container, Pod};
-use serde_json::Value;
 
-use super::gap::Sight;
 use super::objects::Objects;
 use super::workload::is_ready;
+use crate::prelude::*;
 
 /// Where users log in.
 pub struct Sso {
@@ -19,11 +15,11 @@ pub struct Sso {
 impl Objects {
     /// `oidc.config`, or `Null` if it is unset or no YAML. It stays untyped, because the checks
     /// must name the fields whose type is wrong.
-    pub fn oidc(&self) -> Sight<Value> {
+    pub fn oidc(&self) -> Known<Value> {
         Ok(yaml(self.setting(SETTINGS, "oidc.config")?))
     }
 
-    pub fn sso(&self) -> Sight<Option<Sso>> {
+    pub fn sso(&self) -> Known<Option<Sso>> {
         let oidc = self.oidc()?;
         if oidc.is_object() {
             let audience = oidc["allowedAudiences"].get(0).unwrap_or(&oidc["clientID"]);
@@ -38,12 +34,12 @@ impl Objects {
     }
 
     /// Whether both `oidc.config` and `dex.config` are set.
-    pub fn has_two_providers(&self) -> Sight<bool> {
+    pub fn has_two_providers(&self) -> Known<bool> {
         Ok(self.oidc()?.is_object() && !self.setting(SETTINGS, "dex.config")?.is_empty())
     }
 
     /// A field's text, or what it refers to. A reference to nothing stays as it is.
-    pub fn expand(&self, field: &Value) -> Sight<String> {
+    pub fn expand(&self, field: &Value) -> Known<String> {
         let text = field.as_str().unwrap_or_default();
         match text.strip_prefix('$') {
             Some(reference) => Ok(self.resolve(reference)?.unwrap_or(text).into()),
@@ -52,7 +48,7 @@ impl Objects {
     }
 
     /// The value of `key` or `secret:key`, or why Argo CD finds none.
-    pub fn resolve(&self, reference: &str) -> Sight<Result<&str, String>> {
+    pub fn resolve(&self, reference: &str) -> Known<Result<&str, String>> {
         let (name, key) = reference.split_once(':').unwrap_or((SECRET, reference));
         Ok(match self.secret(name)? {
             None => Err("there is no such Secret".into()),
@@ -67,23 +63,22 @@ impl Objects {
     }
 
     /// The container that runs a component such as `server`. A mesh may have put its proxy first.
-    pub fn container(&self, component: &str) -> Sight<Option<&Container>> {
+    pub fn container(&self, component: &str) -> Known<Option<&Container>> {
         let all = (self.component(component)?).map_or(&[][..], |it| &it.template.containers);
         let is_named = |it: &&Container| it.name.trim_start_matches("argocd-") == component;
         Ok(all.iter().find(is_named).or(all.first()))
     }
 
     /// Each ready pod of a component, with the container that runs it.
-    pub fn ready_pods(&self, component: &str) -> Sight<Vec<(&Pod, &Container)>> {
+    pub fn ready_pods(&self, component: &str) -> Known<Vec<(&Pod, &Container)>> {
         let pods = self.component(component)?.map(|it| self.pods_of(it));
         let ready = (pods.transpose()?.into_iter().flatten()).filter(|pod| is_ready(pod));
-        Ok(ready
-            .zip(self.container(component)?.into_iter().cycle())
-            .collect())
+        let container = self.container(component)?;
+        Ok(ready.filter_map(|pod| Some((pod, container?))).collect())
     }
 
     /// A variable of the server, as a pod that started now would get it.
-    pub fn server_variable(&self, name: &str) -> Sight<Option<&str>> {
+    pub fn server_variable(&self, name: &str) -> Known<Option<&str>> {
         let server = self.container("server")?.into_iter();
         let map_value = |map, key| self.config_map(map).map(|map| map?.text(key));
         let mut variables = server.clone().flat_map(|it| &it.env).flatten();
@@ -105,7 +100,7 @@ impl Objects {
     }
 
     /// An option of the server, from its flag or else its variable. A bare flag reads as `true`.
-    pub fn server_option(&self, flag: &str, variable: &str) -> Sight<&str> {
+    pub fn server_option(&self, flag: &str, variable: &str) -> Known<&str> {
         let lists = self.container("server")?.map(|it| [&it.command, &it.args]);
         let mut words = lists.into_iter().flatten().flatten().flatten();
         while let Some(word) = words.next() {

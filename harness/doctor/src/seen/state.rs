@@ -34,14 +34,10 @@ pub fn subject<'a>(resource: &'a Instance, namespace: &str) -> Subject<'a> {
         "kubernetes_deployment" => ("Deployment", name, place),
         "kubernetes_stateful_set" => ("StatefulSet", name, place),
         // A create that failed may have left nothing but the id.
-        "argocd_application" => {
-            let (name, place) = id.split_once(':').unwrap_or((id, ""));
-            (
-                "Application",
-                Some(name),
-                Some(place).filter(|it| !it.is_empty()).or(Some(namespace)),
-            )
-        }
+        "argocd_application" => match id.trim_end_matches(':').split_once(':') {
+            Some((name, place)) => ("Application", Some(name), Some(place)),
+            None => ("Application", id.split(':').next(), Some(namespace)),
+        },
         "argocd_project" => ("AppProject", Some(id), Some(namespace)),
         _ => return Subject::Other,
     };

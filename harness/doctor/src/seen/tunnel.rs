@@ -2,15 +2,14 @@
 
 use std::time::Duration;
 
-use argocd_stack_cluster::Cluster;
 use k8s_openapi::jiff::fmt::rfc2822;
 use reqwest::header::{DATE, HeaderMap, HeaderValue};
 use reqwest::{Client, RequestBuilder, redirect};
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
-use super::gap::{Gap, Sight};
-use super::probe::connect;
+use super::pods::connect;
+use crate::prelude::*;
 
 const PATIENCE: Duration = Duration::from_secs(5);
 
@@ -44,7 +43,7 @@ pub struct Tunnel {
 
 impl Tunnel {
     /// `root` is the path below which the server answers.
-    pub async fn open(cluster: &Cluster, pod: &str, port: u16, root: &str) -> Sight<Self> {
+    pub async fn open(cluster: &Cluster, pod: &str, port: u16, root: &str) -> Known<Self> {
         // The first connection is made here, where a refusal can be told from a silent server.
         let mut first = Some(connect(cluster, pod, port).await?);
         let listener = TcpListener::bind("127.0.0.1:0").await.map_err(unusable)?;
@@ -88,5 +87,5 @@ impl Tunnel {
 }
 
 fn unusable(error: impl std::error::Error) -> Gap {
-    Gap::unknown(format!("cannot forward a port: {error}"))
+    Gap::Unknown(format!("cannot forward a port: {error}"))
 }

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use argocd_stack_contract::object::Object;
 use k8s_openapi::api::apps::v1::{Deployment, StatefulSet};
-use k8s_openapi::api::core::v1::{
-    Container, ContainerStateTerminated, ContainerStatus, Pod, PodSpec,
-};
+use k8s_openapi::api::core::v1::{ContainerStateTerminated, ContainerStatus, PodSpec};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+
+use crate::prelude::*;
 
 #[derive(Default)]
 pub struct Workload {

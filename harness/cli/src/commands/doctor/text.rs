@@ -2,22 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use argocd_stack_ops::doctor::{Report, Severity};
+use argocd_stack_ops::doctor::Report;
 use miette::Result;
 
 use crate::output;
 
 pub fn print(report: &Report) -> Result<()> {
     for finding in &report.findings {
-        let severity = if finding.severity == Severity::Error {
-            "error"
-        } else {
-            "warning"
-        };
-        output::print(format!(
-            "{severity}[{}]: {}",
-            finding.check, finding.evidence
-        ))?;
+        let severity = format!("{:?}", finding.severity).to_lowercase();
+        let (check, evidence) = (finding.check, &finding.evidence);
+        output::print(format!("{severity}[{check}]: {evidence}"))?;
         output::print(format!("  remedy: {}", finding.remedy))?;
         if let Some(repair) = &finding.repair {
             output::print(format!("  recover would: {repair}"))?;

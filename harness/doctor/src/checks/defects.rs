@@ -1,16 +1,11 @@
 //! Whether the live object of a tainted resource works, so that it may be kept as it is.
 
-use argocd_stack_contract::application::Application;
-use argocd_stack_contract::names::*;
-use argocd_stack_contract::object::{Object, named};
-
+use super::prelude::*;
 use super::{application, workloads};
-use crate::seen::state::Subject;
 use crate::seen::workload::Workload;
-use crate::seen::{Seen, Sight};
 
 /// The first sign that something is broken.
-type Flaw = Sight<Option<String>>;
+type Flaw = Known<Option<String>>;
 
 pub(super) fn flaw(seen: &Seen, subject: Subject) -> Flaw {
     // Another cluster's objects say nothing about this state's.

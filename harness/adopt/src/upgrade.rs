@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use argocd_stack_contract::names::{APPLICATION, RBAC, SETTINGS};
-use argocd_stack_contract::object::Object;
+use argocd_stack_contract::{object::Object, rbac};
 
 use crate::live::{Live, TRACKING_METHOD};
 
@@ -16,11 +16,11 @@ pub fn notes(live: &Live) -> Vec<String> {
     let setting = |key| live.setting(SETTINGS, key);
     let grants = grants(live);
     let has = |subject: &str, resource: &str, action: &str| {
-        let mut own = grants.iter().filter(|grant| grant.0 == subject);
-        own.any(|it| [resource, "*"].contains(&it.1) && [action, "*"].contains(&it.2))
+        let mut own = grants.iter().filter(|grant| grant[1] == subject);
+        own.any(|it| [resource, "*"].contains(&&*it[2]) && [action, "*"].contains(&&*it[3]))
     };
     let affected = |is_affected: &dyn Fn(&str) -> bool| {
-        let subjects = grants.iter().map(|grant| grant.0);
+        let subjects = grants.iter().map(|grant| grant[1].as_str());
         match join(subjects.filter(|subject| is_affected(subject))).as_str() {
             "" => "No subject here is affected.".to_owned(),
             subjects => format!("Affected: {subjects}."),
@@ -80,19 +80,14 @@ fn tracking(live: &Live) -> String {
     note
 }
 
-/// The subject, resource and action of each `allow` line in argocd-rbac-cm and the AppProjects.
-fn grants(live: &Live) -> Vec<(&str, &str, &str)> {
+/// The fields of each `allow` line in argocd-rbac-cm and the AppProjects.
+fn grants(live: &Live) -> Vec<Vec<String>> {
     let policies = live.entries(RBAC).filter(|(key, _)| key.ends_with(".csv"));
     let roles = live.projects.iter().flat_map(|it| &it.spec.roles).flatten();
     let of_roles = roles.flat_map(|role| &role.policies).flatten();
     let texts = policies.map(|it| it.1).chain(of_roles.map(String::as_str));
-    let grants = texts.flat_map(str::lines).filter_map(|line| {
-        match Vec::from_iter(line.split(',').map(|it| it.trim().trim_matches('"')))[..] {
-            ["p", subject, resource, action, _, "allow"] => Some((subject, resource, action)),
-            _ => None,
-        }
-    });
-    grants.collect()
+    let rules = (texts.flat_map(str::lines)).filter_map(|line| rbac::parse(line.trim()).ok());
+    Vec::from_iter(rules.filter(|rule| rule.get(5).is_some_and(|it| it == "allow")))
 }
 
 /// Lists each name once, in order.

@@ -4,178 +4,151 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, Time};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Application {
-    pub metadata: ObjectMeta,
-    pub spec: Spec,
-    /// The sync that is asked for or running.
-    pub operation: Option<Operation>,
-    pub status: Status,
+/// Declares types that read as Argo CD writes them: in camel case, and without their empty fields.
+macro_rules! argo_cd_types {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+        #[serde(default, rename_all = "camelCase")]
+        $item
+    )*};
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Spec {
-    pub source: Source,
-    pub destination: Destination,
-    pub sync_policy: Option<SyncPolicy>,
-    #[serde(flatten)]
-    pub other: Map<String, Value>,
-}
+argo_cd_types! {
+    pub struct Application {
+        pub metadata: ObjectMeta,
+        pub spec: Spec,
+        /// The sync that is asked for or running.
+        pub operation: Option<Operation>,
+        pub status: Status,
+    }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Source {
-    #[serde(rename = "repoURL")]
-    pub repo_url: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub helm: Option<Helm>,
-    #[serde(flatten)]
-    pub other: Map<String, Value>,
-}
+    pub struct Spec {
+        pub source: Source,
+        pub destination: Destination,
+        pub sync_policy: Option<SyncPolicy>,
+        #[serde(flatten)]
+        pub other: Map<String, Value>,
+    }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Helm {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub values: Option<String>,
-    #[serde(flatten)]
-    pub other: Map<String, Value>,
-}
+    pub struct Source {
+        #[serde(rename = "repoURL")]
+        pub repo_url: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub helm: Option<Helm>,
+        #[serde(flatten)]
+        pub other: Map<String, Value>,
+    }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Destination {
-    pub name: String,
-    pub server: String,
-    pub namespace: String,
-}
+    pub struct Helm {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub values: Option<String>,
+        #[serde(flatten)]
+        pub other: Map<String, Value>,
+    }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct SyncPolicy {
-    pub automated: Option<Automated>,
-    pub sync_options: Option<Vec<String>>,
-}
+    pub struct Destination {
+        pub name: String,
+        pub server: String,
+        pub namespace: String,
+    }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Automated {
-    pub enabled: Option<bool>,
-    pub prune: bool,
-    pub allow_empty: bool,
-}
+    pub struct SyncPolicy {
+        pub automated: Option<Automated>,
+        pub sync_options: Option<Vec<String>>,
+    }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Operation {
-    pub sync: SyncRequest,
-    #[serde(flatten)]
-    pub other: Map<String, Value>,
-}
+    pub struct Automated {
+        pub enabled: Option<bool>,
+        pub prune: bool,
+        pub allow_empty: bool,
+    }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct SyncRequest {
-    pub prune: bool,
-    pub dry_run: bool,
-    /// The objects to which the sync is limited.
-    pub resources: Vec<Resource>,
-    #[serde(flatten)]
-    pub other: Map<String, Value>,
-}
+    pub struct Operation {
+        pub sync: SyncRequest,
+        #[serde(flatten)]
+        pub other: Map<String, Value>,
+    }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Status {
-    pub sync: Comparison,
-    pub health: Health,
-    pub conditions: Vec<Condition>,
-    pub resources: Vec<Resource>,
-    pub history: Vec<PastSync>,
-    pub reconciled_at: Option<Time>,
-    /// The running sync, or else the last one.
-    pub operation_state: Option<OperationState>,
-    #[serde(flatten)]
-    pub other: Map<String, Value>,
-}
+    pub struct SyncRequest {
+        pub prune: bool,
+        pub dry_run: bool,
+        /// The objects to which the sync is limited.
+        pub resources: Vec<Resource>,
+        #[serde(flatten)]
+        pub other: Map<String, Value>,
+    }
 
-/// The last comparison of the cluster with the source.
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Comparison {
-    pub status: String,
-    pub revision: Option<String>,
-    pub revisions: Option<Vec<String>>,
-    /// The spec as it was then.
-    pub compared_to: Spec,
-}
+    pub struct Status {
+        pub sync: Comparison,
+        pub health: Health,
+        pub conditions: Vec<Condition>,
+        pub resources: Vec<Resource>,
+        pub history: Vec<PastSync>,
+        pub reconciled_at: Option<Time>,
+        /// The running sync, or else the last one.
+        pub operation_state: Option<OperationState>,
+        #[serde(flatten)]
+        pub other: Map<String, Value>,
+    }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Health {
-    pub status: String,
-}
+    /// The last comparison of the cluster with the source.
+    pub struct Comparison {
+        pub status: String,
+        pub revision: Option<String>,
+        pub revisions: Option<Vec<String>>,
+        /// The spec as it was then.
+        pub compared_to: Spec,
+    }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Condition {
-    pub r#type: String,
-    pub message: String,
-}
+    pub struct Health {
+        pub status: String,
+    }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Resource {
-    pub kind: String,
-    pub namespace: String,
-    pub name: String,
-    /// Empty for a hook, and for an object that only carries a copy of the tracking label.
-    pub status: String,
-    pub requires_pruning: bool,
-}
+    pub struct Condition {
+        pub r#type: String,
+        pub message: String,
+    }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct OperationState {
-    pub phase: String,
-    pub message: String,
-    pub retry_count: i64,
-    pub finished_at: Option<Time>,
-    pub operation: Operation,
-    pub sync_result: PastSync,
-}
+    pub struct Resource {
+        pub kind: String,
+        pub namespace: String,
+        pub name: String,
+        /// Empty for a hook, and for an object that only carries a copy of the tracking label.
+        pub status: String,
+        pub requires_pruning: bool,
+    }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct PastSync {
-    pub id: i64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub revision: Option<String>,
-    pub source: Source,
-    #[serde(flatten)]
-    pub other: Map<String, Value>,
-}
+    pub struct OperationState {
+        pub phase: String,
+        pub message: String,
+        pub retry_count: i64,
+        pub finished_at: Option<Time>,
+        pub operation: Operation,
+        pub sync_result: PastSync,
+    }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct AppProject {
-    pub metadata: ObjectMeta,
-    pub spec: ProjectSpec,
-}
+    pub struct PastSync {
+        pub id: i64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub revision: Option<String>,
+        pub source: Source,
+        #[serde(flatten)]
+        pub other: Map<String, Value>,
+    }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct ProjectSpec {
-    pub roles: Option<Vec<Role>>,
-}
+    pub struct AppProject {
+        pub metadata: ObjectMeta,
+        pub spec: ProjectSpec,
+    }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Role {
-    pub name: String,
-    pub policies: Option<Vec<String>>,
+    pub struct ProjectSpec {
+        pub roles: Option<Vec<Role>>,
+    }
+
+    pub struct Role {
+        pub name: String,
+        pub policies: Option<Vec<String>>,
+    }
 }
 
 /// Gives a type what `k8s-openapi` gives Kubernetes' own, so that one client serves both.

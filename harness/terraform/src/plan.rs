@@ -123,18 +123,14 @@ pub enum Action {
 }
 
 /// The `_unknown` and `_sensitive` fields have the values' shape, with `true` at each such part.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Delta {
     actions: Vec<String>,
-    #[serde(default)]
     pub before: Value,
-    #[serde(default)]
     pub after: Value,
-    #[serde(default)]
     pub after_unknown: Value,
-    #[serde(default)]
     pub before_sensitive: Value,
-    #[serde(default)]
     pub after_sensitive: Value,
     pub replace_paths: Option<Vec<Vec<Value>>>,
     pub importing: Option<IgnoredAny>,

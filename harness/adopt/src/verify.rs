@@ -10,10 +10,10 @@ use crate::error::{AdoptError, Result};
 use crate::live::{LABEL_KEY, Live, Origin, TRACKING_METHOD};
 use crate::plan::{Import, Plan, unreadable};
 
-/// Fails if the plan is not safe. Returns a note on what it destroys that is not Argo CD's.
-pub fn loses_nothing(plan: &Plan, live: &Live, imports: &[Import]) -> Result<Option<String>> {
+/// Fails if the plan is not safe. Returns notes on what else it destroys or has pruned.
+pub fn loses_nothing(plan: &Plan, live: &Live, imports: &[Import]) -> Result<Vec<String>> {
     let resource = |address: &str| plan.plan.managed().find(|it| it.address == address);
-    let (mut faults, mut others) = (Vec::new(), Vec::new());
+    let (mut faults, mut others, mut notes) = (Vec::new(), Vec::new(), Vec::new());
     for Import { to, .. } in imports {
         if resource(to).is_none_or(|it| it.change.importing.is_none()) {
             faults.push(format!("It does not import {to}."));
@@ -29,6 +29,8 @@ pub fn loses_nothing(plan: &Plan, live: &Live, imports: &[Import]) -> Result<Opt
         match finding.danger {
             // The guard compares the version with the state's. Below, the running one counts.
             Danger::ArgocdVersion => {}
+            // The handover is meant to prune what the modules replace, such as the old plugin.
+            Danger::Prune => notes.push(format!("{address}: {explanation}")),
             _ if is_in_modules => faults.push(format!(
                 "{address}: {explanation} Give the inputs that the install was made with."
             )),
@@ -51,7 +53,8 @@ pub fn loses_nothing(plan: &Plan, live: &Live, imports: &[Import]) -> Result<Opt
         return Err(AdoptError::UnsafePlan(faults));
     }
     let others = Some(others.join(", ")).filter(|list| !list.is_empty());
-    Ok(others.map(|list| format!("Outside the two modules, the plan destroys: {list}.")))
+    notes.extend(others.map(|list| format!("Outside the two modules, the plan destroys: {list}.")));
+    Ok(notes)
 }
 
 fn value_faults(values: &Value, live: &Live) -> Vec<String> {

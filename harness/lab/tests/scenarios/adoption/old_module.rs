@@ -70,6 +70,7 @@ async fn migrate(stack: &Stack, caller: &mut Caller) -> Result<()> {
         "installed by devops-stack-module-argocd",
         "Affected: role:operator",
         "is set to label",
+        "ConfigMap/kustomized-helm-cm",
     ];
     caller.adopt(&["--yes"])?.gave(0, &report)?;
     caller.apply()?.gave(0, &["0 destroyed"])?;

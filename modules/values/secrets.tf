@@ -67,7 +67,7 @@ locals {
   secret_problems = concat(
     [
       for path in local.stray_sensitive_paths :
-      "${path} is sensitive, but chart values are readable in the Application and in plans. Put it in a Secret and refer to that ($KEY with configs.secret.extra, or valueFrom in env). If it is no secret, wrap it in nonsensitive()."
+      "${path} is sensitive, but chart values are readable in the Application and in plans. Put it in a Secret and refer to that ($KEY with configs.secret.extra, or with notifications.secret.items in a notifier; valueFrom in env). If it is no secret, wrap it in nonsensitive()."
     ],
     [
       for path in concat(module.chart_keys.misplaced_secrets, local.misplaced_sso_secrets) :

@@ -7,7 +7,7 @@ use crate::calls::Role;
 use crate::error::Result;
 use crate::files::Files;
 use crate::live::Live;
-use crate::plan::{Import, SECRET_RESOURCE};
+use crate::plan::{Import, PROBE, SECRET_RESOURCE};
 use crate::state::State;
 use crate::{edit, hcl};
 
@@ -28,6 +28,17 @@ pub fn first_import(files: &Files, state: &State, live: &Live) -> Result<Option<
     let to = call.map(|call| format!("{call}.{SECRET_RESOURCE}"));
     let id = format!("{}/{SECRET}", live.namespace);
     Ok(to.map(|to| Import { to, id }))
+}
+
+/// A data source for argocd-secret, since the final module alone reads nothing before its first
+/// apply. There is none if the module has `providers`, as the default one may then not be its own.
+pub fn probe(files: &Files, state: &State, live: &Live) -> Result<Option<String>> {
+    let ([(Role::Final, call)], namespace) = (&state.calls.0[..], &live.namespace) else {
+        return Ok(None);
+    };
+    Ok(edit::argument(files, call, "providers")?.is_none().then(|| format!(
+        "data \"kubernetes_secret_v1\" {PROBE:?} {{\n  metadata {{\n    name      = {SECRET:?}\n    namespace = {namespace:?}\n  }}\n}}\n"
+    )))
 }
 
 /// Writes all the files. Without `with_tokens`, they hold only names that the configuration has too.

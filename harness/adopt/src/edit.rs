@@ -24,7 +24,7 @@ pub fn argument(files: &Files, call: &str, name: &str) -> Result<Option<String>>
 pub fn set_argument(files: &mut Files, call: &str, name: &str, expression: &str) -> Result<()> {
     let Some((file, (old, Some(place)))) = find(files, call, name)? else {
         return Err(AdoptError::Configuration(format!(
-            "adopt edits only module blocks in HCL syntax. Write module {call:?} in it, and run adopt again to have it set {name} = {expression}"
+            "adopt edits only module blocks in HCL syntax. Write module {call:?} in it, and run adopt again to have it set {name}"
         )));
     };
     let mut text = files.read(&file)?.unwrap_or_default();

@@ -1,6 +1,7 @@
 //! How an adoption fails.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use argocd_stack_cluster::Mismatch;
 use argocd_stack_terraform::TerraformError;
@@ -23,6 +24,8 @@ pub enum AdoptError {
     Plan(#[source] TerraformError),
     #[error("do not apply, since the plan is not safe:\n- {}", .0.join("\n- "))]
     UnsafePlan(Vec<String>),
+    #[error("adopt was interrupted")]
+    Interrupted,
     #[error("cannot read or write {path}")]
     File {
         path: PathBuf,
@@ -43,6 +46,11 @@ impl From<Mismatch> for AdoptError {
             )),
         }
     }
+}
+
+pub fn fail_if(interrupted: &AtomicBool) -> Result<()> {
+    let goes_on = !interrupted.load(Ordering::SeqCst);
+    goes_on.then_some(()).ok_or(AdoptError::Interrupted)
 }
 
 /// Words a failure to read or write this file.

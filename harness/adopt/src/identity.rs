@@ -5,19 +5,28 @@ use argocd_stack_contract::identity::{Identity, Proof, fingerprint};
 use argocd_stack_contract::names::SIGNING_KEY;
 use argocd_stack_contract::object::{Data, Object};
 use argocd_stack_terraform::identity::{of_plan, of_state};
-use argocd_stack_terraform::state::State;
 
+use crate::calls::Role;
 use crate::error::{AdoptError, Result};
 use crate::live::Live;
 use crate::plan::Plan;
+use crate::state::State;
 
 /// Returns what the state shares with the cluster, or `None` if it names no install.
 pub async fn match_state(cluster: &Cluster, state: &State) -> Result<Option<Identity>> {
-    let mut identity = of_state(state, cluster.namespace());
+    let mut identity = of_state(&state.state, cluster.namespace());
     // An apply after the state was lost generates a key, and fails before any release uses it.
-    let mut releases = state.managed().filter(|it| it.kind == "helm_release");
+    let mut releases = state.state.managed().filter(|it| it.kind == "helm_release");
     if !releases.any(|release| release.attributes["namespace"] == cluster.namespace()) {
         identity.remove(&Proof::KeyFingerprint);
+        // A namespace that the bootstrap did not make may be in another of the user's clusters.
+        if state
+            .instances(Role::Bootstrap, "kubernetes_namespace_v1.this")
+            .count()
+            == 0
+        {
+            identity.remove(&Proof::NamespaceUid);
+        }
     }
     let mismatch = match Target::verify(cluster, &identity).await {
         Ok(_) => return Ok(Some(identity)),
@@ -40,21 +49,21 @@ pub fn match_plan(plan: &Plan, live: &Live, of_state: Option<&Identity>) -> Resu
         ));
     }
     let uids = plan.secret_uids();
-    if uids.contains(live.secret.uid()) {
-        return Ok([(Proof::SecretUid, uids)].into());
-    } else if !uids.is_empty() {
+    if !uids.is_empty() && !uids.contains(live.secret.uid()) {
         return refuse(
             "Terraform's providers reach another cluster than adopt does. Choose theirs with --kubeconfig or --context.",
         );
     }
-    // The final module reads nothing before its first apply, but it is given the signing key.
+    // The final module alone is given the signing key. With the bootstrap, the last plan checks that.
     let key = live.secret.bytes(SIGNING_KEY).map(fingerprint);
     let keys = of_plan(&plan.plan, namespace).remove_entry(&Proof::KeyFingerprint);
+    let checks_key = uids.is_empty() || plan.calls.name(Role::Bootstrap).is_none();
     match (keys, of_state) {
-        (Some(keys), _) if key.is_some_and(|key| keys.1.contains(&key)) => Ok([keys].into()),
-        (Some(_), _) => refuse(
+        (Some(keys), _) if checks_key && key.is_none_or(|key| !keys.1.contains(&key)) => refuse(
             "The final module's server_secretkey is not this cluster's signing key, so the directory is for another cluster. Choose that one with --kubeconfig or --context, or give the running key.",
         ),
+        _ if !uids.is_empty() => Ok([(Proof::SecretUid, uids)].into()),
+        (Some(keys), _) => Ok([keys].into()),
         (None, Some(identity)) => Ok(identity.clone()),
         (None, None) => refuse(
             "Neither the state nor the plan shows which cluster the directory is for. Pass the final module the running key as server_secretkey, in a value that is known before the apply.",

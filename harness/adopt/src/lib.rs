@@ -23,7 +23,8 @@ mod values;
 mod verify;
 
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use argocd_stack_cluster::Cluster;
 use argocd_stack_contract::identity::Identity;
@@ -31,7 +32,7 @@ use argocd_stack_terraform::Terraform;
 
 use calls::{Calls, Role};
 pub use error::AdoptError;
-use error::Result;
+use error::{Result, fail_if};
 use files::Files;
 use live::Live;
 pub use live::Origin;
@@ -68,6 +69,7 @@ pub struct Adoption {
     state_identity: Option<Identity>,
     /// What the directory shares with the cluster, once a plan has shown that too.
     identity: OnceLock<Identity>,
+    interrupted: Arc<AtomicBool>,
 }
 
 impl Adoption {
@@ -75,10 +77,11 @@ impl Adoption {
     pub async fn survey(cluster: &Cluster, terraform: Terraform) -> Result<Self> {
         let calls = Calls::find(&terraform)?;
         let state = terraform.pull().await?;
+        let state = State { calls, state };
         let live = Live::read(cluster).await?;
         let state_identity = identity::match_state(cluster, &state).await?;
         // The bootstrap's own directory has no handover to prepare for.
-        let cluster_changes = match calls.name(Role::Final) {
+        let cluster_changes = match state.calls.name(Role::Final) {
             Some(_) => prepare::describe(cluster, &live).await?,
             None => Vec::new(),
         };
@@ -86,11 +89,12 @@ impl Adoption {
             cluster: cluster.clone(),
             files: Mutex::new(Files::new(&terraform)),
             terraform,
-            state: State { calls, state },
+            state,
             live,
             cluster_changes,
             state_identity,
             identity: OnceLock::new(),
+            interrupted: Arc::default(),
         })
     }
 
@@ -108,11 +112,18 @@ impl Adoption {
         &self.cluster_changes
     }
 
+    /// Returns a function that makes the adoption fail before its next plan or write to the cluster.
+    pub fn interrupter(&self) -> impl Fn() + Send + use<> {
+        let interrupted = self.interrupted.clone();
+        move || interrupted.store(true, Ordering::SeqCst)
+    }
+
     /// Writes the files, and plans with `plan_arguments` to see that they work and lose nothing.
     /// `None` means that the state already holds the install. An error leaves the files as they were.
     pub fn write(&self, plan_arguments: &[String]) -> Result<Option<Report>> {
         let mut files = self.files();
         let report = self.write_and_check(&mut files, plan_arguments);
+        let report = fail_if(&self.interrupted).and(report);
         if !matches!(report, Ok(Some(_))) {
             files.restore()?;
         }
@@ -130,7 +141,7 @@ impl Adoption {
             self.files().restore().and(planned)?;
         }
         let identity = self.identity.get().cloned().unwrap_or_default();
-        let prepared = prepare::run(&self.cluster, &identity, &self.live).await;
+        let prepared = prepare::run(&self.cluster, &identity, &self.live, &self.interrupted).await;
         prepared.or_else(|error| self.files().restore().and(Err(error)))
     }
 
@@ -138,22 +149,29 @@ impl Adoption {
         self.files.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn plan(&self, arguments: &[String]) -> Result<Plan<'_>> {
+        fail_if(&self.interrupted)?;
+        Plan::make(&self.terraform, &self.state.calls, arguments)
+    }
+
     /// Makes a first plan, and fails unless it is for this cluster. Only a plan shows what the
     /// providers reach, and this one's blocks hold none of the cluster's settings.
     fn identify(&self, files: &mut Files, arguments: &[String]) -> Result<Plan<'_>> {
         let (state, live) = (&self.state, &self.live);
         let arguments = [&["-refresh=false".into()], arguments].concat();
-        let make_plan = || Plan::make(&self.terraform, &state.calls, &arguments);
         // An `argocd` provider needs its token even in this plan, and the state has that token.
         let with_tokens = self.state_identity.is_some();
         if !state.is_settled(live) {
             let imports = Vec::from_iter(blocks::first_import(files, state, live)?);
             blocks::write(files, state, live, &imports, with_tokens)?;
         }
-        let mut plan = make_plan()?;
+        let probe = blocks::probe(files, state, live)?;
+        files.write_temporary("adopt-probe.tf", Vec::from_iter(probe))?;
+        let mut plan = self.plan(&arguments)?;
+        files.write_temporary("adopt-probe.tf", Vec::new())?;
         if state.calls.name(Role::Bootstrap).is_some() && plan.secret_uids().is_empty() {
             blocks::write(files, state, live, &plan.imports(live), with_tokens)?;
-            plan = make_plan()?;
+            plan = self.plan(&arguments)?;
         }
         let identity = identity::match_plan(&plan, live, self.state_identity.as_ref())?;
         self.identity.get_or_init(|| identity);
@@ -168,13 +186,13 @@ impl Adoption {
             return Ok(None);
         }
         let mut notes = match calls.name(Role::Final) {
-            Some(call) => settings::write(files, call, live, &first.values()?)?,
+            Some(call) => settings::write(files, call, live, &first)?,
             None => Vec::new(),
         };
         // The settings may call for Secrets of their own, which a further plan has to import.
         let plan = loop {
             blocks::write(files, state, live, &imports, true)?;
-            let plan = Plan::make(&self.terraform, calls, arguments)?;
+            let plan = self.plan(arguments)?;
             let needed = plan.imports(live);
             if needed.len() <= imports.len() {
                 break plan;

@@ -118,10 +118,13 @@ impl Live {
         }
     }
 
-    /// Whether these chart values run the same version. Without a tag, the chart chooses one.
-    pub fn keeps_version(&self, values: &Value) -> bool {
+    /// Whether these chart values run the same version. Without a tag, the chart's `revision` decides.
+    pub fn keeps_version(&self, values: &Value, revision: &Value) -> bool {
+        let own =
+            named(&self.applications, APPLICATION).filter(|_| self.origin == Origin::ThisModule);
+        let running = own.and_then(|it| it.spec.source.other.get("targetRevision"));
         match &tags(values)[..] {
-            [] => self.origin == Origin::ThisModule && tags(&self.application_values).is_empty(),
+            [] => running == Some(revision) && tags(&self.application_values).is_empty(),
             planned => planned.iter().all(|tag| *tag == self.tag),
         }
     }

@@ -16,6 +16,8 @@ use crate::values::unwrapped;
 
 /// The bootstrap's resource for argocd-secret.
 pub const SECRET_RESOURCE: &str = "kubernetes_secret_v1.argocd";
+/// The name of the data source by which a first plan reads argocd-secret for the final module.
+pub const PROBE: &str = "argocd_stack_adopt";
 const HANDOVER_RESOURCE: &str = "helm_release.handover";
 
 pub struct Import {
@@ -52,12 +54,13 @@ impl<'a> Plan<'a> {
         places.filter_map(|it| it["namespace"].as_str())
     }
 
-    /// The uid of argocd-secret as the modules' data sources read it, or "" if it was not there.
+    /// The uid of argocd-secret as the probe and the modules read it, or "" if it was not there.
     /// Unlike resources, these are read from the providers' cluster even with `-refresh=false`.
     pub fn secret_uids(&self) -> BTreeSet<String> {
         let uids = self.plan.before().into_iter().filter_map(|it| {
-            let (place, metadata) = (self.calls.locate(&it.address)?, &it.values["metadata"][0]);
-            (place.1.starts_with("data.kubernetes_secret") && metadata["name"] == SECRET)
+            let (place, metadata) = (self.calls.locate(&it.address), &it.values["metadata"][0]);
+            let is_read = place.is_some_and(|it| it.1.starts_with("data.kubernetes_secret"));
+            (it.name == PROBE || (is_read && metadata["name"] == SECRET))
                 .then(|| metadata["uid"].as_str().unwrap_or_default().into())
         });
         uids.collect()
@@ -85,12 +88,24 @@ impl<'a> Plan<'a> {
 
     /// The chart values of the final module's Application. Unknown ones cannot be checked, so they fail.
     pub fn values(&self) -> Result<Value> {
+        let values = self
+            .handed_over("/application/values")
+            .as_str()
+            .map(unwrapped);
+        values.ok_or_else(|| AdoptError::UnsafePlan(vec![
+            "The final module's chart values are unknown until apply, so the version and the tracking method cannot be checked. Give its inputs known values for this one apply, or create what they depend on first with `apply -target`. From devops-stack-module-argocd, create that before you change `source`.".into()
+        ]))
+    }
+
+    /// The chart's version or Git revision, or null if it is unknown.
+    pub fn revision(&self) -> Value {
+        self.handed_over("/application/source/targetRevision")
+    }
+
+    fn handed_over(&self, pointer: &str) -> Value {
         let handover = self.change(Role::Final, HANDOVER_RESOURCE);
         let mut documents = handover.iter().flat_map(|it| release_values(&it.after));
-        let values = documents.find_map(|it| it["application"]["values"].as_str().map(unwrapped));
-        values.ok_or_else(|| AdoptError::UnsafePlan(vec![
-            "The final module's chart values are unknown until apply, so the version and the tracking method cannot be checked. Create what its inputs depend on first, with `apply -target`, or give them known values for this one apply.".into()
-        ]))
+        (documents.find_map(|it| it.pointer(pointer).cloned())).unwrap_or_default()
     }
 }
 

@@ -1,5 +1,6 @@
 //! The changes to an install that must come before the handover. They restart nothing.
 
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use argocd_stack_cluster::{Cluster, Kind, Target};
@@ -13,7 +14,7 @@ use k8s_openapi::api::core::v1::{ConfigMap, Secret, Service, ServiceAccount};
 use k8s_openapi::api::{networking::v1::Ingress, policy::v1::PodDisruptionBudget};
 use serde_json::{Value, json};
 
-use crate::error::{AdoptError, Result};
+use crate::error::{AdoptError, Result, fail_if};
 use crate::live::{Live, Origin};
 use crate::ownership;
 use crate::patch::Patch;
@@ -46,10 +47,15 @@ pub async fn describe(cluster: &Cluster, live: &Live) -> Result<Vec<String>> {
 }
 
 /// Makes all the changes, or undoes those that it made.
-pub async fn run(cluster: &Cluster, identity: &Identity, live: &Live) -> Result<()> {
+pub async fn run(
+    cluster: &Cluster,
+    identity: &Identity,
+    live: &Live,
+    stop: &AtomicBool,
+) -> Result<()> {
     let target = Target::verify(cluster, identity).await?;
     let (mut undoing, mut left) = (Vec::new(), Vec::new());
-    let Err(error) = rounds(&target, live, &mut undoing).await else {
+    let Err(error) = rounds(&target, live, stop, &mut undoing).await else {
         return Ok(());
     };
     for patch in undoing.iter().rev() {
@@ -68,10 +74,16 @@ pub async fn run(cluster: &Cluster, identity: &Identity, live: &Live) -> Result<
 }
 
 /// Reads again after each round, as a patch holds only for the version that it was made from.
-async fn rounds(target: &Target, live: &Live, undoing: &mut Vec<Patch>) -> Result<()> {
+async fn rounds(
+    target: &Target,
+    live: &Live,
+    stop: &AtomicBool,
+    undoing: &mut Vec<Patch>,
+) -> Result<()> {
     let started = Instant::now();
     while started.elapsed() < PATIENCE {
         let (mut steps, is_syncing) = steps(target.cluster(), live).await?;
+        fail_if(stop)?;
         // While the old Application can sync, it would undo the other changes.
         if is_syncing || steps.iter().any(|step| step.0 == PAUSE) {
             steps.retain(|step| step.0 == PAUSE);
@@ -79,6 +91,7 @@ async fn rounds(target: &Target, live: &Live, undoing: &mut Vec<Patch>) -> Resul
             return Ok(());
         }
         for (_, patch) in steps {
+            fail_if(stop)?;
             match patch.apply(target).await? {
                 Some(undo) => undoing.push(undo),
                 None => break,

@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use crate::error::{AdoptError, Result};
 use crate::files::Files;
 use crate::live::{Live, Origin, image};
+use crate::plan::Plan;
 use crate::{carry, edit, hcl};
 
 const SETTINGS_FILE: &str = "argocd-settings.tf";
@@ -19,12 +20,15 @@ const SECRETS: &str = "adopted_argocd_secrets";
 const SOURCE: &str = "# The uid of its argocd-secret: ";
 
 /// Writes the settings, and has the final module's `call` use them. Returns notes for the user.
-pub fn write(files: &mut Files, call: &str, live: &Live, planned: &Value) -> Result<Vec<String>> {
+pub fn write(files: &mut Files, call: &str, live: &Live, plan: &Plan) -> Result<Vec<String>> {
+    let planned = &plan.values()?;
     if live.origin == Origin::ThisModule {
-        return Ok(Vec::from_iter(match live.keeps_version(planned) {
-            true => None,
-            false => Some(set_version(files, call, &hcl::quote(&live.tag), live)?),
-        }));
+        return Ok(Vec::from_iter(
+            match live.keeps_version(planned, &plan.revision()) {
+                true => None,
+                false => Some(set_version(files, call, &hcl::quote(&live.tag), live)?),
+            },
+        ));
     }
     let mut notes = match files.read_own(SETTINGS_FILE, VALUES)? {
         None => write_files(files, live, planned)?,

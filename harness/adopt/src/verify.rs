@@ -3,11 +3,13 @@
 use argocd_stack_contract::names::{SIGNING_KEY, TRACKING_LABEL};
 use argocd_stack_contract::object::Data;
 use argocd_stack_guard::{Danger, Policy, check};
+use argocd_stack_terraform::identity::manifest;
+use argocd_stack_terraform::plan::Change;
 use serde_json::Value;
 
 use crate::calls::Role;
 use crate::error::{AdoptError, Result};
-use crate::live::{LABEL_KEY, Live, Origin, TRACKING_METHOD};
+use crate::live::{LABEL_KEY, Live, TRACKING_METHOD};
 use crate::plan::{Import, Plan, unreadable};
 
 /// Fails if the plan is not safe. Returns notes on what else it destroys or has pruned.
@@ -24,8 +26,8 @@ pub fn loses_nothing(plan: &Plan, live: &Live, imports: &[Import]) -> Result<Vec
         let (address, explanation) = (finding.address.as_str(), &finding.explanation);
         let is_in_modules = plan.calls.locate(address).is_some();
         // A resource of the user's may stand for the very object that a module imports.
-        let id = resource(address).map_or(&Value::Null, |it| &it.change.before["id"]);
-        let is_imported = imports.iter().any(|it| it.id.contains('/') && *id == it.id);
+        let id = resource(address).and_then(object_id).unwrap_or_default();
+        let is_imported = id.contains('/') && imports.iter().any(|it| it.id == id);
         match finding.danger {
             // The guard compares the version with the state's. Below, the running one counts.
             Danger::ArgocdVersion => {}
@@ -47,7 +49,7 @@ pub fn loses_nothing(plan: &Plan, live: &Live, imports: &[Import]) -> Result<Vec
         faults.push("It replaces the signing key, which ends every token. Leave the bootstrap's server_secretkey out, or give the running key.".into());
     }
     if plan.calls.name(Role::Final).is_some() {
-        faults.extend(value_faults(&plan.values()?, live));
+        faults.extend(value_faults(plan, live)?);
     }
     if !faults.is_empty() {
         return Err(AdoptError::UnsafePlan(faults));
@@ -57,9 +59,18 @@ pub fn loses_nothing(plan: &Plan, live: &Live, imports: &[Import]) -> Result<Vec
     Ok(notes)
 }
 
-fn value_faults(values: &Value, live: &Live) -> Vec<String> {
-    let mut faults = Vec::new();
-    if !live.keeps_version(values) {
+/// The id by which a resource's object would be imported, such as `argocd/argocd-secret`.
+fn object_id(Change { kind, change, .. }: &Change) -> Option<String> {
+    let text = |value: &Value| value.as_str().map(String::from);
+    match manifest(kind, &change.before) {
+        Some((_, it)) => Some(text(&it["namespace"])? + "/" + &text(&it["name"])?),
+        None => text(&change.before["id"]),
+    }
+}
+
+fn value_faults(plan: &Plan, live: &Live) -> Result<Vec<String>> {
+    let (values, mut faults) = (plan.values()?, Vec::new());
+    if !live.keeps_version(&values, &plan.revision()) {
         faults.push(format!(
             "It runs another Argo CD than {}. Take global.image.tag and server.image.tag out of helm_values and set the running version; upgrade in a later apply.",
             live.tag
@@ -71,9 +82,9 @@ fn value_faults(values: &Value, live: &Live) -> Vec<String> {
         (LABEL_KEY, TRACKING_LABEL, live.label_key()),
     ] {
         let planned = values["configs"]["cm"][key].as_str().unwrap_or(default);
-        if planned != running && live.origin != Origin::ThisModule {
-            faults.push(format!("It changes {key} from {running:?} to {planned:?}, and so which objects each Application owns. Change that in a later apply."));
+        if planned != running {
+            faults.push(format!("It changes {key} from {running:?} to {planned:?}, and so which objects each Application owns. Give the running value in helm_values, and change it in a later apply."));
         }
     }
-    faults
+    Ok(faults)
 }

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
+use crate::text::{strings, yaml};
+
 /// All text below these becomes a Secret's content, except the fields in `PUBLIC_FIELDS`.
 const SECRET_SECTIONS: [&str; 5] = [
     "configs.secret.",
@@ -29,8 +31,13 @@ patterns! {
     /// Names that hold a secret, unless they match `NAMES_A_SECRET`.
     LIKELY_NAME = r"(?x) (?i: token | secret | (api|access|secret|signing|encryption)[_-]?key ) $
         | [A-Z]_(KEY|PASS|PWD|PAT) $";
-    /// Names whose value is the name of a Secret, such as `existingSecret` and annotations.
+    /// Names whose value is the name of a Secret, such as `existingSecret`.
     NAMES_A_SECRET = r"(?i)existing|(pull|tls)[_-]?secret|/";
+    /// Keys that end in the name of something else: labels, annotations, and settings for a kind.
+    NAMES_ANOTHER_THING = r"^([a-z\d][a-z\d.-]*/|resource\.customizations\.)";
+    /// The maps and the HTTP headers in which a notifier takes credentials.
+    NOTIFIER_CREDENTIAL = r"(?xi) ^(apiKeys|serviceKeys|recipientUrls|webhooks)\.
+        | (authorization|cookie|apikey|-(key|token|secret|password|auth))$";
     /// What a container's `env` or a template replaces: `$(NAME)`, `${NAME}` and `{{ ... }}`.
     PLACEHOLDER = r"^(\$\([A-Z_][A-Z\d_]*\)|\$\{[A-Z_][A-Z\d_]*\}|\{\{.*\}\})$";
     /// What Argo CD looks up in a Secret: `$key` and `$secret:key`.
@@ -41,7 +48,7 @@ patterns! {
         | \b(gh[pousr]_|github_pat_|gl(pat|dt)-|xox[abeprs]-|xapp-|hv[bs]\.|AIza|[rs]k_live_)[\w-]{16}
         | \bA[KS]IA[A-Z\d]{16}\b | \beyJ[\w-]+\.eyJ[\w-]+\."#;
     /// A name and its value inside text: `name: value` in YAML or JSON, `name=value`, or
-    /// `--name value`. A value that opens a map or runs a command is not matched.
+    /// `--name value`. A value that opens a map, runs a command or starts with `-` is not matched.
     FIELD = r#"(?mx) (?: (?:^|[,{]) [\ \t-]* ["']? ([\w./-]+) ["']? :[\ \t]* | ([\w./-]+)= | (--[\w-]+)\ + )
         ( "[^"\n]*" | '[^'\n]*' | \{\{.*?\}\} | \$\{\w+\} | \$[^\s,&(]+ | [^\s,&{$-][^\s,&]* )?"#;
 }
@@ -66,6 +73,7 @@ fn is_secret_literal(key: &str, text: &str) -> bool {
     let key = key.trim_matches(['"', '\'']);
     let is_likely = LIKELY_NAME.is_match(key) && !NAMES_A_SECRET.is_match(key);
     (SECRET_NAME.is_match(key) || is_likely)
+        && !NAMES_ANOTHER_THING.is_match(key)
         && !PLACEHOLDER.is_match(text)
         && !["", "true", "false"].contains(&text)
 }
@@ -74,7 +82,13 @@ fn is_secret_literal(key: &str, text: &str) -> bool {
 fn holds_secret(text: &str) -> bool {
     let is_secret = |field: regex::Captures| {
         let key = field.get(1).or(field.get(2)).or(field.get(3));
-        let value = field.get(4).map_or("", |value| value.as_str());
+        // A word that starts with `-` is left for the next match, as it may be a flag itself.
+        let (head, rest) = text.split_at(field.get_match().end());
+        let word = rest.split(char::is_whitespace).next().filter(|word| {
+            let is_flag = field.get(3).is_some() && word.starts_with("--");
+            word.starts_with('-') && *word != "-" && !is_flag && !head.ends_with(':')
+        });
+        let value = field.get(4).map(|it| it.as_str()).or(word).unwrap_or("");
         let (key, value) = (
             key.map_or("", |it| it.as_str()),
             value.trim_matches(['"', '\'']),
@@ -85,6 +99,18 @@ fn holds_secret(text: &str) -> bool {
             || (value.len() < text.len() && holds_secret(value))
     };
     SECRET_SHAPE.is_match(text) || FIELD.captures_iter(text).any(is_secret)
+}
+
+/// Whether a notifier's YAML has a credential where a `$name` reference belongs.
+fn notifier_holds_secret(text: &str) -> bool {
+    let notifier = yaml(text);
+    let headers = notifier["headers"].as_array().into_iter().flatten();
+    let headers =
+        headers.filter_map(|it| Some((it["name"].as_str()?.into(), it["value"].as_str()?)));
+    let mut fields = strings(&notifier, "").into_iter().chain(headers);
+    fields.any(|(name, it)| {
+        NOTIFIER_CREDENTIAL.is_match(&name) && !it.is_empty() && !it.contains(['$', '{'])
+    })
 }
 
 /// What says whether a value is a secret.
@@ -158,7 +184,8 @@ impl Walk<'_> {
             || path.contains(".labels.")
             || path.contains(".annotations.");
         let by_place = (SECRET_SECTIONS.iter().any(|it| path.contains(it)) && !is_public)
-            || path.ends_with(".certificateSecret.key");
+            || path.ends_with(".certificateSecret.key")
+            || (path.contains("notifications.notifiers.") && notifier_holds_secret(text));
         // A short secret could be part of other text by chance.
         let is_copy = |known: &&str| text == *known || (known.len() >= 8 && text.contains(known));
         !text.is_empty()

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use argocd_stack_contract::identity::fingerprint;
 use argocd_stack_contract::names::{self, HANDOVER, INSTALL, SECRET, SIGNING_KEY, VERDICT, WAIT};
 use argocd_stack_contract::resources::{self, KEY_GENERATORS};
+use argocd_stack_terraform::identity::manifest;
 use argocd_stack_terraform::plan::{Action, Change, Plan};
 use serde_json::Value;
 
@@ -126,9 +127,14 @@ impl<'a> Stack<'a> {
             Action::Unknown => (Danger::UnknownAction, UNKNOWN),
             _ => return None,
         };
-        let name = metadata(&change.before)["name"].as_str();
-        let is_ours = name.is_some_and(|name| self.namespaces.contains(name));
-        let is_namespace = resource.kind.starts_with("kubernetes_namespace");
+        let (is_namespace, object) = match manifest(&resource.kind, &change.before) {
+            Some((kind, metadata)) => (kind == "Namespace", metadata),
+            None => (
+                resource.kind.starts_with("kubernetes_namespace"),
+                metadata(&change.before),
+            ),
+        };
+        let is_ours = (object["name"].as_str()).is_some_and(|it| self.namespaces.contains(it));
         let generates_used_key = generates_key(resource) && !self.keeping.contains(module);
         let (danger, meaning) = match danger {
             Danger::UnknownAction => (danger, ""),

@@ -30,6 +30,16 @@ pub fn release_values(attributes: &Value) -> Vec<Value> {
     texts.filter_map(Value::as_str).map(yaml).collect()
 }
 
+/// The kind and the metadata of the Kubernetes object that a resource applies as a manifest.
+pub fn manifest<'a>(kind: &str, attributes: &'a Value) -> Option<(&'a Value, &'a Value)> {
+    let manifest = &attributes["manifest"];
+    match kind {
+        "kubernetes_manifest" => Some((&manifest["kind"], &manifest["metadata"])),
+        "kubectl_manifest" => Some((&attributes["kind"], attributes)),
+        _ => None,
+    }
+}
+
 fn collect(proofs: impl Iterator<Item = (Proof, String)>) -> Identity {
     let mut identity = Identity::new();
     for (proof, value) in proofs.filter(|(_, value)| !value.is_empty()) {

@@ -109,10 +109,10 @@ impl Caller {
         caller.write("kubeconfig", &kubeconfig.to_string());
         caller.write("main.tf", call);
         // The script comes first on PATH. It runs the release under test, and records what it is given.
-        let tools = caller.tools.environment().into_iter();
-        let path = tools.filter(|it| it.0 == "PATH").last().unwrap().1;
+        let mut tools = caller.tools.environment().into_iter();
+        let path = tools.rfind(|it| it.0 == "PATH").unwrap().1;
         let script = format!(
-            "#!/bin/sh\n[ \"$1\" = plan ] && cat *.tf >> ../planned\nPATH={path:?} exec {engine} \"$@\"\n"
+            "#!/bin/sh\nPATH={path:?}\n[ \"$1\" = plan ] && cat *.tf >> ../planned\n[ -f ../$1.sh ] && . ../$1.sh\nexec {engine} \"$@\"\n"
         );
         let program = engine.split('-').next().unwrap();
         caller.write(program, &script);
@@ -140,6 +140,11 @@ impl Caller {
     pub fn write_state(&self, resources: &[Value]) {
         let state = json!({"version": 4, "serial": 1, "lineage": "a", "resources": resources});
         self.write("terraform.tfstate", &state.to_string());
+    }
+
+    /// Has this shell text run in the engine's process, before each call of this subcommand.
+    pub fn before_each(&self, subcommand: &str, script: &str) {
+        self.write(&format!("../{subcommand}.sh"), script);
     }
 
     /// Adds a cluster as the context `other`. The providers use the current context.

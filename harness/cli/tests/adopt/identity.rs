@@ -62,17 +62,18 @@ fn a_settled_state_lets_no_other_cluster_be_changed() {
 }
 
 #[test]
-fn the_final_module_alone_is_matched_by_its_key() {
+fn the_final_module_alone_is_matched_by_what_its_provider_reads() {
     let caller = Caller::new("terraform", FINAL, helm_install());
-    let other = staging("another-key");
+    let other = staging("key-hush");
     caller.add_other(&other, false);
-    caller.is_refused(
-        &["--yes", "--context", "other"],
-        &["not this cluster's signing key"],
-    );
+    caller.is_refused(&["--yes", "--context", "other"], &["reach another cluster"]);
     assert_eq!(other.attempted_writes(), []);
 
-    let unknown = FINAL.replace("\"key-hush\"", "terraform_data.key.id")
+    // With providers of its own, only the key can tell.
+    let providers = "providers = { helm = helm, kubernetes = kubernetes }";
+    let unknown = FINAL
+        .replace("\"key-hush\"", "terraform_data.key.id")
+        .replace("# final", providers)
         + "resource \"terraform_data\" \"key\" {}\n";
     caller.write("main.tf", &unknown);
     caller.is_refused(&["--yes"], &["which cluster", "server_secretkey"]);
@@ -129,7 +130,12 @@ fn a_restored_cluster_and_a_lost_state_are_accepted() {
     for name in ["min_lower", "min_upper", "min_numeric", "min_special"] {
         key["instances"][0]["attributes"][name] = 0.into();
     }
-    caller.write_state(&[key]);
+    // A namespace of this name in another cluster says nothing about the install.
+    let metadata = json!([{"name": "argocd", "uid": "elsewhere"}]);
+    let namespace = json!({"schema_version": 0, "attributes": {"metadata": metadata}});
+    let mut namespace = resource("kubernetes_namespace_v1.edge", "kubernetes", namespace);
+    namespace["mode"] = "data".into();
+    caller.write_state(&[key, namespace]);
     caller.adopt(&arguments).gives(0, &imported);
 
     // The uid is from before the restore. The release's record tells a restore from a stranger.

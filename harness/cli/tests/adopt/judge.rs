@@ -46,7 +46,7 @@ fn every_key_that_the_module_calls_secret_is_one() {
 
     let pattern = Regex::new(pattern).unwrap();
     for name in SECRET_KEYS {
-        for prefix in ["", "ssh", "existing", "tls", "example.test/"] {
+        for prefix in ["", "ssh", "existing", "tls"] {
             for key in [
                 prefix.to_owned() + name,
                 prefix.to_owned() + &name.to_uppercase(),
@@ -72,6 +72,11 @@ fn secrets_are_known_by_name_or_by_shape() {
         json!({"password": 1234}),
         json!(["--password", "text"]),
         json!(["--redis-password=$ecret"]),
+        json!(["--redis-password=-text"]),
+        json!("clientSecret: -Xy8Q~text\n"),
+        json!("connectors:\n- config:\n    bindPW: --text\n"),
+        json!("login --password -text"),
+        json!("args: --verbose --password text"),
         json!(["--set=token=text"]),
         json!("login --api-key text && run"),
         json!("export GITHUB_TOKEN=text"),
@@ -108,11 +113,38 @@ fn what_only_refers_to_a_secret_is_none() {
         json!(["--password=$(PASSWORD)", "--use-token", "--port=1", "text"]),
         json!("token: $slack-token\nsecret: {}\npassword: {{ .a }}\napiKey: ${KEY}\n"),
         json!("secret:\n  name: mine\n"),
+        json!("login --use-token --port 1 --password - && echo ${TOKEN:-}"),
+        json!({"vault.hashicorp.com/agent-inject-secret-db-password": "database/creds/a"}),
+        json!({"checksum/redis-password": "0a1b"}),
+        json!("annotations:\n  checksum/redis-password: 0a1b\n"),
+        json!({"resource.customizations.health.bitnami.com_SealedSecret": "return {}"}),
         json!("TOKEN=$(cat file)\nlogin --password \"$PASSWORD\"\n"),
         json!("ssh://git@example.test:22/a.git"),
     ] {
         assert_eq!(secret_paths(json!({"a": value})), [""; 0], "{value}");
     }
+}
+
+#[test]
+fn a_notifiers_credentials_are_secrets_unless_they_are_references() {
+    for text in [
+        "headers:\n- name: Authorization\n  value: Basic VALUE\n",
+        "headers:\n- value: VALUE\n  name: X-Api-Key\n",
+        "headers: [{name: PRIVATE-TOKEN, value: VALUE}]",
+        "apiKeys:\n  team: VALUE\n",
+        "serviceKeys:\n  shop: VALUE\n",
+        "recipientUrls:\n  channel: VALUE\n",
+        "webhooks:\n  space: VALUE\n",
+    ] {
+        let count = |text: String| {
+            secret_paths(json!({"notifications": {"notifiers": {"service.a": text}}})).len()
+        };
+        assert_eq!(count(text.replace("VALUE", "dGV4dA")), 1, "{text}");
+        assert_eq!(count(text.replace("VALUE", "$my-key")), 0, "{text}");
+    }
+    let plain = "url: https://example.test\nheaders:\n- name: Content-Type\n  value: text/plain\n";
+    let values = json!({"notifications": {"notifiers": {"service.webhook.a": plain}}});
+    assert_eq!(secret_paths(values), [""; 0]);
 }
 
 /// The doctor would otherwise warn about every install.

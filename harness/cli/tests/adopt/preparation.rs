@@ -1,6 +1,8 @@
 //! What `adopt` writes to the cluster.
 
+use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -105,7 +107,7 @@ fn it_makes_exactly_these_writes_and_reads_again_after_a_conflict() {
 }
 
 #[test]
-fn a_write_that_fails_undoes_the_earlier_ones_and_the_files() {
+fn a_failed_write_or_a_signal_undoes_the_earlier_writes_and_the_files() {
     let caller = old_install();
     let targets = [
         "applications/argocd",
@@ -130,4 +132,26 @@ fn a_write_that_fails_undoes_the_earlier_ones_and_the_files() {
     let written = Vec::from_iter(patches(&caller.api).into_iter().map(|it| it.0));
     let there_and_back = Vec::from_iter(targets.iter().chain(targets.iter().rev()).copied());
     assert_eq!(written, there_and_back);
+    caller.api.clear_faults();
+
+    // The plan succeeds although Ctrl-C came while it ran.
+    caller.before_each("plan", "kill -INT $PPID");
+    caller.is_refused(&["--yes"], &["interrupted"]);
+
+    caller.before_each("plan", "echo $PPID > ../pid");
+    let (folder, is_first) = (caller.path(".."), AtomicBool::new(true));
+    caller.api.on_request(move |_, request| {
+        if (request.verb, &*request.name) == ("patch", "argocd-dex-server")
+            && is_first.swap(false, Ordering::SeqCst)
+        {
+            let mut kill = Command::new("sh");
+            kill.args(["-c", "kill -TERM $(cat pid)"])
+                .current_dir(&folder);
+            assert!(kill.status().unwrap().success());
+            std::thread::sleep(Duration::from_secs(1));
+        }
+    });
+    caller.adopt(&["--yes"]).gives(1, &["interrupted"]);
+    assert_eq!((objects(), caller.files()), before);
+    assert_eq!(caller.api.writes().len(), written.len() + 4);
 }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::SECRETS;
 use crate::caller::{CALL, Caller, FINAL, resource};
 use crate::install::{SECRET, helm_install};
+use crate::stand_in::merged;
 
 #[test]
 fn a_plan_that_would_lose_something_fails_and_the_cluster_is_left_alone() {
@@ -64,6 +65,40 @@ fn a_plan_that_deletes_the_users_own_resources_for_argo_cd_is_refused() {
         releases,
         unrelated.clone(),
     ]);
+    // The providers of these need a real cluster, so their deletions are added to the plan's JSON.
+    let manifest = |kind, metadata| json!({"manifest": {"kind": kind, "metadata": metadata}});
+    let redis = json!({"name": "argocd-redis", "namespace": "argocd"});
+    let deletions = [
+        (
+            "kubernetes_manifest",
+            "namespace",
+            manifest("Namespace", json!({"name": "argocd"})),
+        ),
+        (
+            "kubernetes_manifest",
+            "secret",
+            manifest("Secret", redis.clone()),
+        ),
+        (
+            "kubectl_manifest",
+            "namespace",
+            json!({"kind": "Namespace", "name": "argocd"}),
+        ),
+        (
+            "kubectl_manifest",
+            "secret",
+            merged(redis, json!({"kind": "Secret"})),
+        ),
+    ];
+    let deletions = String::from_iter(deletions.map(|(kind, name, before)| {
+        let change = json!({"actions": ["delete"], "before": before});
+        let address = format!("{kind}.{name}");
+        json!({"address": address, "mode": "managed", "type": kind, "name": name, "change": change})
+            .to_string()
+            + ","
+    }));
+    let add = format!(r#"terraform "$@" | sed 's/"resource_changes":\[/&{deletions}/'; exit"#);
+    caller.before_each("show", &add);
     let arguments = ["--yes", "--", "-refresh=false"];
     caller.is_refused(
         &arguments,
@@ -71,10 +106,15 @@ fn a_plan_that_deletes_the_users_own_resources_for_argo_cd_is_refused() {
             "kubernetes_namespace_v1.mine: It is deleted. This is Argo CD's namespace.",
             "kubernetes_secret_v1.mine: It is deleted.",
             r#"helm_release.mine["argocd"]: It is deleted."#,
+            "kubernetes_manifest.namespace: It is deleted. This is Argo CD's namespace.",
+            "kubectl_manifest.namespace: It is deleted. This is Argo CD's namespace.",
+            "kubernetes_manifest.secret: It is deleted.",
+            "kubectl_manifest.secret: It is deleted.",
             "state rm",
         ],
     );
 
+    caller.before_each("show", "");
     caller.write_state(&[unrelated]);
     caller
         .adopt(&arguments)
@@ -86,7 +126,14 @@ fn values_that_are_unknown_until_the_apply_are_refused() {
     let call = FINAL.replace("\"example.test\"", "terraform_data.domain.output")
         + "resource \"terraform_data\" \"domain\" { input = \"example.test\" }\n";
     let caller = Caller::new("terraform", &call, helm_install());
-    caller.is_refused(&["--yes"], &["unknown until apply", "-target"]);
+    caller.is_refused(
+        &["--yes"],
+        &[
+            "unknown until apply",
+            "-target",
+            "before you change `source`",
+        ],
+    );
 }
 
 #[test]
@@ -99,6 +146,17 @@ fn another_version_is_refused_under_any_wrapper_chart() {
         helm_install(),
     );
     caller.is_refused(&["--yes"], &["another Argo CD than v2.14.8"]);
+}
+
+#[test]
+fn a_block_in_json_is_refused_without_quoting_its_values() {
+    let caller = Caller::new("terraform", FINAL, helm_install());
+    let values = json!([{"argo-cd": {"configs": {"secret": {"gitlabSecret": SECRET}}}}]);
+    let call = json!({"module": {"argocd": {"helm_values": values}}});
+    caller.write("main_override.tf.json", &call.to_string());
+    caller
+        .adopt(&["--yes"])
+        .gives(2, &["HCL syntax", "helm_values"]);
 }
 
 #[test]

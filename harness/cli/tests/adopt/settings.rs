@@ -32,13 +32,17 @@ fn no_secret_goes_into_the_file_to_commit() {
     let arguments = ["--password", SECRET, "--verbose"];
     let sidecar = json!({"name": "sops", "image": "sops", "env": env, "args": arguments});
     let caller = Caller::new("terraform", FINAL, helm_install());
-    caller.api.put(release(
-        json!({"repoServer": {"extraContainers": [sidecar]}}),
-    ));
+    let notifiers = json!({"service.opsgenie": format!("apiKeys:\n  team: {SECRET}\n")});
+    caller.api.put(release(json!({
+        "repoServer": {"extraContainers": [sidecar]},
+        "notifications": {"notifiers": notifiers},
+    })));
 
     // The module would put these into the Application, so it refuses them.
     let phrases = [
         "repoServer.extraContainers[0] is sensitive",
+        "service.opsgenie",
+        "notifications.secret.items",
         "in the running install",
     ];
     caller.is_refused(&["--yes"], &phrases);
@@ -79,16 +83,42 @@ fn known_hosts_are_kept_unless_they_are_the_charts_own() {
     }
 }
 
-#[test]
-fn a_lost_state_keeps_the_running_version_and_names_the_one_replaced() {
-    let call = FINAL.replace("# final", "argocd_version = lower(\"V3.4.3\")");
+/// An install that the modules made from version 1.0.0 of a chart, and a call with these inputs.
+fn lost_state(inputs: &str) -> Caller {
+    let call = FINAL.replace("# final", inputs);
     let caller = Caller::new("terraform", &call, helm_install());
     let metadata = json!({"annotations": {"meta.helm.sh/release-name": "argocd-handover"}});
-    caller.api.put(object(
-        "Application",
-        "argocd",
-        json!({"metadata": metadata}),
-    ));
+    let spec = json!({"source": {"targetRevision": "1.0.0"}});
+    let fields = json!({"metadata": metadata, "spec": spec});
+    caller.api.put(object("Application", "argocd", fields));
+    let data = json!({"application.instanceLabelKey": "argocd.argoproj.io/instance"});
+    caller.api.put(config_map("argocd-cm", data));
+    caller
+}
+
+#[test]
+fn a_lost_state_keeps_the_version_under_a_newer_chart_and_the_tracking_method() {
+    let caller = lost_state(
+        r#"chart_source = { repository = "https://charts.example.test", chart = "argo-cd", version = "2.0.0" }"#,
+    );
+    let call = caller.read("main.tf");
+    let note = "argocd_version was not set, and is now the running v2.14.8.";
+    caller.adopt(&[]).gives(0, &[note]);
+
+    // The chart that runs needs no version, so the tracking method is the only fault.
+    caller.write("main.tf", &call.replace("2.0.0", "1.0.0"));
+    caller.write("../planned", "");
+    let data = json!({"application.resourceTrackingMethod": "annotation"});
+    caller
+        .api
+        .change("configmaps/argocd-cm", json!({"data": data}));
+    caller.is_refused(&[], &["from \"annotation\" to \"label\""]);
+    assert!(!caller.ever_planned().contains("argocd_version"));
+}
+
+#[test]
+fn a_lost_state_keeps_the_running_version_and_names_the_one_replaced() {
+    let caller = lost_state("argocd_version = lower(\"V3.4.3\")");
     let note = "argocd_version was lower(\"V3.4.3\"), and is now the running v2.14.8.";
     caller
         .adopt(&[])
@@ -98,5 +128,6 @@ fn a_lost_state_keeps_the_running_version_and_names_the_one_replaced() {
             .read("main.tf")
             .contains("argocd_version = \"v2.14.8\"")
     );
+    assert!(!caller.path("adopt-probe.tf").exists());
     assert_eq!(caller.api.attempted_writes(), []);
 }

@@ -57,8 +57,11 @@ async fn adopt(args: Args) -> Result<()> {
         let lead = format!("Once the plan passes, in {place}, and restarting nothing:");
         input::confirm(section(&lead, changes).trim_end(), args.yes)?;
     }
-    // Ctrl-C then ends only the plan, whose failure puts the files back.
-    let _interrupts = signal(SignalKind::interrupt()).into_diagnostic()?;
+    // From here on a signal must not end the process, which has changes to undo.
+    for kind in [SignalKind::interrupt(), SignalKind::terminate()] {
+        let (mut signals, interrupt) = (signal(kind).into_diagnostic()?, adoption.interrupter());
+        tokio::spawn(async move { signals.recv().await.map(|()| interrupt()) });
+    }
     eprintln!("Writing the files and planning with {engine}.");
     let written = adoption.write(&args.plan_arguments).map_err(report)?;
     if !args.files_only {

@@ -1,13 +1,10 @@
 //! The files that serve for one apply: `import`, `moved` and `removed` blocks, and the input `adopt`.
 
-use argocd_stack_contract::names::SECRET;
-use serde_json::json;
-
 use crate::calls::Role;
-use crate::error::Result;
 use crate::files::Files;
 use crate::live::Live;
 use crate::plan::{Import, PROBE, SECRET_RESOURCE};
+use crate::prelude::*;
 use crate::state::State;
 use crate::{edit, hcl};
 

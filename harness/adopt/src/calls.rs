@@ -2,8 +2,7 @@
 
 use std::fs;
 
-use argocd_stack_terraform::Terraform;
-use argocd_stack_terraform::lock::data_directory;
+use argocd_stack_terraform::{Terraform, lock::data_directory};
 use serde::Deserialize;
 
 use crate::error::{AdoptError, Result};

@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use argocd_stack_contract::names::{PARAMETERS, RBAC, SETTINGS};
-use argocd_stack_contract::object::{Data, named};
-use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::live::{LABEL_KEY, Live, Origin, TRACKING_METHOD};
+use crate::prelude::*;
 use crate::values::{gives, merge, subtract};
 
 /// Each ConfigMap, and the section of `configs` that fills it key for key.

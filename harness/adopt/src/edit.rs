@@ -7,10 +7,9 @@ use std::ops::Range;
 
 use argocd_stack_terraform::Engine;
 use hcl_edit::Span;
-use serde_json::Value;
 
-use crate::error::{AdoptError, Result, at};
 use crate::files::Files;
+use crate::prelude::*;
 
 /// An argument's expression, and its bytes in the file or else where a new line goes.
 /// A block in JSON has no such place.

@@ -88,10 +88,9 @@ impl Files {
 
 fn put(path: &Path, content: Content) -> io::Result<()> {
     let Some((text, mode)) = content else {
-        return if path.exists() {
-            fs::remove_file(path)
-        } else {
-            Ok(())
+        return match path.exists() {
+            true => fs::remove_file(path),
+            false => Ok(()),
         };
     };
     let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;

@@ -2,14 +2,12 @@
 
 use argocd_stack_cluster::{Cluster, Mismatch, Target};
 use argocd_stack_contract::identity::{Identity, Proof, fingerprint};
-use argocd_stack_contract::names::SIGNING_KEY;
-use argocd_stack_contract::object::{Data, Object};
 use argocd_stack_terraform::identity::{of_plan, of_state};
 
 use crate::calls::Role;
-use crate::error::{AdoptError, Result};
 use crate::live::Live;
 use crate::plan::Plan;
+use crate::prelude::*;
 use crate::state::State;
 
 /// Returns what the state shares with the cluster, or `None` if it names no install.
@@ -20,11 +18,8 @@ pub async fn match_state(cluster: &Cluster, state: &State) -> Result<Option<Iden
     if !releases.any(|release| release.attributes["namespace"] == cluster.namespace()) {
         identity.remove(&Proof::KeyFingerprint);
         // A namespace that the bootstrap did not make may be in another of the user's clusters.
-        if state
-            .instances(Role::Bootstrap, "kubernetes_namespace_v1.this")
-            .count()
-            == 0
-        {
+        let mut own = state.instances(Role::Bootstrap, "kubernetes_namespace_v1.this");
+        if own.next().is_none() {
             identity.remove(&Proof::NamespaceUid);
         }
     }

@@ -15,6 +15,7 @@ mod notes;
 mod ownership;
 mod patch;
 mod plan;
+mod prelude;
 mod prepare;
 mod settings;
 mod state;

@@ -1,20 +1,14 @@
 //! What runs in the cluster.
 
-use std::fmt;
-
 use argocd_stack_cluster::{Cluster, helm};
 use argocd_stack_contract::application::{AppProject, Application};
-use argocd_stack_contract::names::*;
-use argocd_stack_contract::object::{Data, Object, named};
-use argocd_stack_contract::text::yaml;
 use k8s_openapi::api::apps::v1::Deployment;
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use k8s_openapi::api::networking::v1::Ingress;
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use semver::Version;
-use serde_json::{Value, json};
 
-use crate::error::{AdoptError, Result};
+use crate::prelude::*;
 use crate::values::{merge, unwrapped};
 
 pub const LABEL_KEY: &str = "application.instanceLabelKey";
@@ -22,23 +16,15 @@ pub const TRACKING_METHOD: &str = "application.resourceTrackingMethod";
 const SERVER: &str = "argocd-server";
 
 /// What installed the running Argo CD.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
 #[non_exhaustive]
 pub enum Origin {
     Helm,
     /// devops-stack-module-argocd, with its Application.
+    #[display("devops-stack-module-argocd")]
     OldModule,
+    #[display("argocd-stack")]
     ThisModule,
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Helm => "Helm",
-            Self::OldModule => "devops-stack-module-argocd",
-            Self::ThisModule => "argocd-stack",
-        })
-    }
 }
 
 /// The running install. It holds secrets, so it has no `Debug`.

@@ -1,17 +1,13 @@
 //! What the apply will change or leave behind, for the user to judge. No note quotes a setting's value.
 
 use argocd_stack_cluster::helm;
-use argocd_stack_contract::names::{INSTALL, SETTINGS};
-use argocd_stack_contract::object::named;
-use argocd_stack_contract::text::yaml;
 use argocd_stack_terraform::Engine;
-use serde_json::Value;
 
 use crate::calls::Role;
 use crate::carry::{self, SECTIONS};
-use crate::error::Result;
 use crate::live::{Live, Origin};
 use crate::plan::Plan;
+use crate::prelude::*;
 use crate::values::gives;
 
 pub fn about(plan: &Plan, live: &Live) -> Result<Vec<String>> {

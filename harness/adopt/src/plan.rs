@@ -2,16 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use argocd_stack_contract::names::SECRET;
-use argocd_stack_contract::object::named;
 use argocd_stack_terraform::identity::release_values;
 use argocd_stack_terraform::plan::{self, Action, Delta, PlanError};
 use argocd_stack_terraform::{Terraform, block_on};
-use serde_json::Value;
 
 use crate::calls::{Calls, Role};
-use crate::error::{AdoptError, Result};
 use crate::live::Live;
+use crate::prelude::*;
 use crate::values::unwrapped;
 
 /// The bootstrap's resource for argocd-secret.
@@ -71,13 +68,11 @@ impl<'a> Plan<'a> {
         let imports = self.plan.managed().filter_map(|resource| {
             let (to, change) = (resource.address.clone(), &resource.change);
             let name = change.after["metadata"][0]["name"].as_str()?;
-            let namespaced = format!("{}/{name}", live.namespace);
+            let id = Some(format!("{}/{name}", live.namespace));
             let id = match resource.kind.as_str() {
                 "kubernetes_namespace_v1" if name == live.namespace => name.into(),
-                "kubernetes_secret_v1" => named(&live.secrets, name).and(Some(namespaced))?,
-                "kubernetes_config_map_v1" => {
-                    named(&live.config_maps, name).and(Some(namespaced))?
-                }
+                "kubernetes_secret_v1" => named(&live.secrets, name).and(id)?,
+                "kubernetes_config_map_v1" => named(&live.config_maps, name).and(id)?,
                 _ => return None,
             };
             let is_missing = change.action() == Action::Create || change.importing.is_some();
@@ -88,11 +83,8 @@ impl<'a> Plan<'a> {
 
     /// The chart values of the final module's Application. Unknown ones cannot be checked, so they fail.
     pub fn values(&self) -> Result<Value> {
-        let values = self
-            .handed_over("/application/values")
-            .as_str()
-            .map(unwrapped);
-        values.ok_or_else(|| AdoptError::UnsafePlan(vec![
+        let text = self.handed_over("/application/values");
+        text.as_str().map(unwrapped).ok_or_else(|| AdoptError::UnsafePlan(vec![
             "The final module's chart values are unknown until apply, so the version and the tracking method cannot be checked. Give its inputs known values for this one apply, or create what they depend on first with `apply -target`. From devops-stack-module-argocd, create that before you change `source`.".into()
         ]))
     }

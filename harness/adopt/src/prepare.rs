@@ -4,20 +4,16 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use argocd_stack_cluster::{Cluster, Kind, Target};
-use argocd_stack_contract::application::Application;
-use argocd_stack_contract::identity::Identity;
-use argocd_stack_contract::names::*;
-use argocd_stack_contract::object::Object;
+use argocd_stack_contract::{application::Application, identity::Identity};
 use k8s_openapi::api::apps::v1::{Deployment, StatefulSet};
 use k8s_openapi::api::autoscaling::v2::HorizontalPodAutoscaler;
 use k8s_openapi::api::core::v1::{ConfigMap, Secret, Service, ServiceAccount};
 use k8s_openapi::api::{networking::v1::Ingress, policy::v1::PodDisruptionBudget};
-use serde_json::{Value, json};
 
-use crate::error::{AdoptError, Result, fail_if};
 use crate::live::{Live, Origin};
 use crate::ownership;
 use crate::patch::Patch;
+use crate::prelude::*;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";

@@ -1,14 +1,12 @@
 //! The configuration that stays after the apply: what the install has and the inputs do not give.
 
-use argocd_stack_contract::names::{OFFICIAL_CHART, SETTINGS};
-use argocd_stack_contract::object::{Data, Object, named};
 use argocd_stack_contract::secrets;
 use serde_json::{Map, Value, json};
 
-use crate::error::{AdoptError, Result};
 use crate::files::Files;
 use crate::live::{Live, Origin, image};
 use crate::plan::Plan;
+use crate::prelude::*;
 use crate::{carry, edit, hcl};
 
 const SETTINGS_FILE: &str = "argocd-settings.tf";

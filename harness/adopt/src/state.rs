@@ -1,13 +1,11 @@
 //! What Terraform's state holds of these modules and of devops-stack-module-argocd.
 
-use argocd_stack_contract::names::INSTALL;
-use argocd_stack_contract::text::yaml;
 use argocd_stack_contract::tokens::{TokenList, ledger};
 use argocd_stack_terraform::state::{self, Instance};
-use serde_json::{Value, json};
 
 use crate::calls::{Calls, Role};
 use crate::live::Live;
+use crate::prelude::*;
 
 /// The old module's resources. Its bootstrap's key and `time_static.iat` stay where they are.
 const OLD: [(Role, &str); 12] = [

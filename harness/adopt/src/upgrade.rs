@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use argocd_stack_contract::names::{APPLICATION, RBAC, SETTINGS};
-use argocd_stack_contract::{object::Object, rbac};
+use argocd_stack_contract::rbac;
 
 use crate::live::{Live, TRACKING_METHOD};
+use crate::prelude::*;
 
 const INHERITANCE: &str = "server.rbac.disableApplicationFineGrainedRBACInheritance";
 

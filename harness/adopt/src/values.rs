@@ -1,7 +1,6 @@
 //! Working with chart values.
 
-use argocd_stack_contract::text::yaml;
-use serde_json::{Value, json};
+use crate::prelude::*;
 
 /// Parses an Application's values. A wrapper chart has Argo CD's under one key of the user's choice.
 pub fn unwrapped(text: &str) -> Value {

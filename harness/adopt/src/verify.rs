@@ -1,16 +1,12 @@
 //! Checks that the final plan keeps what an adoption promises to keep.
 
-use argocd_stack_contract::names::{SIGNING_KEY, TRACKING_LABEL};
-use argocd_stack_contract::object::Data;
 use argocd_stack_guard::{Danger, Policy, check};
-use argocd_stack_terraform::identity::manifest;
-use argocd_stack_terraform::plan::Change;
-use serde_json::Value;
+use argocd_stack_terraform::{identity::manifest, plan::Change};
 
 use crate::calls::Role;
-use crate::error::{AdoptError, Result};
 use crate::live::{LABEL_KEY, Live, TRACKING_METHOD};
 use crate::plan::{Import, Plan, unreadable};
+use crate::prelude::*;
 
 /// Fails if the plan is not safe. Returns notes on what else it destroys or has pruned.
 pub fn loses_nothing(plan: &Plan, live: &Live, imports: &[Import]) -> Result<Vec<String>> {

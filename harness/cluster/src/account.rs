@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use argocd_stack_contract::names::SIGNING_KEY;
-use argocd_stack_contract::object::Data;
-use argocd_stack_contract::tokens::TokenList;
+use argocd_stack_contract::{names::SIGNING_KEY, object::Data, tokens::TokenList};
 use argocd_stack_token::{Claims, SigningKey, now};
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use k8s_openapi::jiff::Timestamp;

@@ -1,7 +1,6 @@
 //! Reading from the Kubernetes API.
 
 use std::any::TypeId;
-use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -11,10 +10,10 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use k8s_openapi::{ClusterResourceScope, Metadata};
 use kube::api::{ListParams, LogParams};
 use kube::client::UpgradeConnectionError::ProtocolSwitch;
-use kube::core::{Request, request};
+use kube::core::{PartialObjectMeta, Request, request};
 use kube::{Api, Client};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use tokio::io::{AsyncRead, AsyncWrite};
 
 use crate::error::{Error, Result};
@@ -36,13 +35,9 @@ struct List<K> {
     items: Option<Vec<K>>,
 }
 
-#[derive(Deserialize)]
-struct Header {
-    metadata: ObjectMeta,
-}
-
 /// A cluster, and Argo CD's namespace in it. It can only be read.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Display)]
+#[display("context {context:?}, namespace {namespace:?}")]
 pub struct Cluster {
     client: Client,
     kubeconfig: Option<PathBuf>,
@@ -133,7 +128,7 @@ impl Cluster {
     /// Every object of a kind with its metadata alone, since there may be thousands.
     pub async fn list_metadata<K: Kind>(&self) -> Result<Vec<K>> {
         let request = self.at::<K>().list_metadata(&ListParams::default());
-        let headers: Vec<Header> = self.items::<K, _>(request).await?;
+        let headers: Vec<PartialObjectMeta<K>> = self.items::<K, _>(request).await?;
         let objects = headers.into_iter().map(|header| {
             let mut object = K::default();
             *object.metadata_mut() = header.metadata;
@@ -144,11 +139,9 @@ impl Cluster {
 
     /// Whether the cluster has this kind. It lacks one whose CRD is gone.
     pub async fn serves<K: Kind>(&self) -> Result<bool> {
-        let request = self
-            .at::<K>()
-            .list_metadata(&ListParams::default().limit(1));
+        let request = (self.at::<K>()).list_metadata(&ListParams::default().limit(1));
         let answer = self.send("list", K::URL_PATH_SEGMENT, request);
-        Ok(answer.await?.is_some_and(|_: List<Header>| true))
+        Ok(answer.await?.is_some_and(|_: IgnoredAny| true))
     }
 
     /// A pod's log, or `None` if the pod is gone.
@@ -246,13 +239,6 @@ impl Cluster {
             }),
             _ => Err(failed(format!("status {code}: {message}").into())),
         }
-    }
-}
-
-impl fmt::Display for Cluster {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (context, namespace) = (&self.context, &self.namespace);
-        write!(out, "context {context:?}, namespace {namespace:?}")
     }
 }
 

@@ -89,13 +89,11 @@ impl Registry {
         let matching = tokens.into_iter().filter(|(_, entry)| entry.id == id);
         let mut accounts: Vec<String> = matching.map(|(account, _)| account).collect();
         accounts.dedup();
+        let id = id.to_owned();
         match accounts.len() {
-            0 => Err(broken.pop().unwrap_or(Error::UnknownToken(id.into()))),
+            0 => Err(broken.pop().unwrap_or(Error::UnknownToken(id))),
             1 => Ok(accounts.remove(0)),
-            _ => Err(Error::AmbiguousToken {
-                id: id.into(),
-                accounts,
-            }),
+            _ => Err(Error::AmbiguousToken { id, accounts }),
         }
     }
 

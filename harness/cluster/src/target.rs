@@ -16,22 +16,7 @@ use crate::helm;
 const FIELD_MANAGER: &str = "argocd-stack";
 
 /// A cluster that may be changed: it matches a Terraform directory, or there is no directory.
-///
-/// ```
-/// # use k8s_openapi::api::core::v1::Secret;
-/// async fn delete(verified: argocd_stack_cluster::Target, secret: Secret) {
-///     let _ = verified.delete(&secret).await;
-/// }
-/// ```
-///
-/// The same call does not compile for a [`Cluster`]:
-///
-/// ```compile_fail,E0599
-/// # use k8s_openapi::api::core::v1::Secret;
-/// async fn delete(unverified: argocd_stack_cluster::Cluster, secret: Secret) {
-///     let _ = unverified.delete(&secret).await;
-/// }
-/// ```
+#[cfg_attr(doctest, doc = include_str!("../tests/target.md"))]
 #[derive(Clone)]
 pub struct Target(Cluster);
 
@@ -117,10 +102,8 @@ impl Target {
 async fn read(cluster: &Cluster, proof: &Proof) -> Result<Option<(String, String)>> {
     async fn uid<K: Kind>(cluster: &Cluster, name: &str) -> Result<Option<(String, String)>> {
         let what = format!("the uid of {} {name}", K::KIND);
-        Ok(cluster
-            .get(name)
-            .await?
-            .map(|it: K| (what, it.uid().into())))
+        let object: Option<K> = cluster.get(name).await?;
+        Ok(object.map(|it| (what, it.uid().into())))
     }
     Ok(match proof {
         Proof::NamespaceUid => uid::<Namespace>(cluster, cluster.namespace()).await?,

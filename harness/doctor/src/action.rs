@@ -1,7 +1,5 @@
 //! What a repair would do, as data. The checks propose it, and `repair` carries it out.
 
-use std::fmt;
-
 use serde::Serialize;
 
 use crate::prelude::*;
@@ -9,6 +7,9 @@ use crate::prelude::*;
 /// One change to the cluster or the state. It displays as what it will do.
 #[derive(Clone, Serialize)]
 #[serde(transparent)]
+#[derive(derive_more::Debug, derive_more::Display)]
+#[debug("{description:?}")]
+#[display("{description}")]
 pub struct Repair {
     pub(crate) description: String,
     #[serde(skip)]
@@ -55,17 +56,5 @@ impl Repair {
 impl PartialEq for Repair {
     fn eq(&self, other: &Self) -> bool {
         self.action == other.action
-    }
-}
-
-impl fmt::Display for Repair {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.description)
-    }
-}
-
-impl fmt::Debug for Repair {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{:?}", self.description)
     }
 }

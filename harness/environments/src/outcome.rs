@@ -6,10 +6,11 @@ use serde::Serialize;
 use crate::environment::Environment;
 
 /// Ordered from best to worst. An environment has the worst status of its directories.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
+    #[default]
     Unchanged,
     Applied,
     /// It can be planned only once an earlier directory is applied.
@@ -32,7 +33,7 @@ pub struct EnvironmentResult {
     pub directories: Vec<DirectoryResult>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct DirectoryResult {
     pub path: String,
@@ -65,11 +66,7 @@ impl DirectoryResult {
     pub(crate) fn new(path: &str) -> Self {
         Self {
             path: path.into(),
-            status: Status::Unchanged,
-            provisional: false,
-            message: None,
-            warnings: Vec::new(),
-            report: None,
+            ..Self::default()
         }
     }
 

@@ -1,4 +1,3 @@
-use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -9,7 +8,7 @@ use crate::error::{Error, Result};
 const MAX_LENGTH: usize = 24;
 
 /// A lab's name. Labs with different names share nothing but tools and images.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
 pub struct Name(String);
 
 impl Name {
@@ -39,12 +38,6 @@ impl FromStr for Name {
                 "Use up to {MAX_LENGTH} lower-case letters, digits and hyphens, with no hyphen first"
             ),
         ))
-    }
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
     }
 }
 

@@ -2,8 +2,7 @@
 
 use argocd_stack_contract::identity::{Identity, Proof, fingerprint};
 use argocd_stack_contract::names::{APPLICATION, HANDOVER, SECRET};
-use argocd_stack_contract::resources::KEY_GENERATORS;
-use argocd_stack_contract::text::yaml;
+use argocd_stack_contract::{resources::KEY_GENERATORS, text::yaml};
 use serde_json::Value;
 
 use crate::plan::Plan;

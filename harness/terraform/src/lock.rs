@@ -10,14 +10,12 @@ use serde_json::Value;
 pub enum Lock {
     /// The state is not a local file, or there is none yet.
     Unseen,
+    /// No run holds the local state.
     Free,
     /// Terraform's description of the holder.
     Held(String),
     /// The system released it when its holder died, whose description is left in this file.
-    Abandoned {
-        holder: String,
-        file: PathBuf,
-    },
+    Abandoned { holder: String, file: PathBuf },
     /// Why it cannot be told whether the run that took it is still alive.
     Unknown(String),
 }
@@ -31,11 +29,8 @@ pub fn read(directory: &Path) -> Lock {
     let holder = read_json(&file).map(|info| {
         let field = |key: &str| info[key].as_str().unwrap_or_default();
         let operation = field("Operation").trim_start_matches("OperationType");
-        format!(
-            "{operation} by {}, started {}",
-            field("Who"),
-            field("Created")
-        )
+        let (who, since) = (field("Who"), field("Created"));
+        format!("{operation} by {who}, started {since}")
     });
     let wanted = Flock::from(FlockType::WriteLock);
     let other = File::open(&state).and_then(|state| Ok(fcntl_getlk(state, &wanted)?));

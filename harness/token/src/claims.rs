@@ -1,4 +1,3 @@
-use std::fmt;
 use std::str::FromStr;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
@@ -10,7 +9,7 @@ pub(crate) const ISSUER: &str = "argocd";
 const HEADER: &str = r#"{"alg":"HS256","typ":"JWT"}"#;
 
 /// A name that can stand in both `accounts.NAME` of `argocd-cm` and a token's subject.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
 pub struct AccountName(String);
 
 impl AccountName {
@@ -28,12 +27,6 @@ impl FromStr for AccountName {
             return Err(InputError::AccountName(name.into()));
         }
         Ok(Self(name.into()))
-    }
-}
-
-impl fmt::Display for AccountName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
     }
 }
 

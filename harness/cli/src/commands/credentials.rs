@@ -32,10 +32,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     for path in args.out.iter().chain(&args.password_file) {
         if path.symlink_metadata().is_ok() {
-            return Err(usage(format!(
-                "{} exists and may hold credentials in use: name a new file",
-                path.display()
-            )));
+            let advice = "exists and may hold credentials in use: name a new file";
+            return Err(usage(format!("{} {advice}", path.display())));
         }
     }
     let password = match (input::piped()?, &args.password_file) {

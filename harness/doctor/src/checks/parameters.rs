@@ -1,7 +1,6 @@
 //! A bad value in `configs.params` stops the very components that would sync its correction.
 
-use argocd_stack_contract::application::Source;
-use argocd_stack_contract::text::yaml;
+use argocd_stack_contract::{application::Source, text::yaml};
 use serde_json::Map;
 
 use super::prelude::*;

@@ -1,7 +1,6 @@
 //! Terraform's state, held against the cluster.
 
-use argocd_stack_terraform::lock::Lock;
-use argocd_stack_terraform::state::Instance;
+use argocd_stack_terraform::{lock::Lock, state::Instance};
 
 use super::defects;
 use super::prelude::*;

@@ -3,8 +3,7 @@
 use std::os::unix::fs::MetadataExt;
 
 use argocd_stack_contract::resources::KEY_GENERATORS;
-use argocd_stack_terraform::lock::Lock;
-use argocd_stack_terraform::state::Instance;
+use argocd_stack_terraform::{lock::Lock, state::Instance};
 
 use super::prelude::*;
 use crate::seen::applies::GRACE;

@@ -2,8 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use argocd_stack_cluster::Kind;
-use argocd_stack_cluster::account::signing_key;
+use argocd_stack_cluster::{Kind, account::signing_key};
 use argocd_stack_token::{format_time, now};
 use k8s_openapi::api::apps::v1::Deployment;
 use k8s_openapi::api::batch::v1::Job;

@@ -2,8 +2,7 @@
 
 use argocd_stack_cluster::{Mismatch, Target};
 use argocd_stack_terraform::lock::{self, Lock};
-use argocd_stack_terraform::state::State;
-use argocd_stack_terraform::{Engine, Terraform, identity};
+use argocd_stack_terraform::{Engine, Terraform, identity, state::State};
 
 use super::objects::{Objects, list};
 use super::plan::{Planned, Planner};

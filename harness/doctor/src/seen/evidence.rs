@@ -4,8 +4,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use argocd_stack_terraform::Terraform;
-use argocd_stack_terraform::state::Instance;
+use argocd_stack_terraform::{Terraform, state::Instance};
 use tokio::time::Instant;
 
 use super::directory::Directory;

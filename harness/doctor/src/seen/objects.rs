@@ -141,10 +141,8 @@ async fn workloads(cluster: &Known<Cluster>) -> Known<Vec<Workload>> {
 
 async fn has_crds(cluster: &Known<Cluster>) -> Known<bool> {
     let cluster = cluster.as_ref()?;
-    match tokio::try_join!(
-        cluster.serves::<Application>(),
-        cluster.serves::<AppProject>()
-    ) {
+    let applications = cluster.serves::<Application>();
+    match tokio::try_join!(applications, cluster.serves::<AppProject>()) {
         Ok((applications, projects)) => Ok(applications && projects),
         // The other checks work without this permission.
         Err(error @ Error::Forbidden { .. }) => Err(Gap::Unknown(error.to_string())),

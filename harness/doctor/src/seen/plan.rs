@@ -5,8 +5,7 @@ use std::io::Write;
 
 use argocd_stack_contract::identity::Identity;
 use argocd_stack_terraform::plan::{Action, Change, Plan};
-use argocd_stack_terraform::state::State;
-use argocd_stack_terraform::{Terraform, identity};
+use argocd_stack_terraform::{Terraform, identity, state::State};
 
 use super::state::{Subject, owner};
 use crate::prelude::*;

@@ -1,4 +1,3 @@
-use std::fmt::Display;
 use std::path::PathBuf;
 
 use argocd_stack_ops::adopt::{AdoptError, Adoption, Report};
@@ -69,10 +68,8 @@ async fn adopt(args: Args) -> Result<()> {
     }
 
     let next = if args.files_only && !changes.is_empty() {
-        section(
-            "Before you apply, run adopt without --files-only, to:",
-            changes,
-        )
+        let lead = "Before you apply, run adopt without --files-only, to:";
+        section(lead, changes)
     } else if written.is_some() {
         format!("Next: review the files, run `{engine} apply`, and delete those for one apply.")
     } else {
@@ -85,24 +82,16 @@ fn summary(report: &Report) -> String {
     let names = |files: &[PathBuf]| -> Vec<String> {
         Vec::from_iter(files.iter().map(|file| file.display().to_string()))
     };
-    [
-        section("Files for one apply:", &names(&report.temporary_files)),
-        section("Files to keep:", &names(&report.lasting_files)),
-        section("The apply imports:", &report.imports),
-        section(
-            "The apply forgets, and does not destroy:",
-            &report.forgotten,
-        ),
-        section("Before you apply:", &report.notes),
-        section(
-            "When you upgrade, Argo CD 3.0 changes this:",
-            &report.upgrade_notes,
-        ),
-    ]
-    .concat()
+    let (forgotten, upgrade) = (&report.forgotten, &report.upgrade_notes);
+    section("Files for one apply:", &names(&report.temporary_files))
+        + &section("Files to keep:", &names(&report.lasting_files))
+        + &section("The apply imports:", &report.imports)
+        + &section("The apply forgets, and does not destroy:", forgotten)
+        + &section("Before you apply:", &report.notes)
+        + &section("When you upgrade, Argo CD 3.0 changes this:", upgrade)
 }
 
-fn section(title: &str, items: &[impl Display]) -> String {
+fn section(title: &str, items: &[String]) -> String {
     let lines: String = items.iter().map(|item| format!("  - {item}\n")).collect();
     if lines.is_empty() {
         lines

@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use argocd_stack_ops::doctor::Doctor;
-use argocd_stack_ops::{Engine, Terraform};
+use argocd_stack_ops::{Engine, Terraform, doctor::Doctor};
 use miette::Result;
 
 use crate::commands::cluster::ClusterArgs;
@@ -37,14 +36,11 @@ impl Patient {
         if let Some(terraform) = terraform {
             let mut arguments = Vec::new();
             for file in &self.var_file {
+                let (name, folder) = (file.display(), terraform.directory().display());
                 if !terraform.directory().join(file).is_file() {
-                    return Err(usage(format!(
-                        "--var-file {} is no file in {}",
-                        file.display(),
-                        terraform.directory().display()
-                    )));
+                    return Err(usage(format!("--var-file {name} is no file in {folder}")));
                 }
-                arguments.push(format!("-var-file={}", file.display()));
+                arguments.push(format!("-var-file={name}"));
             }
             doctor = doctor.with_terraform(terraform, arguments);
         }
@@ -58,12 +54,9 @@ impl Patient {
         let directory = self.dir.as_deref().unwrap_or(Path::new("."));
         let terraform = Terraform::new(directory, self.engine).map_err(usage)?;
         let has = |endings: &[&str]| {
-            let mut entries = directory.read_dir().into_iter().flatten().flatten();
-            entries.any(|entry| {
-                endings
-                    .iter()
-                    .any(|end| entry.file_name().to_string_lossy().ends_with(end))
-            })
+            let entries = directory.read_dir().into_iter().flatten().flatten();
+            let mut names = entries.map(|entry| entry.file_name().display().to_string());
+            names.any(|name| endings.iter().any(|end| name.ends_with(end)))
         };
         let is_in_use = has(&[".terraform", ".tfstate", "terragrunt.hcl"]);
         let is_configuration = has(&[".tf", ".tf.json", ".tofu"]);

@@ -45,12 +45,8 @@ pub enum Command {
 #[derive(clap::Args)]
 pub struct Source {
     /// Use `official` images or ones `built` from packages; `auto` prefers official ones
-    #[arg(
-        long,
-        env = "ARGOCD_STACK_IMAGES",
-        value_name = "SOURCE",
-        default_value_t
-    )]
+    #[arg(long, value_name = "SOURCE", default_value_t)]
+    #[arg(env = "ARGOCD_STACK_IMAGES")]
     images: Images,
 }
 

@@ -3,8 +3,7 @@
 mod lines;
 mod markdown;
 
-use argocd_stack_ops::environments::EnvironmentResult;
-use argocd_stack_ops::guard::Report;
+use argocd_stack_ops::{environments::EnvironmentResult, guard::Report};
 use serde_json::json;
 
 pub use lines::printable;

@@ -8,8 +8,9 @@ use crate::tls::install_tls_provider;
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// A client of Argo CD's REST API. Paths start at the root, as in `/api/v1/applications`.
+/// A client of Argo CD's REST API, for tests. Paths start at the root, as in `/api/v1/clusters`.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct ArgoCd {
     http: Client,
     base_url: String,

@@ -19,7 +19,12 @@ destination:
   namespace: {{ .Release.Namespace | quote }}
 syncPolicy:
   {{- with $application.automated }}
-  automated: {{ toJson . }}
+  {{- /* Argo CD before 3.4 drops a switch that is off, which would then look like an edit. */}}
+  {{- $switchedOn := dict }}
+  {{- range $name, $isOn := . }}
+  {{- if $isOn }}{{ $_ := set $switchedOn $name true }}{{ end }}
+  {{- end }}
+  automated: {{ toJson $switchedOn }}
   {{- end }}
   syncOptions:
     - CreateNamespace=true

@@ -22,10 +22,10 @@ locals {
   }
 }
 
-# Exists once the bootstrap has installed Argo CD, because the bootstrap's outputs wait for that. Whatever reads
-# the cluster in this module depends on it.
+# Exists once the bootstrap has made the namespace and its Secrets, because the bootstrap's outputs wait for that.
+# Whatever reads or writes the cluster in this module depends on it.
 resource "terraform_data" "bootstrapped" {
-  depends_on = [var.server_secretkey, var.accounts_pipeline_tokens]
+  depends_on = [local.server_secretkey, local.pipeline_tokens]
 }
 
 resource "terraform_data" "dependencies" {
@@ -69,13 +69,13 @@ resource "helm_release" "handover" { # If another operation is in progress, run 
       application = { checksums = local.secret_checksums }
       wait = {
         redisChecksum    = local.redis_checksum
-        pipelineTokenIds = jsondecode(nonsensitive(var.accounts_pipeline_tokens))[*].id
+        pipelineTokenIds = jsondecode(nonsensitive(local.pipeline_tokens))[*].id
       }
     }),
     yamlencode({ wait = { attempt = module.drift.attempt } }),
     # Four hex digits of the key's hash are enough to catch a wrong key, and too few to help guess it. They stand
     # alone so that even a first plan shows them: `argocd-stack adopt` matches them with the cluster's key.
-    yamlencode({ wait = { keyFingerprint = nonsensitive(substr(sha256(var.server_secretkey), 0, 4)) } }),
+    yamlencode({ wait = { keyFingerprint = nonsensitive(substr(sha256(local.server_secretkey), 0, 4)) } }),
   ]
 
   wait                       = false
@@ -94,6 +94,7 @@ resource "helm_release" "handover" { # If another operation is in progress, run 
     kubernetes_secret_v1.helmfile_cmp,
     kubernetes_secret_v1_data.argocd,
     module.admin_password,
+    module.bootstrap,
     module.secrets,
     module.token_lists,
     terraform_data.dependencies,
@@ -142,7 +143,7 @@ resource "terraform_data" "first_namespace" {
 
     postcondition {
       condition     = self.input == local.namespace
-      error_message = "The handover was made with namespace = \"${self.input}\". Changing it would delete the Application and this module's Secrets, and leave Argo CD where it is: set it back. To move Argo CD, destroy both modules first."
+      error_message = "The handover was made with namespace = \"${self.input}\". Changing it would delete the Application and this module's Secrets, and leave Argo CD where it is: set it back. To move Argo CD, destroy it first."
     }
   }
 

@@ -2,7 +2,7 @@
 # failed validation would print the input, even a sensitive one, unless the caller had marked it too.
 
 locals {
-  pipeline_tokens_are_a_list = nonsensitive(sensitive(can([for token in concat(jsondecode(var.accounts_pipeline_tokens), []) : token.id])))
+  pipeline_tokens_are_a_list = nonsensitive(sensitive(can([for token in concat(jsondecode(var.install ? "[]" : var.accounts_pipeline_tokens), []) : token.id])))
   chart_source_has_password  = can(regex("^[a-z]+://[^/@]*:[^/@]*@", local.application_source.repoURL))
 }
 
@@ -11,6 +11,15 @@ resource "terraform_data" "inputs_checked" {
     precondition {
       condition     = length(local.oidc_problems) == 0
       error_message = join("\n", local.oidc_problems)
+    }
+
+    precondition {
+      condition = length(local.unused_inputs) == 0
+      error_message = (
+        var.install
+        ? "accounts_pipeline_tokens is set beside install = true, so two blocks would install Argo CD. To move from two blocks to one, run `argocd-stack adopt`: docs/upgrading.md has the steps. Otherwise remove one of the two inputs."
+        : "These inputs need install = true: ${join(", ", local.unused_inputs)}. With two blocks, give them to the bootstrap."
+      )
     }
 
     precondition {

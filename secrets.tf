@@ -74,7 +74,7 @@ data "kubernetes_secret_v1" "argocd" {
 data "kubernetes_secret_v1" "redis" {
   metadata {
     # The bootstrap's output is unknown while it writes this Secret, which puts off this read until the apply.
-    name      = nonsensitive(sensitive("argocd-redis${substr(var.accounts_pipeline_tokens, 0, 0)}"))
+    name      = nonsensitive(sensitive("argocd-redis${substr(local.pipeline_tokens, 0, 0)}"))
     namespace = local.namespace
   }
 
@@ -93,15 +93,20 @@ locals {
 
   # Component => the secrets that its pods read once, at start.
   read_at_start = {
-    server         = [var.server_secretkey, local.argocd_secret_data]
+    server         = [local.server_secretkey, local.argocd_secret_data]
     applicationSet = [for key, secret in module.values.argocd_secret_data : secret if startswith(key, "webhook.")]
     repoServer     = concat(local.plugin_secrets, [for name in local.secret_names : module.values.secrets[name].data if name == "argocd-repo-server-tls"])
     global         = [for name in local.secret_names : module.values.secrets[name].data if can(regex("^argocd-(external-)?redis", name))]
   }
-  secret_checksums = {
+  checksum_annotations = {
     for component, secrets in local.read_at_start :
-    join(".", compact([local.values_key, component, "podAnnotations", "checksum/${component}-secrets"])) =>
-    nonsensitive(sha256(jsonencode([local.salt, secrets])))
+    component => { "checksum/${component}-secrets" = nonsensitive(sha256(jsonencode([local.salt, secrets]))) }
     if length(secrets) > 0
   }
+  # The same annotations as Helm parameters of the Application.
+  secret_checksums = merge([
+    for component, annotations in local.checksum_annotations : {
+      for name, checksum in annotations : join(".", compact([local.values_key, component, "podAnnotations", name])) => checksum
+    }
+  ]...)
 }

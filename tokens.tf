@@ -2,10 +2,10 @@ module "tokens" {
   source = "./modules/tokens"
 
   accounts           = var.extra_accounts
-  key                = var.server_secretkey
+  key                = local.server_secretkey
   token_lifetime     = var.token_lifetime
   token_renew_before = var.token_renew_before
-  token_rotation     = var.token_rotation
+  token_rotation     = { for account, text in var.token_rotation : account => text if !var.install || account != "pipeline" }
   adopted            = try(var.adopt.tokens, {})
 }
 

@@ -119,12 +119,13 @@ module "official_chart" {
 locals {
   values = module.official_chart.values
 
-  # A wrapper chart takes its dependency's values under that dependency's name.
-  values_key     = try(local.chart_source.values_key, null)
-  wrapped_values = local.values_key == null ? yamlencode(local.values) : yamlencode({ (local.values_key) = local.values })
-
   # The values assume that an unknown OIDC client secret is a literal. If it proves to be empty or a $reference,
-  # they change during the apply, and Terraform would reject its own plan as inconsistent. The empty substr()
-  # prevents that: it keeps this text unknown until the secret is known.
-  application_values = join(substr(tostring(local.oidc_secret_is_ours), 0, 0), [local.wrapped_values])
+  # they change during the apply, and Terraform would reject its own plan as inconsistent. This empty text
+  # prevents that: it keeps what it joins unknown until the secret is known.
+  until_secret_is_known = substr(tostring(local.oidc_secret_is_ours), 0, 0)
+  values_yaml           = join(local.until_secret_is_known, [yamlencode(local.values)])
+
+  # A wrapper chart takes its dependency's values under that dependency's name.
+  values_key         = try(local.chart_source.values_key, null)
+  application_values = local.values_key == null ? local.values_yaml : join(local.until_secret_is_known, [yamlencode({ (local.values_key) = local.values })])
 }

@@ -1,20 +1,30 @@
 variable "server_secretkey" {
-  description = "The bootstrap's output `argocd_server_secretkey`."
+  description = "The key that signs tokens and sessions. With `install`, null generates one. Without, it is the bootstrap's output `argocd_server_secretkey`."
   type        = string
-  nullable    = false
+  default     = null
   sensitive   = true
 
   validation {
-    condition     = var.server_secretkey != ""
+    condition     = var.install || var.server_secretkey != ""
     error_message = "server_secretkey is empty. Pass the bootstrap's output argocd_server_secretkey."
+  }
+
+  validation {
+    condition     = var.install || var.server_secretkey != null
+    error_message = "Nothing installs Argo CD. Set install = true, or call //bootstrap and pass its output argocd_server_secretkey as server_secretkey."
   }
 }
 
 variable "accounts_pipeline_tokens" {
-  description = "The bootstrap's output `argocd_accounts_pipeline_tokens`."
+  description = "Without `install`: the bootstrap's output `argocd_accounts_pipeline_tokens`."
   type        = string
-  nullable    = false
+  default     = null
   sensitive   = true
+
+  validation {
+    condition     = var.install || var.server_secretkey == null || var.accounts_pipeline_tokens != null
+    error_message = "accounts_pipeline_tokens is missing. Pass the bootstrap's output argocd_accounts_pipeline_tokens, or set install = true if no other block installs Argo CD."
+  }
 }
 
 variable "admin_enabled" {
@@ -32,7 +42,7 @@ variable "extra_accounts" {
 
   validation {
     condition     = length(setintersection(var.extra_accounts, ["admin", "pipeline"])) == 0
-    error_message = "extra_accounts lists ${join(" and ", setintersection(var.extra_accounts, ["admin", "pipeline"]))}, which already exists. Remove it; the pipeline's token is the bootstrap's output argocd_auth_token."
+    error_message = "extra_accounts lists ${join(" and ", setintersection(var.extra_accounts, ["admin", "pipeline"]))}, which already exists. Remove it; the pipeline's token is the output argocd_auth_token."
   }
 
   validation {
@@ -42,7 +52,7 @@ variable "extra_accounts" {
 }
 
 variable "token_lifetime" {
-  description = "How long the tokens of `extra_accounts` are valid, such as \"90d\", \"720h\" or \"30m\". Null means for ever."
+  description = "How long the tokens of `extra_accounts`, and with `install` the pipeline's, are valid, such as \"90d\", \"720h\" or \"30m\". Null means for ever."
   type        = string
   default     = null
 }
@@ -54,7 +64,7 @@ variable "token_renew_before" {
 }
 
 variable "token_rotation" {
-  description = "Account => any text. Changing the text replaces that account's token and revokes the old one."
+  description = "Account => any text. Changing the text replaces that account's token and revokes the old one. With `install`, `pipeline` is such an account."
   type        = map(string)
   default     = {}
   nullable    = false

@@ -40,13 +40,13 @@ variable "cluster_issuer" {
 }
 
 variable "namespace" {
-  description = "The namespace that the bootstrap installed Argo CD in. Null means `argocd`."
+  description = "Argo CD's namespace: without `install`, the bootstrap's. Null means `argocd`."
   type        = string
   default     = null
 
   validation {
     condition     = var.namespace == null || can(regex("^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$", var.namespace))
-    error_message = "namespace is ${jsonencode(var.namespace)}. Pass the bootstrap's output argocd_namespace."
+    error_message = "namespace is ${jsonencode(var.namespace)}. Use at most 63 lower-case letters, digits and inner hyphens. Without install, pass the bootstrap's output argocd_namespace."
   }
 }
 

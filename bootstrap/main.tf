@@ -64,12 +64,12 @@ module "plugins" {
 }
 
 resource "helm_release" "bootstrap" { # If another operation is in progress, run `argocd-stack recover`.
-  # An adopted Argo CD is already installed, so an empty release takes the place of the install.
+  # An adopted Argo CD is already installed, so the chart renders nothing under this other name.
   name      = local.adopting ? "argocd-adopted" : "argocd"
   namespace = local.namespace
-  chart     = "${path.module}/../charts/${local.adopting ? "adopted" : "argocd"}"
+  chart     = "${path.module}/../charts/argocd"
   version   = local.chart_version
-  values    = [yamlencode(module.plugins.values), yamlencode({ bootstrapFor = "argocd" })]
+  values    = concat(local.first_install.values, [yamlencode({ bootstrapFor = "argocd", firstInstall = { plannedAt = plantimestamp() } })])
   timeout   = tonumber(regex("^[0-9]+", var.install_timeout)) * { s = 1, m = 60, h = 3600 }[substr(var.install_timeout, -1, 1)]
 
   # This lets an apply continue after a failed first install. It cannot overwrite an Argo CD that manages
@@ -81,8 +81,10 @@ resource "helm_release" "bootstrap" { # If another operation is in progress, run
   disable_openapi_validation = true
 
   lifecycle {
-    # From the handover on, these objects are Argo CD's.
-    ignore_changes = all
+    # From the handover on, these objects are Argo CD's, so every argument but `chart` is ignored. That path must
+    # follow the module, since the provider loads it at every plan. A new path makes Helm upgrade the release,
+    # and the chart then renders each object as the cluster has it (_first-install.tpl).
+    ignore_changes = [name, namespace, version, values, timeout, upgrade_install, take_ownership, disable_openapi_validation]
   }
 
   depends_on = [

@@ -1,4 +1,4 @@
-# Every output waits for the install, so whatever uses one runs after it.
+# Each of these outputs waits for the install, so whatever uses one runs after it.
 
 output "id" {
   description = "An entry for other modules' `dependency_ids`, known once Argo CD and the projects exist."
@@ -33,13 +33,9 @@ output "argocd_auth_token" {
 
 output "argocd_accounts_pipeline_tokens" {
   description = "The pipeline token's list entry as JSON, for the final module's `accounts_pipeline_tokens`."
-  # The empty substr() keeps this output unknown until Redis's Secret is written, so that the final module waits
-  # and reads the new password.
-  value = join(substr("${kubernetes_secret_v1.redis.id}${kubernetes_secret_v1.redis.data.auth}", 0, 0), [
-    jsonencode([{ for field, value in local.pipeline_entry : field => value if value != null && field != "generation" }]),
-  ])
-  sensitive  = true
-  depends_on = [terraform_data.installed]
+  value       = local.pipeline_tokens
+  sensitive   = true
+  depends_on  = [terraform_data.installed]
 }
 
 output "argocd_admin_password" {

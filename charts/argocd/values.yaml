@@ -1,8 +1,11 @@
 # Every key that this chart implements, and no other: the modules check helm_values against this file.
-# All but bootstrapFor mean what they mean in the official argo-cd chart.
+# All but bootstrapFor and firstInstall mean what they mean in the official argo-cd chart.
 # "Templated" values go through Helm's tpl. A block marked &name is reused where *name appears.
 
 bootstrapFor: "" # Set by the bootstrap alone: the Application that will take these objects over
+firstInstall: # Set by the bootstrap alone
+  plannedAt: "" # Tells this install's values from those of a later attempt
+  fromFinalValues: false # Whether these are the values of the handover too
 nameOverride: argocd # Prefix of the name labels
 fullnameOverride: "" # Prefix of the object names; derived from the release name if empty
 createClusterRoles: true # Off confines Argo CD to its own namespace

@@ -21,25 +21,15 @@ resource "kubernetes_secret_v1" "registry" {
   }
 }
 
-module "bootstrap" {
-  source = "../../bootstrap"
-
-  namespace        = kubernetes_namespace_v1.argocd.metadata[0].name
-  create_namespace = false
-
-  image_mirror       = var.image_mirror
-  image_pull_secrets = [kubernetes_secret_v1.registry.metadata[0].name]
-}
-
 module "argocd" {
-  source = "../.."
+  source  = "../.."
+  install = true
 
   cluster_name = "demo"
   base_domain  = "example.com"
 
-  namespace                = module.bootstrap.argocd_namespace
-  server_secretkey         = module.bootstrap.argocd_server_secretkey
-  accounts_pipeline_tokens = module.bootstrap.argocd_accounts_pipeline_tokens
+  namespace        = kubernetes_namespace_v1.argocd.metadata[0].name
+  create_namespace = false
 
   admin_enabled = true
 

@@ -5,12 +5,12 @@ output "url" {
 
 output "argocd_auth_token" {
   description = "The pipeline account's token."
-  value       = module.bootstrap.argocd_auth_token
+  value       = module.argocd.argocd_auth_token
   sensitive   = true
 }
 
 output "argocd_admin_password" {
   description = "The password of the user admin."
-  value       = module.bootstrap.argocd_admin_password
+  value       = module.argocd.argocd_admin_password
   sensitive   = true
 }

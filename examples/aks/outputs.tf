@@ -5,6 +5,6 @@ output "url" {
 
 output "argocd_auth_token" {
   description = "The pipeline account's token."
-  value       = module.bootstrap.argocd_auth_token
+  value       = module.argocd.argocd_auth_token
   sensitive   = true
 }

@@ -1,19 +1,12 @@
 # Amazon EKS: logins through Cognito, an IAM role for the repo server, and replicated components.
 
-module "bootstrap" {
-  source = "../../bootstrap"
-}
-
 module "argocd" {
-  source = "../.."
+  source  = "../.."
+  install = true
 
   cluster_name   = var.cluster_name
   base_domain    = var.base_domain
   cluster_issuer = "letsencrypt-prod"
-
-  namespace                = module.bootstrap.argocd_namespace
-  server_secretkey         = module.bootstrap.argocd_server_secretkey
-  accounts_pipeline_tokens = module.bootstrap.argocd_accounts_pipeline_tokens
 
   oidc = {
     name         = "Cognito"

@@ -1,18 +1,11 @@
 # An Argo CD that outlives the loss of a pod or a node. It needs three nodes, and a metrics server.
 
-module "bootstrap" {
-  source = "../../bootstrap"
-}
-
 module "argocd" {
-  source = "../.."
+  source  = "../.."
+  install = true
 
   cluster_name = "demo"
   base_domain  = "example.com"
-
-  namespace                = module.bootstrap.argocd_namespace
-  server_secretkey         = module.bootstrap.argocd_server_secretkey
-  accounts_pipeline_tokens = module.bootstrap.argocd_accounts_pipeline_tokens
 
   admin_enabled = true
 

@@ -22,31 +22,12 @@ locals {
   small = { requests = { cpu = "20m", memory = "64Mi" } }
 }
 
-module "bootstrap" {
-  source = "../../bootstrap"
-
-  argocd_version = var.argocd_version
-  image_mirror   = var.image_mirror
-
-  # With the same plugins and requests as below, the handover has no reason to replace any pod but the server's.
-  helmfile_cmp_enabled = true
-  helm_values = [local.node_port, {
-    argo-cd = {
-      for component in ["applicationSet", "controller", "notifications", "redis", "repoServer", "server"] :
-      component => { resources = local.small }
-    }
-  }]
-}
-
 module "argocd" {
-  source = "../.."
+  source  = "../.."
+  install = true
 
   cluster_name = "kind"
   base_domain  = "example.test"
-
-  namespace                = module.bootstrap.argocd_namespace
-  server_secretkey         = module.bootstrap.argocd_server_secretkey
-  accounts_pipeline_tokens = module.bootstrap.argocd_accounts_pipeline_tokens
 
   high_availability = { enabled = var.high_availability }
 

@@ -1,18 +1,11 @@
 # Hands over to the official argo-cd chart, here for Dex, which the bundled chart lacks.
 
-module "bootstrap" {
-  source = "../../bootstrap"
-}
-
 module "argocd" {
-  source = "../.."
+  source  = "../.."
+  install = true
 
   cluster_name = "demo"
   base_domain  = "example.com"
-
-  namespace                = module.bootstrap.argocd_namespace
-  server_secretkey         = module.bootstrap.argocd_server_secretkey
-  accounts_pipeline_tokens = module.bootstrap.argocd_accounts_pipeline_tokens
 
   chart_source = { repository = var.chart_repository, chart = "argo-cd", version = "10.1.1" }
   # That chart's own Argo CD, v3.4.4, has known critical vulnerabilities.

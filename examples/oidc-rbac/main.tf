@@ -1,22 +1,15 @@
 # Single sign-on, three levels of access, and an API account whose token expires.
 
-module "bootstrap" {
-  source = "../../bootstrap"
-
-  argocd_projects = {
-    shop = { destination_cluster = "in-cluster", allowed_namespaces = ["shop-*"] }
-  }
-}
-
 module "argocd" {
-  source = "../.."
+  source  = "../.."
+  install = true
 
   cluster_name = "demo"
   base_domain  = "example.com"
 
-  namespace                = module.bootstrap.argocd_namespace
-  server_secretkey         = module.bootstrap.argocd_server_secretkey
-  accounts_pipeline_tokens = module.bootstrap.argocd_accounts_pipeline_tokens
+  argocd_projects = {
+    shop = { destination_cluster = "in-cluster", allowed_namespaces = ["shop-*"] }
+  }
 
   oidc = {
     name            = "Company SSO"

@@ -12,7 +12,7 @@ locals {
       parent = parent
       key    = var.facts[path].segments[length(var.facts[path].segments) - 1]
     }
-    if can(local.official_parents[parent]) && can(var.facts[parent]) && path != "bootstrapFor" &&
+    if can(local.official_parents[parent]) && can(var.facts[parent]) && !contains(["bootstrapFor", "firstInstall"], path) &&
     !can(local.official_keys[path]) && !can(local.official_parents[path])
   }
 

@@ -57,7 +57,7 @@ locals {
       "${path} must stay true: Argo CD logs in to Redis, through the proxy. Remove it."
       if local.redis_is_replicated && try(local.facts[path].off, false) && var.bundled_chart
     ],
-    try(local.facts["bootstrapFor"].from_user, false) ? ["bootstrapFor is internal to the modules. Remove it."] : [],
+    [for key in ["bootstrapFor", "firstInstall"] : "${key} is internal to the modules. Remove it." if try(local.facts[key].from_user, false)],
     can(length([regex("(^|,)\\s*apiKey\\s*(,|$)", local.nodes[local.pipeline_account].value)])) ? [] : [
       "${local.pipeline_account} must include apiKey, or the pipeline's token stops working. Remove the value that overwrites it."
     ],

@@ -61,8 +61,8 @@ server:
   readinessProbe: {httpGet: {path: /healthz, port: server}}
   livenessProbe: {httpGet: {path: "/healthz?full=true", port: server}}
   # Proxies learn a moment late that a pod is leaving, so it serves on for that moment.
-  # A first install usually has only kube-proxy in front, which is quicker than an ingress controller.
-  {{- $onlyKubeProxy := and $.Values.bootstrapFor (not .ingress.enabled) }}
+  # A server that the handover replaces usually has only kube-proxy in front, which is quicker than an ingress controller.
+  {{- $onlyKubeProxy := and $.Values.bootstrapFor (not ($.Values.firstInstall).fromFinalValues) (not .ingress.enabled) }}
   lifecycle: {preStop: {exec: {command: [sleep, {{ if $onlyKubeProxy }}"1"{{ else }}"3"{{ end }}]}}}
   rollingUpdate: {maxSurge: 25%, maxUnavailable: 0}
   profilerKey: server.profile.enabled

@@ -11,8 +11,9 @@
     {{- end }}
     {{- if $value }}{{ $unimplemented = append $unimplemented (replace "/" "." $path) }}{{ end }}
   {{- end }}
-  {{- with $unimplemented }}
-    {{- fail (printf "The bundled chart does not implement %s. Remove these keys, or set chart_source to the official argo-cd chart." (join ", " .)) }}
+  {{- /* The final values may be for the official chart, which adds these features at the handover. */}}
+  {{- if and $unimplemented (not ($values.firstInstall).fromFinalValues) }}
+    {{- fail (printf "The bundled chart does not implement %s. Remove these keys, or set chart_source to the official argo-cd chart." (join ", " $unimplemented)) }}
   {{- end }}
 
   {{- $choices := list

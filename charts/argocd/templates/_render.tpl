@@ -43,7 +43,7 @@ and .global, the global values that apply to it. */}}
         {{- $_ := set .metadata "annotations" (merge (.metadata.annotations | default dict) (dict "argocd.argoproj.io/sync-options" "PruneLast=true")) }}
       {{- end }}
       {{- include "argocd.track" (list $root $object) }}
-      {{- include "argocd.document" $object }}
+      {{- include "argocd.document" (list $root $object) }}
     {{- end }}
   {{- end }}
 {{- end }}
@@ -64,7 +64,16 @@ can prune it after the handover.
   {{- end }}
 {{- end }}
 
-{{/* Prints one YAML document. Helm trims each, so a closing comment protects the line end of a final block scalar. */}}
+{{/* (list ROOT OBJECT): prints one of the chart's objects. Every object passes through here. */}}
 {{- define "argocd.document" -}}
+  {{- if (first .).stack.values.bootstrapFor }}
+    {{- include "argocd.bootstrapDocument" . }}
+  {{- else }}
+    {{- include "argocd.print" (last .) }}
+  {{- end }}
+{{- end }}
+
+{{/* Prints one YAML document. Helm trims each, so a closing comment protects the line end of a final block scalar. */}}
+{{- define "argocd.print" -}}
   {{- print "\n---\n" (toYaml .) "\n# end\n" }}
 {{- end }}

@@ -4,6 +4,7 @@ Works out, once per render, what the templates share, and keeps it in the root c
   names       component key to the name of its workload
   labels      the labels of every object
   components  component key to its entry in _components.tpl, for those that run
+  bootstrapMode   how the bootstrap's release renders: see _first-install.tpl
   cm, params, secret   the data of argocd-cm, argocd-cmd-params-cm and argocd-secret
 */}}
 {{- define "argocd.prepare" -}}
@@ -26,6 +27,7 @@ Works out, once per render, what the templates share, and keeps it in the root c
   {{- end }}
   {{- $stack := dict "values" $values "names" $names "components" dict }}
   {{- $_ := set . "stack" $stack }}
+  {{- if $values.bootstrapFor }}{{ $_ := set $stack "bootstrapMode" (include "argocd.bootstrapMode" .) }}{{ end }}
   {{- $_ := set $stack "labels" (include "argocd.commonLabels" . | fromYaml) }}
 
   {{- include "argocd.evaluate" (list . $values.global "env") }}

@@ -9,9 +9,25 @@
 {{- $pruning := dict "crds" $crds "keepsUnknown" (not $isListed) "expanded" dict }}
 {{- $keeping := dict "crds" $crds "keepsUnknown" true "expanded" dict }}
 {{- range $crds.kinds }}
+{{- $crd := include "argocd.crd" (list . $settings $pruning $keeping) }}
+{{- /* argocd.document takes a parsed object. Parsing a CRD is slow, so it is done only where it changes the result. */}}
+{{- if has $.stack.bootstrapMode (list "mirror" "adopted") }}
+{{- include "argocd.document" (list $ (fromYaml $crd)) }}
+{{- else }}
+---
+{{- $crd }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{- /* (list KIND SETTINGS PRUNING KEEPING): one CRD, from its entry in files/crds.yaml. */}}
+{{- define "argocd.crd" }}
+{{- $settings := index . 1 }}
+{{- $pruning := index . 2 }}
+{{- $keeping := last . }}
+{{- with first . }}
 {{- $plural := print (lower .kind) "s" }}
 {{- $name := print $plural ".argoproj.io" }}
----
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
@@ -37,7 +53,7 @@ spec:
       schema:
         openAPIV3Schema:
           type: object
-          {{- if not $isListed }}
+          {{- if $pruning.keepsUnknown }}
           x-kubernetes-preserve-unknown-fields: true
           {{- end }}
           required: [metadata, spec]

@@ -9,7 +9,7 @@
         {{- end }}
         {{- range eq .kind "List" | ternary .items (list $object) }}
           {{- include "argocd.track" (list $ .) }}
-          {{- include "argocd.document" . }}
+          {{- include "argocd.extraDocument" (list $ .) }}
         {{- end }}
       {{- end }}
     {{- end }}

@@ -1,5 +1,5 @@
 output "admin_password" {
   description = "The password of the user admin."
-  value       = module.bootstrap.argocd_admin_password
+  value       = module.argocd.argocd_admin_password
   sensitive   = true
 }

@@ -12,9 +12,9 @@ use crate::process::cannot_start;
 use crate::{Example, cache};
 
 impl Example {
-    /// Gives the modules these inputs beside the example's.
-    pub(super) fn configure(&self, bootstrap: Value, root: Value) -> Result<()> {
-        let overrides = json!({ "module": { "bootstrap": bootstrap, "argocd": root } });
+    /// Gives the module these inputs beside the example's.
+    pub(super) fn configure(&self, inputs: Value) -> Result<()> {
+        let overrides = json!({ "module": { "argocd": inputs } });
         let file = self.directory().join("benchmark_override.tf.json");
         cache::write(&file, format!("{overrides:#}\n"))
     }
@@ -23,7 +23,7 @@ impl Example {
     pub(super) fn remove(&self) -> Result<()> {
         kubernetes::empty(&self.cluster)?;
         cache::remove(&self.state_file())?;
-        self.configure(json!({}), json!({}))
+        self.configure(json!({}))
     }
 
     pub(super) fn apply(&self, arguments: &[&str]) -> Result<Sample> {

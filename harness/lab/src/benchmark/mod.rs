@@ -78,8 +78,7 @@ impl Benchmark {
             (Measure::SmallPlan, SCALE / 10),
             (Measure::LargePlan, SCALE),
         ] {
-            let (bootstrap, root) = inputs_of_size(size);
-            install.configure(bootstrap, root)?;
+            install.configure(inputs_of_size(size))?;
             step(&format!("Adding {size} repositories"), || {
                 install.apply(&[])
             })?;
@@ -99,16 +98,16 @@ fn time_installs(peer: &Peer, install: &Example, report: &mut Report) -> Result<
     install.remove()?;
     report.record(Measure::SelfManaged, || install.apply(&[]))?;
     let mut inputs = json!({ "exec_enabled": true });
-    install.configure(json!({}), inputs.clone())?;
+    install.configure(inputs.clone())?;
     report.record(Measure::Setting, || install.apply(&[]))?;
     inputs["oidc"] = oidc();
-    install.configure(json!({}), inputs)?;
+    install.configure(inputs)?;
     report.record(Measure::ServerSetting, || install.apply(&[]))?;
 
     install.remove()?;
-    install.configure(json!({}), json!({ "oidc": oidc() }))?;
+    install.configure(json!({ "oidc": oidc() }))?;
     report.record(Measure::Bootstrap, || {
-        install.apply(&["-target=module.bootstrap"])
+        install.apply(&["-target=module.argocd.module.bootstrap"])
     })?;
     let mut replaced = kubernetes::pods(cluster)?;
     report.record(Measure::Handover, || install.apply(&[]))?;
@@ -123,8 +122,7 @@ fn oidc() -> Value {
     json!({ "issuer": "https://sso.example.test", "clientID": "argocd", "clientSecret": "unused" })
 }
 
-/// The bootstrap's inputs and the final module's.
-fn inputs_of_size(size: usize) -> (Value, Value) {
+fn inputs_of_size(size: usize) -> Value {
     let each = |value: &dyn Fn(usize) -> Value| -> Map<_, _> {
         (0..size).map(|n| (format!("team-{n}"), value(n))).collect()
     };
@@ -133,8 +131,5 @@ fn inputs_of_size(size: usize) -> (Value, Value) {
         &|n| json!({ "url": format!("https://git.example.test/{n}"), "username": "git", "password": "unused" }),
     );
     let accounts: Vec<_> = (0..size / 2).map(|n| format!("robot-{n}")).collect();
-    (
-        json!({ "argocd_projects": projects }),
-        json!({ "repositories": repositories, "extra_accounts": accounts }),
-    )
+    json!({ "argocd_projects": projects, "repositories": repositories, "extra_accounts": accounts })
 }

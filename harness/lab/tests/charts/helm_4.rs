@@ -30,7 +30,7 @@ const CHARTS: [(&str, &str); 5] = [
     ("teardown", ""),
 ];
 /// These render only from what they find in a cluster. Each has a test of its own below.
-const CHARTS_THAT_READ_THE_CLUSTER: [&str; 3] = ["adopted", "handover-verdict", "handover-wait"];
+const CHARTS_THAT_READ_THE_CLUSTER: [&str; 2] = ["handover-verdict", "handover-wait"];
 
 #[test]
 fn helm_4_renders_every_chart_as_helm_3_does() -> Result<()> {
@@ -50,21 +50,6 @@ fn helm_4_renders_every_chart_as_helm_3_does() -> Result<()> {
     for entry in fs::read_dir(repository("charts"))? {
         let name = entry?.file_name();
         assert!(tested.iter().any(|chart| name == *chart), "{name:?}");
-    }
-    Ok(())
-}
-
-#[test]
-fn both_helms_adopt_only_a_running_argo_cd() -> Result<()> {
-    for helm in both_helms()? {
-        let over = |objects| render_over(helm, "adopted", "bootstrapFor: argocd", objects);
-        let running = [config_map("argocd-cm", json!({}))];
-        over(&running)?;
-        let message = over(&[]).expect_err("a refusal").to_string();
-        assert!(
-            message.contains("gitops has no Argo CD to adopt"),
-            "{helm}: {message}"
-        );
     }
     Ok(())
 }

@@ -19,11 +19,17 @@ fn description(attributes: &Attributes) -> Result<String> {
     Ok(text.replace('|', "\\|") + if sensitive { " Sensitive." } else { "" })
 }
 
+/// Whether only the root module uses this input or output of the bootstrap.
+fn is_internal(declaration: &Attributes) -> bool {
+    description(declaration).is_ok_and(|text| text.starts_with("Internal:"))
+}
+
 fn section(title: &str, module: &str) -> Result<String> {
     let mut text =
         format!("\n## {title}\n\n| Input | Type | Default | Description |\n|---|---|---|---|\n");
     let mut long_types = String::new();
     let mut variables: Vec<_> = declarations(module, "variable")?.into_iter().collect();
+    variables.retain(|(_, variable)| !is_internal(variable));
     variables.sort_by_key(|(_, variable)| variable.contains_key("default"));
     for (name, variable) in variables {
         let written = variable
@@ -43,7 +49,8 @@ fn section(title: &str, module: &str) -> Result<String> {
         writeln!(text, "| `{name}` | {kind} | {default} | {description} |")?;
     }
     text += "\n| Output | Description |\n|---|---|\n";
-    for (name, output) in declarations(module, "output")? {
+    let outputs = declarations(module, "output")?.into_iter();
+    for (name, output) in outputs.filter(|(_, output)| !is_internal(output)) {
         writeln!(text, "| `{name}` | {} |", description(&output)?)?;
     }
     Ok(text + &long_types)
@@ -53,8 +60,8 @@ fn section(title: &str, module: &str) -> Result<String> {
 fn the_reference_is_in_step_with_the_code() -> Result<()> {
     let page = format!(
         "# Inputs and outputs\n\nGenerated from the modules by `{REWRITE}`.\n{}{}",
+        section("The root module", ".")?,
         section("The bootstrap", "bootstrap")?,
-        section("The final module", ".")?,
     );
     let path = checkout("docs/reference.md");
     if env::var_os("ARGOCD_STACK_REWRITE_DOCS").is_some() {

@@ -30,10 +30,11 @@ async fn run_the_main_job(stack: &mut Stack, engine: &'static str) -> Result<()>
     let caller = Caller::new(stack, engine)?;
     caller.initialise(CURRENT, CURRENT)?;
 
-    // When it is applied once, Argo CD manages itself and nothing is left to do
     let outcome = async {
+        // When its one block is applied once, Argo CD manages itself with its first pods
         caller.run(&["apply", "-auto-approve"])?;
         stack.assert_synced_and_healthy("argocd")?;
+        stack.kube.assert_no_pod_was_replaced()?;
         let outputs = caller.outputs()?;
         let token = text(&outputs["argocd_auth_token"]["value"])?;
         stack
@@ -41,6 +42,13 @@ async fn run_the_main_job(stack: &mut Stack, engine: &'static str) -> Result<()>
             .await?;
         let password = text(&outputs["argocd_admin_password"]["value"])?;
         stack.api.login("admin", &password).await?;
+        caller.run(&["plan", "-detailed-exitcode"])?;
+
+        // And when the block is renamed in a fresh clone, those pods stay
+        caller.rename_the_block("gitops")?;
+        caller.run(&["apply", "-auto-approve"])?;
+        stack.assert_synced_and_healthy("argocd")?;
+        stack.kube.assert_no_pod_was_replaced()?;
         caller.run(&["plan", "-detailed-exitcode"])
     }
     .await;
@@ -49,6 +57,7 @@ async fn run_the_main_job(stack: &mut Stack, engine: &'static str) -> Result<()>
     let destroyed = caller.destroy();
     outcome.and(destroyed)?;
     ensure!(!stack.kube.exists("namespace/argocd")?);
+    ensure!(stack.kube.exists("crd/applications.argoproj.io")?);
     Ok(())
 }
 
@@ -81,7 +90,7 @@ impl Caller {
     }
 
     /// Writes `examples/kind` as it is at `example_ref`, with Git sources at `module_ref` in place
-    /// of its relative ones, and runs `init`.
+    /// of its relative ones, and runs `init` as in a fresh clone.
     pub fn initialise(&self, example_ref: &str, module_ref: &str) -> Result<()> {
         let repository = self.repository.path().display();
         let source = |path| format!("\"git::file://{repository}{path}?ref={module_ref}\"");
@@ -92,6 +101,27 @@ impl Caller {
                 .replace("\"../../bootstrap\"", &source("//bootstrap"))
                 .replace("\"../..\"", &source(""));
             fs::write(self.path(file), call)?;
+        }
+        self.download_the_modules()
+    }
+
+    fn rename_the_block(&self, name: &str) -> Result<()> {
+        for file in ["main.tf", "outputs.tf"].map(|file| self.path(file)) {
+            let text = fs::read_to_string(&file)?
+                .replace("module \"argocd\"", &format!("module \"{name}\""))
+                .replace("module.argocd", &format!("module.{name}"));
+            fs::write(file, text)?;
+        }
+        let moved = format!("moved {{\n  from = module.argocd\n  to = module.{name}\n}}\n");
+        fs::write(self.path("moved.tf"), moved)?;
+        self.download_the_modules()
+    }
+
+    /// An earlier download would hide that the state holds a path which is no longer there.
+    fn download_the_modules(&self) -> Result<()> {
+        let downloads = self.path(".terraform/modules");
+        if downloads.exists() {
+            fs::remove_dir_all(downloads)?;
         }
         self.run(&["init"]).map(drop)
     }

@@ -24,7 +24,7 @@ pub async fn the_release_upgrades_in_one_apply_and_a_destroy_spares_workloads(
 ) -> Result<()> {
     let caller = Caller::new(stack, "terraform")?;
     fetch_the_release(stack, &caller)?;
-    write_the_users_inputs(&caller)?;
+    write_the_users_inputs(&caller, "bootstrap")?;
     stack.destroy()?;
     let remove_workload = ["delete", "namespace", WORKLOAD, "--ignore-not-found"];
     stack.kube.run(&remove_workload)?;
@@ -107,6 +107,22 @@ async fn install_and_upgrade(stack: &Stack, caller: &Caller) -> Result<Vec<Value
     );
     assert_the_application_owns_the_workload(stack)?;
     caller.run(&["plan", "-detailed-exitcode"])?;
+
+    // And when the two blocks become one, which changes the path of the bootstrap's chart
+    let pods = stack.kube.pods()?;
+    write_the_users_inputs(caller, "argocd")?;
+    caller.initialise(CURRENT, CURRENT)?;
+    caller.run(&["apply", "-auto-approve"])?;
+
+    // Then no credential and no pod has changed
+    stack.assert_synced_and_healthy("argocd")?;
+    ensure!(
+        credentials(stack, caller)? == before,
+        "the move changed a credential"
+    );
+    let replaced = stack.kube.replaced_since(&pods)?;
+    ensure!(replaced.is_empty(), "the move replaced {replaced:?}");
+    caller.run(&["plan", "-detailed-exitcode"])?;
     Ok(workload)
 }
 
@@ -126,22 +142,20 @@ fn fetch_the_release(stack: &Stack, caller: &Caller) -> Result<()> {
         .map(drop)
 }
 
-/// What the user adds to the release's `examples/kind`.
-fn write_the_users_inputs(caller: &Caller) -> Result<()> {
-    let inputs = json!({ "module": {
-        "bootstrap": {
-            "argocd_version": argocd_version(),
-            "argocd_projects": { WORKLOAD: { "destination_cluster": "in-cluster" } },
-        },
-        "argocd": {
-            "argocd_version": argocd_version(),
-            "extra_accounts": ["ci"],
-            "handover_timeout": "5m",
-        },
-    } });
+/// What the user adds to `examples/kind`, in which the block `installer` makes the first install.
+fn write_the_users_inputs(caller: &Caller, installer: &str) -> Result<()> {
+    let mut inputs = json!({ "module": { "argocd": {
+        "argocd_version": argocd_version(),
+        "extra_accounts": ["ci"],
+        "handover_timeout": "5m",
+    } } });
+    let first = &mut inputs["module"][installer];
+    first["argocd_version"] = argocd_version().into();
+    first["argocd_projects"] = json!({ WORKLOAD: { "destination_cluster": "in-cluster" } });
+    let key = format!("${{module.{installer}.argocd_server_secretkey}}");
     let outputs = json!({ "output": {
         "ci_token": { "value": "${module.argocd.extra_tokens.ci}", "sensitive": true },
-        "key": { "value": "${module.bootstrap.argocd_server_secretkey}", "sensitive": true },
+        "key": { "value": key, "sensitive": true },
     } });
     fs::write(caller.path("user_override.tf.json"), inputs.to_string())?;
     fs::write(caller.path("user.tf.json"), outputs.to_string())?;

@@ -1,9 +1,9 @@
 //! Reading and changing Argo CD's namespace.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use argocd_stack_lab::Cluster;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
@@ -94,6 +94,27 @@ impl Kubernetes {
                 .is_some_and(|old| old["metadata"]["uid"] != pod["metadata"]["uid"])
         });
         Ok(replaced.map(|(name, _)| name).collect())
+    }
+
+    /// Checks that every workload still has its first pod template, and that no container restarted.
+    pub fn assert_no_pod_was_replaced(&self) -> Result<()> {
+        let columns = "--output=custom-columns=:.metadata.ownerReferences[0].name";
+        let owners = self.run(&["get", "replicasets,controllerrevisions", columns])?;
+        let owners = Vec::from_iter(owners.split_whitespace());
+        let workloads = BTreeSet::from_iter(&owners);
+        ensure!(
+            owners.contains(&"argocd-server") && workloads.len() == owners.len(),
+            "the workloads' revisions are {owners:?}"
+        );
+        for (name, pod) in self.pods()? {
+            let containers = pod["status"]["containerStatuses"].as_array();
+            let has_restarted = |container: &Value| container["restartCount"] != 0;
+            ensure!(
+                !containers.into_iter().flatten().any(has_restarted),
+                "a container of {name} restarted"
+            );
+        }
+        Ok(())
     }
 
     pub fn logs(&self) -> Result<String> {

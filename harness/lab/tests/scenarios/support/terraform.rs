@@ -28,6 +28,8 @@ impl Terraform {
         Inputs::default().write(&directory)?;
         // A scenario that wants high availability has it among its inputs.
         example.initialise(Nodes::One)?;
+        // That has put the example's own `moved` block back.
+        Inputs::default().write(&directory)?;
         Ok(Self {
             example,
             directory,

@@ -1,0 +1,28 @@
+# What this module exchanges with the root module, when that calls it for `install = true`. The root writes its
+# own Secrets in the middle: after the namespace and argocd-secret exist, and before the first pod starts.
+
+output "for_root" {
+  description = "Internal: the credentials for the root module. Unlike the other outputs, it does not wait for the install."
+  value       = { server_secretkey = local.server_secretkey, pipeline_tokens = local.pipeline_tokens }
+  sensitive   = true
+  depends_on  = [kubernetes_secret_v1_data.argocd, module.admin_password, module.token_lists]
+}
+
+variable "from_root" {
+  description = "Internal: the first install's settings, as the root module derives them from the final ones."
+  type        = any
+  default     = {}
+  nullable    = false
+}
+
+locals {
+  # The chart's values documents, the teardown's pod, and whether there are cluster roles to remove.
+  first_install = merge(
+    {
+      values        = [yamlencode(module.plugins.values)]
+      pod           = module.helper_pod.values
+      cluster_roles = try(tobool(module.values.merged.createClusterRoles) != false, true)
+    },
+    var.from_root,
+  )
+}

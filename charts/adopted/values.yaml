@@ -1,2 +1,0 @@
-# Set by the bootstrap alone.
-bootstrapFor: ""

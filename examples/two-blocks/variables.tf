@@ -1,0 +1,4 @@
+variable "kubeconfig" {
+  description = "The path of the cluster's kubeconfig."
+  type        = string
+}

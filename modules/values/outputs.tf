@@ -61,3 +61,8 @@ output "secrets" {
   value       = sensitive(local.secrets)
   sensitive   = true
 }
+
+output "user_layers" {
+  description = "The items of helm_values as maps of chart values, in order. It does not depend on `defaults`, so those may follow it."
+  value       = local.user_layers
+}

@@ -152,5 +152,5 @@ resource "terraform_data" "first_namespace" {
 }
 
 resource "terraform_data" "handed_over" {
-  depends_on = [helm_release.verdict]
+  depends_on = [helm_release.verdict, module.applications]
 }

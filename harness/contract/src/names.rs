@@ -15,8 +15,10 @@ pub const VERDICT: &str = "argocd-handover-verdict";
 /// The ConfigMap from which an apply restores the objects that Argo CD needs in order to sync.
 pub const RECORD: &str = "argocd-handover-record";
 pub const TEARDOWN: &str = "argocd-teardown";
+/// The Helm release whose values hold the user's Applications, ApplicationSets and projects.
+pub const APPLICATIONS: &str = "argocd-applications";
 /// Every Helm release that the modules make.
-pub const RELEASES: [&str; 7] = [
+pub const RELEASES: [&str; 10] = [
     INSTALL,
     ADOPTED,
     "argocd-projects",
@@ -24,6 +26,9 @@ pub const RELEASES: [&str; 7] = [
     HANDOVER,
     WAIT,
     VERDICT,
+    APPLICATIONS,
+    "argocd-applications-wait",
+    "argocd-applications-verdict",
 ];
 
 pub const SECRET: &str = "argocd-secret";

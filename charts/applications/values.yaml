@@ -1,0 +1,2 @@
+# "Kind/name" => kind, name, labels, annotations, spec, wait and cascade.
+objects: {}

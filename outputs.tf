@@ -5,7 +5,7 @@ output "id" {
 
 output "url" {
   description = "Argo CD's address: `https://` and the long host name."
-  value       = local.url
+  value       = module.settings.url
 }
 
 output "values" {

@@ -4,7 +4,7 @@
 module "plugins" {
   source = "./modules/plugins"
 
-  values           = merge(module.values.merged, local.dashboard_values)
+  values           = merge(module.values.merged, module.settings.dashboard_values)
   enabled          = { kustomized_helm = var.kustomized_helm_cmp_enabled, helmfile = var.helmfile_cmp_enabled }
   resources        = { kustomized_helm = var.resources.kustomized_helm_cmp, helmfile = var.resources.helmfile_cmp }
   image_mirror     = var.image_mirror

@@ -9,8 +9,8 @@ locals {
 resource "terraform_data" "inputs_checked" {
   lifecycle {
     precondition {
-      condition     = length(local.oidc_problems) == 0
-      error_message = join("\n", local.oidc_problems)
+      condition     = length(module.settings.oidc.problems) == 0
+      error_message = join("\n", module.settings.oidc.problems)
     }
 
     precondition {

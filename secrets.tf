@@ -1,7 +1,7 @@
 # Secrets go from here straight into Kubernetes. The Application gets only salted checksums.
 
 locals {
-  argocd_secret_data = sensitive(merge(local.oidc_secret_data, module.values.argocd_secret_data))
+  argocd_secret_data = sensitive(merge(module.settings.oidc_secret_data, module.values.argocd_secret_data))
 
   # If argocd-secret was deleted, the provider does not notice that our keys went with it. timestamp() then
   # makes the Secret's name unknown, which replaces the resources that use it, and so writes the keys again. A

@@ -1,7 +1,7 @@
 # ServiceMonitors and alerts render only on a cluster that has the Prometheus operator's API.
 
 module "monitoring" {
-  source = "./modules/monitoring"
+  source = "../monitoring"
 }
 
 locals {
@@ -16,10 +16,10 @@ locals {
   # Whether any ServiceMonitor is on. This reads the merged values, since helm_values can turn each off.
   any_monitored = anytrue([
     for component in keys(local.monitoring_layer) :
-    try(module.values.merged[component].metrics.enabled && module.values.merged[component].metrics.serviceMonitor.enabled, false)
+    try(var.merged[component].metrics.enabled && var.merged[component].metrics.serviceMonitor.enabled, false)
   ])
   dashboard_values = {
-    for key in ["extraObjects"] : key => concat(try([for object in module.values.merged.extraObjects : object], []), [module.monitoring.dashboard])
+    for key in ["extraObjects"] : key => concat(try([for object in var.merged.extraObjects : object], []), [module.monitoring.dashboard])
     if local.any_monitored
   }
 }

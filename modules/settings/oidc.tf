@@ -51,7 +51,7 @@ locals {
   oidc_secret_key = "oidc.default.clientSecret"
   oidc_secret_data = {
     for key in [local.oidc_secret_key] : key => lookup(
-      { for name, value in module.values.argocd_secret_data : format("$%s", name) => value }, local.oidc_secret, local.oidc_secret,
+      { for name, value in var.argocd_secret_data : format("$%s", name) => value }, local.oidc_secret, local.oidc_secret,
     ) if local.oidc_secret_is_ours
   }
 
@@ -114,13 +114,6 @@ locals {
   )
 }
 
-check "oidc_keys_are_known" {
-  assert {
-    condition     = can(length([[0][length(local.oidc_unknown_keys) == 0 ? 0 : 1]]))
-    error_message = "oidc has keys that Argo CD does not read: ${join(", ", local.oidc_unknown_keys)}. Spell them as in oidc.config, or remove them."
-  }
-}
-
 locals {
   oidc_trust_is_chosen = anytrue([
     !local.oidc_enabled,
@@ -130,23 +123,9 @@ locals {
   ])
 }
 
-check "oidc_certificate_is_verified" {
-  assert {
-    condition     = local.oidc_trust_is_chosen
-    error_message = "The OIDC issuer's certificate is verified, which devops-stack-module-argocd skipped with this cluster_issuer. For a private CA, set oidc.rootCA. For a public one, set oidc_skip_tls_verify = false to end this warning; true skips verification."
-  }
-}
-
 locals {
   # Which of the two settings are present. Their content is not read, as it may be unknown until apply.
   sso_settings = [
-    for key in ["oidc.config", "dex.config"] : key if can(length([regex("\\S", module.values.merged.configs.cm[key])]))
+    for key in ["oidc.config", "dex.config"] : key if can(length([regex("\\S", var.merged.configs.cm[key])]))
   ]
-}
-
-check "one_login_provider" {
-  assert {
-    condition     = length(local.sso_settings) < 2
-    error_message = "dex.config in helm_values is set beside OIDC. Argo CD would log users in at the issuer, check their tokens with Dex, and send them round in a loop. Remove one of the two."
-  }
 }

@@ -107,6 +107,21 @@ fn a_type_may_gain_only_optional_attributes() -> Result<()> {
     Ok(())
 }
 
+#[test]
+fn a_type_may_become_any_but_not_inside_a_collection() -> Result<()> {
+    let released = parse_expr("optional(map(object({ a = optional(string) })), {})")?;
+    for (current, is_broken) in [
+        ("optional(any, {})", false),
+        ("optional(any, null)", true),
+        ("optional(map(any), {})", true),
+        ("optional(map(object({ a = optional(any) })), {})", true),
+    ] {
+        let found = breaks("v", &released, &parse_expr(current)?);
+        assert_eq!(!found.is_empty(), is_broken, "{current}: {found:?}");
+    }
+    Ok(())
+}
+
 fn pinned(pins: &str, name: &str) -> Result<Expression> {
     let body = parse_body(pins)?;
     Ok(body
@@ -144,6 +159,8 @@ fn breaks(path: &str, released: &Expression, current: &Expression) -> Vec<String
         }
         (Some(("optional", _)), _) => vec![format!("{path} is now required")],
         (_, Some(("optional", new))) => breaks(path, released, new[0]),
+        // `any` takes every value. The defaults that then move inside the module need a test of their own.
+        _ if plain(current) == "any" => Vec::new(),
         (Some(("object", old)), Some(("object", new))) => {
             let (old, mut new) = (attributes(old[0]), attributes(new[0]));
             let mut found = Vec::new();
@@ -161,10 +178,21 @@ fn breaks(path: &str, released: &Expression, current: &Expression) -> Vec<String
             found
         }
         (Some((kind @ ("list" | "map" | "set"), old)), Some((same, new))) if kind == same => {
+            // The items of a collection must share one type, so `any` refuses some that passed before.
+            if has_any(new[0]) && !has_any(old[0]) {
+                return changed();
+            }
             breaks(path, old[0], new[0])
         }
         _ if plain(released) == plain(current) => Vec::new(),
         _ => changed(),
+    }
+}
+
+fn has_any(kind: &Expression) -> bool {
+    match call(kind) {
+        Some((_, arguments)) => has_any(arguments[0]),
+        None => plain(kind) == "any" || attributes(kind).into_values().any(has_any),
     }
 }
 

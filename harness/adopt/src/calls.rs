@@ -37,11 +37,15 @@ impl Calls {
         let text = fs::read(data_directory(directory).join("modules/modules.json"));
         let manifest = serde_json::from_slice::<Manifest>(&text.unwrap_or_default());
         let modules = manifest.unwrap_or_default().modules.into_iter();
-        let calls = Vec::from_iter(modules.filter_map(|module| {
+        let mut calls = Vec::from_iter(modules.filter_map(|module| {
             let has = |file| directory.join(&module.dir).join(file).is_file();
             let (role, _) = LANDMARKS.into_iter().find(|(_, file)| has(*file))?;
             (has("adoption.tf") && !module.key.is_empty()).then_some((role, module.key))
         }));
+        // The list has the final module's own call of the bootstrap, even where its count is 0.
+        let finals = calls.iter().filter(|call| call.0 == Role::Final);
+        let nested = Vec::from_iter(finals.map(|call| format!("{}.bootstrap", call.1)));
+        calls.retain(|call| !nested.contains(&call.1));
         let names = Vec::from_iter(calls.iter().map(|call| call.1.as_str())).join(", ");
         let count = |role| calls.iter().filter(|call| call.0 == role).count();
         let problem = if calls.is_empty() {

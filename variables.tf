@@ -33,7 +33,7 @@ variable "dependency_ids" {
 }
 
 variable "helm_values" {
-  description = "Chart values, as a list of objects with the key `argo-cd`, merged in order over the module's own."
+  description = "Chart values, as a list of values files, such as `file(\"values.yaml\")`, and of objects with the key `argo-cd`, merged in order over the module's own."
   type        = any
   default     = []
   nullable    = false

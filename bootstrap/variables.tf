@@ -44,7 +44,7 @@ variable "argocd_projects" {
 }
 
 variable "helm_values" {
-  description = "Chart values for the first install, as a list of objects with the key `argo-cd`. They do not carry over to the final module."
+  description = "Chart values for the first install, as a list of values files and of objects with the key `argo-cd`. They do not carry over to the final module."
   type        = any
   default     = [{ argo-cd = {} }]
   nullable    = false

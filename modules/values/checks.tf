@@ -29,7 +29,7 @@ locals {
     local.extra_object_problems,
   )
   warnings = concat(
-    local.sibling_warnings,
+    local.item_warnings,
     module.chart_keys.unknown,
     module.chart_keys.nested_settings,
     var.bundled_chart ? module.chart_keys.ignored : [],

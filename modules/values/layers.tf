@@ -38,34 +38,55 @@ locals {
   }
   kinds = [for index, kind in local.item_kinds : lookup(local.body_kinds, index, kind)]
 
+  # The items that are the text of a values file, and are known at plan time.
+  texts = {
+    for index, text in merge({ for index, item in local.items : index => item }, local.bodies) : index => text
+    if local.kinds[index] == "text" && !can(length([regex("^not a number$", length(text))]))
+  }
+
   example = "[{ argo-cd = { server = { replicas = 2 } } }]"
   shape_advice = {
-    text      = "is text, not an object. Decode YAML first, as in [{ argo-cd = yamldecode(file(\"values.yaml\")) }]."
+    text      = "is text that is unknown until apply, so its keys cannot be checked nor its Secrets planned. Take the computed values out of the template, and give them in an item of their own, written as an object."
     unknown   = "is unknown as a whole until apply, so its keys cannot be checked nor its Secrets planned. Decode only the known text, and give the computed values in an item of their own, written as an object."
     sensitive = "is sensitive as a whole, so its secrets cannot be told from its settings. Decode the text without the secrets, and mark only the leaves in an item of their own, as in { argo-cd = { configs = { secret = { githubSecret = sensitive(var.webhook_secret) } } } }."
-    unwrapped = "has no key \"argo-cd\". Chart values go under that key, as in ${local.example}."
-    other     = "has the wrong shape. helm_values is a list of objects, as in ${local.example}."
+    unwrapped = "has no key \"argo-cd\". Chart values go under that key, as in ${local.example}. Give a values file as text, without yamldecode()."
+    other     = "has the wrong shape. helm_values is a list of values files and objects, as in [file(\"values.yaml\")] or ${local.example}."
   }
   shape_problems = concat(
     local.list_kind == "list" ? [] : ["helm_values ${local.shape_advice[local.list_kind]}"],
     [
       for index, kind in local.kinds : "helm_values[${index}] ${local.shape_advice[kind]}"
-      if !contains(["map", "empty"], kind)
+      if !contains(["map", "empty"], kind) && !contains(keys(local.texts), tostring(index))
     ],
+    flatten([for file in module.file : file.problems]),
   )
-  sibling_warnings = flatten([
-    for index, item in local.items : [
-      for key in keys(item) :
-      "helm_values[${index}]: \"${key}\" is beside \"argo-cd\" and has no effect. Move it under \"argo-cd\"."
-      if key != "argo-cd"
-    ] if local.item_kinds[index] == "wrapped"
+  item_warnings = flatten([
+    [
+      for index, siblings in merge(
+        { for index, file in module.file : index => file.siblings },
+        { for index, item in local.items : index => setsubtract(keys(item), ["argo-cd"]) if local.item_kinds[index] == "wrapped" },
+      ) : [for key in siblings : "helm_values[${index}]: \"${key}\" is beside \"argo-cd\" and has no effect. Move it under \"argo-cd\"."]
+    ],
+    [for file in module.file : file.warnings],
   ])
 
   own_layers = concat(
     [for layer in var.defaults : layer if can(length([keys(layer)]))],
     [{ configs = { repositories = var.repositories, credentialTemplates = var.repository_credentials } }],
   )
-  user_layers = [for index, kind in local.kinds : local.bodies[index] if kind == "map"]
+  maps = merge(
+    { for index, body in local.bodies : index => body if local.kinds[index] == "map" },
+    { for index, file in module.file : index => file.values },
+  )
+  user_layers = [for index, kind in local.kinds : local.maps[index] if contains(keys(local.maps), tostring(index))]
+}
+
+module "file" {
+  source   = "./file"
+  for_each = toset(keys(local.texts))
+
+  name = "helm_values[${each.key}]"
+  text = local.texts[each.key]
 }
 
 module "merge" {

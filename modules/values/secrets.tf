@@ -70,6 +70,11 @@ locals {
       "${path} is sensitive, but chart values are readable in the Application and in plans. Put it in a Secret and refer to that ($KEY with configs.secret.extra, or with notifications.secret.items in a notifier; valueFrom in env). If it is no secret, wrap it in nonsensitive()."
     ],
     [
+      for index, text in local.texts :
+      "helm_values[${index}] is sensitive text, so every value in it counts as sensitive. Keep the settings in one file and the secrets in another item."
+      if issensitive(text) && length(local.stray_sensitive_paths) > 0
+    ],
+    [
       for path in concat(module.chart_keys.misplaced_secrets, local.misplaced_sso_secrets) :
       "${path} looks like a secret, but is not a key of the chart, so it would stay readable in the Application. Correct the path or remove it."
       if !startswith(path, "configs.secret.")

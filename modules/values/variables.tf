@@ -6,7 +6,7 @@ variable "defaults" {
 }
 
 variable "helm_values" {
-  description = "The user's chart values: a list of objects, each with the values under the key `argo-cd`."
+  description = "The user's chart values: a list of the texts of values files, and of objects with the values under the key `argo-cd`."
   type        = any
   default     = []
   nullable    = false

@@ -63,6 +63,19 @@ impl Call {
         Ok(plan["output_changes"][output].clone())
     }
 
+    /// The maps that the module makes of the items in `helm_values`, whatever their keys are.
+    pub fn user_layers(&self, arguments: &str) -> Result<Value> {
+        let output = r#"output "layers" { value = module.values.user_layers }"#;
+        self.save("layers.tf", output)?;
+        self.plan(arguments)?.warns(&[]);
+        Ok(self.planned("layers")?["after"].clone())
+    }
+
+    /// Puts a file beside the configuration.
+    pub fn save(&self, name: &str, text: &str) -> Result<()> {
+        Ok(fs::write(self.dir.path().join(name), text)?)
+    }
+
     fn write(&self, arguments: &str) -> Result<()> {
         let configuration = include_str!("call.tf.in").replace("ARGUMENTS", arguments);
         Ok(fs::write(self.dir.path().join("main.tf"), configuration)?)

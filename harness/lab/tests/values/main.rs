@@ -2,6 +2,7 @@
 //! warnings, that no secret is printed, and values that are unknown until apply.
 
 mod call;
+mod files;
 mod refusals;
 mod secrecy;
 mod unknown;

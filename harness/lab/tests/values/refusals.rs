@@ -8,8 +8,8 @@ fn items_of_the_wrong_shape_are_explained() -> Result<()> {
         call.plan(
             r#"helm_values = [
               { server = { replicas = 2 } },
-              "argo-cd: {password: hush}",
-              { argo-cd = "password: hush" },
+              "hush",
+              { argo-cd = "hush" },
               yamldecode(sensitive("argo-cd: {password: hush}")),
               { argo-cd = yamldecode(sensitive("password: hush")) },
               yamldecode("argo-cd: {a: ${local.later}}"),

@@ -76,7 +76,7 @@ pub enum Error {
     UnknownToken(String),
     #[error("accounts {accounts:?} each list a token with id {id:?}: choose with --account")]
     AmbiguousToken { id: String, accounts: Vec<String> },
-    #[error("the token belongs to a project role, {0:?}; only accounts' tokens can be looked up")]
+    #[error("the token belongs to a project's role, {0:?}, and so to no account")]
     ProjectToken(String),
     #[error(transparent)]
     Rejected(#[from] Rejection),
@@ -84,4 +84,28 @@ pub enum Error {
     Http(#[from] reqwest::Error),
     #[error("Argo CD refused the login with status {status}: {message}")]
     Login { status: u16, message: String },
+    #[error("Argo CD has no project {name:?}; it has {known:?}. Add it to projects")]
+    UnknownProject { name: String, known: Vec<String> },
+    #[error("project {project:?} has no role {name:?}; it has {known:?}. Add it to its roles")]
+    UnknownRole {
+        project: String,
+        name: String,
+        known: Vec<String>,
+    },
+    #[error("project {0:?} kept changing for a minute, so nothing was written: try again")]
+    ProjectContended(String),
+    #[error("role {role:?} does not list token {id:?}: it was revoked or never registered")]
+    NotListedByRole { role: String, id: String },
+    #[error(
+        "role {role:?} lists token {id:?} only in the project's spec. Argo CD accepts it once its server has restarted, which copies it to the status"
+    )]
+    OnlyInSpec { role: String, id: String },
+    #[error("no project's role lists a token with id {0:?}")]
+    UnknownRoleToken(String),
+    #[error("roles {roles:?} each list a token with id {id:?}: choose with --project and --role")]
+    AmbiguousRoleToken { id: String, roles: Vec<String> },
+    #[error(
+        "token {id:?} is off its list, but Argo CD still accepts it, because the role's tokens {twins:?} were issued in the same second. Revoke those too"
+    )]
+    StillAccepted { id: String, twins: Vec<String> },
 }

@@ -7,6 +7,7 @@ mod error;
 pub mod helm;
 mod kubeconfig;
 mod registry;
+mod roles;
 mod target;
 mod tls;
 
@@ -16,4 +17,5 @@ pub use error::{Error, Result};
 pub use kube::api::LogParams;
 pub use kubeconfig::ClusterOptions;
 pub use registry::{Listing, Minted, Registry};
+pub use roles::{RoleFilter, RoleRegistry, RoleToken};
 pub use target::{Mismatch, Target};

@@ -1,7 +1,5 @@
 //! The token lists in `argocd-secret`, which Argo CD, Terraform and other pipelines write too.
 
-use std::time::{Duration, Instant};
-
 use argocd_stack_contract::names::{SECRET, SETTINGS};
 use argocd_stack_contract::tokens::TokenList;
 use argocd_stack_token::{AccountName, Claims, Entry, Lifetime, SigningKey, now};
@@ -12,12 +10,11 @@ use serde_json::json;
 use crate::account::{self, signing_key, token_list};
 use crate::cluster::Cluster;
 use crate::error::{Error, Result};
+use crate::roles::RoleRegistry;
 use crate::target::Target;
 
-const RETRY_FOR: Duration = Duration::from_secs(60);
-const LONGEST_PAUSE_MS: u64 = 1000;
-
-/// Mints, lists, checks and revokes the API tokens of one Argo CD.
+/// Mints, lists, checks and revokes the accounts' tokens of one Argo CD. It checks those of
+/// projects' roles too.
 #[derive(Clone)]
 pub struct Registry(Target);
 
@@ -110,26 +107,28 @@ impl Registry {
     /// Makes Argo CD's checks of a token, except for logouts, which only its Redis records.
     pub async fn verify(&self, token: &str) -> Result<Claims> {
         let secret = self.secret().await?;
+        let claims = argocd_stack_token::verify(token, &signing_key(&secret)?, now())?;
+        if let Some((project, role)) = claims.project_and_role() {
+            let roles = RoleRegistry::new(self.0.cluster());
+            return roles
+                .check(project, role, &claims)
+                .await
+                .map(|()| claims.clone());
+        }
         account::verify(&self.settings().await?, &secret, token)
     }
 
     /// Writes one list, provided that nobody wrote the Secret since it was read; else starts over.
     async fn update<T>(&self, edit: impl Fn(&Secret) -> Result<(TokenList, T)>) -> Result<T> {
-        let deadline = Instant::now() + RETRY_FOR;
-        let mut pause_ms = 20;
-        while Instant::now() < deadline {
-            let secret = self.secret().await?;
-            let (list, outcome) = edit(&secret)?;
-            let patch = json!({ "data": { &list.key: ByteString(list.to_json().into()) } });
-            if self.0.patch(&secret, patch).await? {
-                return Ok(outcome);
-            }
-            // A random pause keeps writers that collided from colliding again.
-            let pause = Duration::from_millis(rand::random_range(0..=pause_ms));
-            tokio::time::sleep(pause).await;
-            pause_ms = LONGEST_PAUSE_MS.min(pause_ms * 2);
-        }
-        Err(Error::Contended)
+        let written = self.0.update(
+            || self.secret(),
+            |secret| {
+                let (list, outcome) = edit(secret)?;
+                let data = json!({ &list.key: ByteString(list.to_json().into()) });
+                Ok((json!({ "data": data }), outcome))
+            },
+        );
+        written.await?.ok_or(Error::Contended)
     }
 
     async fn secret(&self) -> Result<Secret> {

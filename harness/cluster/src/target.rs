@@ -1,5 +1,7 @@
 //! Writing to the Kubernetes API, once the cluster is known to be the right one.
 
+use std::time::{Duration, Instant};
+
 use argocd_stack_contract::application::Application;
 use argocd_stack_contract::identity::{Identity, Proof, fingerprint};
 use argocd_stack_contract::names::{APPLICATION, SECRET, SIGNING_KEY};
@@ -14,6 +16,8 @@ use crate::error::{Error, Result};
 use crate::helm;
 
 const FIELD_MANAGER: &str = "argocd-stack";
+const RETRY_FOR: Duration = Duration::from_secs(60);
+const LONGEST_PAUSE_MS: u64 = 1000;
 
 /// A cluster that may be changed: it matches a Terraform directory, or there is no directory.
 #[cfg_attr(doctest, doc = include_str!("../tests/target.md"))]
@@ -73,6 +77,29 @@ impl Target {
         let request = (self.0.at::<K>()).patch(object.name(), &params, &Patch::Merge(patch));
         let answer = self.0.send("patch", title::<K>(object.name()), request);
         Ok(answer.await?.is_some_and(|_: IgnoredAny| true))
+    }
+
+    /// Reads an object and sends the patch that `edit` makes of it. It starts over whenever someone
+    /// else wrote first, and returns `None` after a minute of that.
+    pub(crate) async fn update<K: Kind, T, Read: Future<Output = Result<K>>>(
+        &self,
+        read: impl Fn() -> Read,
+        edit: impl Fn(&K) -> Result<(Value, T)>,
+    ) -> Result<Option<T>> {
+        let deadline = Instant::now() + RETRY_FOR;
+        let mut pause_ms = 20;
+        while Instant::now() < deadline {
+            let object = read().await?;
+            let (patch, outcome) = edit(&object)?;
+            if self.patch(&object, patch).await? {
+                return Ok(Some(outcome));
+            }
+            // A random pause keeps writers that collided from colliding again.
+            let pause = Duration::from_millis(rand::random_range(0..=pause_ms));
+            tokio::time::sleep(pause).await;
+            pause_ms = LONGEST_PAUSE_MS.min(pause_ms * 2);
+        }
+        Ok(None)
     }
 
     /// Creates an object from its manifest. Returns false if it exists already, or its kind does not.

@@ -1,5 +1,8 @@
-//! Argo CD's Application and AppProject. Each `other` holds the fields that nothing here reads.
+//! Argo CD's three kinds. Each `other` holds the fields that nothing here reads.
 
+use std::collections::BTreeMap;
+
+use argocd_stack_token::Entry;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, Time};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -139,6 +142,7 @@ argo_cd_types! {
     pub struct AppProject {
         pub metadata: ObjectMeta,
         pub spec: ProjectSpec,
+        pub status: ProjectStatus,
     }
 
     pub struct ProjectSpec {
@@ -147,7 +151,36 @@ argo_cd_types! {
 
     pub struct Role {
         pub name: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
         pub policies: Option<Vec<String>>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub jwt_tokens: Vec<Entry>,
+        #[serde(flatten)]
+        pub other: Map<String, Value>,
+    }
+
+    pub struct ProjectStatus {
+        pub jwt_tokens_by_role: BTreeMap<String, RoleTokens>,
+    }
+
+    pub struct RoleTokens {
+        pub items: Vec<Entry>,
+    }
+
+    pub struct ApplicationSet {
+        pub metadata: ObjectMeta,
+        pub spec: Value,
+        pub status: SetStatus,
+    }
+
+    pub struct SetStatus {
+        pub conditions: Vec<SetCondition>,
+    }
+
+    pub struct SetCondition {
+        pub r#type: String,
+        pub status: String,
+        pub message: String,
     }
 }
 
@@ -178,6 +211,7 @@ macro_rules! custom_resource {
 }
 
 custom_resource!(Application, "applications");
+custom_resource!(ApplicationSet, "applicationsets");
 custom_resource!(AppProject, "appprojects");
 
 impl Application {

@@ -6,6 +6,7 @@ pub mod names;
 pub mod object;
 pub mod rbac;
 pub mod resources;
+mod role_tokens;
 pub mod secrets;
 pub mod text;
 pub mod tokens;

@@ -4,7 +4,8 @@
 
 pub use argocd_stack_adopt as adopt;
 pub use argocd_stack_cluster::{
-    ArgoCd, Cluster, ClusterOptions, Error, Listing, Minted, Registry, Reply, Result,
+    ArgoCd, Cluster, ClusterOptions, Error, Listing, Minted, Registry, Reply, Result, RoleFilter,
+    RoleRegistry, RoleToken,
 };
 pub use argocd_stack_doctor::{self as doctor, repair};
 pub use argocd_stack_environments as environments;

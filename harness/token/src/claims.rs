@@ -3,7 +3,7 @@ use std::str::FromStr;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use serde::{Deserialize, Serialize};
 
-use crate::{InputError, Lifetime, SigningKey};
+use crate::{InputError, Lifetime, ProjectRole, SigningKey};
 
 pub(crate) const ISSUER: &str = "argocd";
 const HEADER: &str = r#"{"alg":"HS256","typ":"JWT"}"#;
@@ -43,7 +43,7 @@ pub struct Claims {
     pub sub: String,
 }
 
-/// One item of an account's token list in `argocd-secret`. Argo CD refuses an unlisted token.
+/// One item of an account's or a role's token list. Argo CD refuses an unlisted token.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Entry {
@@ -56,13 +56,22 @@ pub struct Entry {
 impl Claims {
     /// The claims of a new API token, with a random id.
     pub fn new(account: &AccountName, issued_at: i64, lifetime: Option<Lifetime>) -> Self {
+        Self::of_subject(format!("{account}:apiKey"), issued_at, lifetime)
+    }
+
+    /// The claims of a new token of a project's role, with a random id.
+    pub fn of_role(role: &ProjectRole, issued_at: i64, lifetime: Option<Lifetime>) -> Self {
+        Self::of_subject(role.to_string(), issued_at, lifetime)
+    }
+
+    fn of_subject(sub: String, issued_at: i64, lifetime: Option<Lifetime>) -> Self {
         let id = uuid::Builder::from_random_bytes(rand::random()).into_uuid();
         Self {
             exp: lifetime.map(|lifetime| issued_at.saturating_add(lifetime.seconds())),
             iat: issued_at,
             iss: ISSUER.into(),
             jti: id.to_string(),
-            sub: format!("{account}:apiKey"),
+            sub,
         }
     }
 
@@ -94,6 +103,12 @@ impl Claims {
 
     /// Whether this belongs to an AppProject's role, and so to no account.
     pub fn is_project_token(&self) -> bool {
-        self.account() == "proj" && self.sub.split(':').count() == 3
+        self.project_and_role().is_some()
+    }
+
+    /// The names in the subject of a project's token.
+    pub fn project_and_role(&self) -> Option<(&str, &str)> {
+        let names = self.sub.strip_prefix("proj:")?.split_once(':');
+        names.filter(|(_, role)| !role.contains(':'))
     }
 }

@@ -24,4 +24,8 @@ pub enum InputError {
         "that is not a bcrypt hash, which has 60 characters and starts with $2a$, $2b$ or $2y$: in a shell, put it in single quotes"
     )]
     Hash,
+    #[error("{0:?} cannot name a project: use letters and digits, with '-' or '.' between them")]
+    ProjectName(String),
+    #[error("{0:?} cannot name a role: use letters and digits, with '-' or '_' between them")]
+    RoleName(String),
 }

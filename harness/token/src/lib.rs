@@ -13,6 +13,7 @@ mod claims;
 mod error;
 mod key;
 mod password;
+mod role;
 mod time;
 mod verify;
 
@@ -20,5 +21,6 @@ pub use claims::{AccountName, Claims, Entry};
 pub use error::InputError;
 pub use key::SigningKey;
 pub use password::Password;
+pub use role::ProjectRole;
 pub use time::{Lifetime, format_time, now};
 pub use verify::{Rejection, verify};

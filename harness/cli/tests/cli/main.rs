@@ -1,6 +1,7 @@
 mod cluster;
 mod help;
 mod offline;
+mod roles;
 #[path = "../stand_in/mod.rs"]
 mod stand_in;
 

@@ -1,6 +1,7 @@
 mod key;
 mod list;
 mod mint;
+mod owner;
 mod revoke;
 mod verify;
 

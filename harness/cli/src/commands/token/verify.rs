@@ -10,7 +10,7 @@ use crate::{input, output};
 /// Check the token on standard input, and say why it fails
 ///
 /// With a key at hand this checks the signature and the claims. Without one it uses the cluster's
-/// key, and also checks that the account may use tokens and lists this one.
+/// key, and also checks that its account or project's role lists it and may use it.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   printenv ARGOCD_AUTH_TOKEN | argocd-stack token verify

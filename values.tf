@@ -8,6 +8,7 @@ module "defaults" {
   image_mirror       = var.image_mirror
   image_pull_secrets = var.image_pull_secrets
   rbac               = var.rbac
+  pipeline_role      = local.pipeline_role
 }
 
 module "settings" {
@@ -44,6 +45,7 @@ module "values" {
   repository_credentials = var.repository_credentials
   bundled_chart          = local.bundled_chart
   bootstrap              = false
+  pipeline_role          = local.pipeline_role
   namespace              = local.namespace
 }
 

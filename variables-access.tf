@@ -71,7 +71,7 @@ variable "token_rotation" {
 }
 
 variable "rbac" {
-  description = "Argo CD's RBAC: the claims to read, the default role and the policy. The pipeline account is admin under any policy."
+  description = "Argo CD's RBAC: the claims to read, the default role and the policy. The pipeline account has `pipeline_role` under any policy."
   type = object({
     scopes         = optional(string, "[groups, cognito:groups, roles]")
     policy_default = optional(string, "")

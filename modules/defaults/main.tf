@@ -25,9 +25,9 @@ locals {
       rbac = {
         scopes           = var.rbac.scopes
         "policy.default" = var.rbac.policy_default
-        "policy.csv"     = var.rbac.policy_csv
+        "policy.csv"     = local.policy
         # The pipeline's grant has a key of its own, so that replacing policy.csv cannot lock Terraform out.
-        "policy.pipeline.csv" = "g, pipeline, role:admin\n"
+        "policy.pipeline.csv" = local.pipeline_policy
       }
     }
   }

@@ -14,7 +14,8 @@ output "problems" {
       if length(local.line_faults[record.place]) > 0
     ],
     local.setting_problems,
-    local.pipeline_has_grant || !local.all_known ? [] : [
+    local.pipeline_role_problems,
+    local.pipeline_has_grant || !local.pipeline_is_admin || !local.all_known ? [] : [
       "No line makes the pipeline account an admin, so Terraform's other modules would lose their access. Leave policy.pipeline.csv as the module sets it."
     ],
   )

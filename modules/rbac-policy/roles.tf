@@ -63,7 +63,7 @@ locals {
   deny_faults = {
     for rule in local.rules : rule.place =>
     "also denies the pipeline account, which ${rule.subject == "pipeline" ? "Terraform's other modules use" : "inherits ${rule.subject}"}: deny beats allow. Put the rule on a role that the pipeline does not hold."
-    if rule.effect == "deny" && contains(local.pipeline_roles, rule.subject) &&
+    if local.pipeline_is_admin && rule.effect == "deny" && contains(local.pipeline_roles, rule.subject) &&
     length(setsubtract(local.resources_of[rule.place], ["exec", "logs", "extensions"])) > 0
   }
 }

@@ -12,7 +12,7 @@ locals {
     [0][local.nodes["configs.rbac.\"policy.matchMode\""].value == "regex" ? 1 : 0]
   ]))
   rbac = merge(local.kept["configs.rbac"], {
-    for key in ["policy.pipeline.csv"] : key => "p, pipeline, .*, .*, .*, allow"
+    for key in ["policy.pipeline.csv"] : key => var.pipeline_role == "role:admin" ? "p, pipeline, .*, .*, .*, allow" : local.kept["configs.rbac"][key]
     if local.regex_mode && try(!local.facts["configs.rbac.\"${key}\""].from_user, false)
   })
 

@@ -6,6 +6,8 @@ module "chart_keys" {
 
 module "rbac_policy" {
   source = "../rbac-policy"
+
+  pipeline_role = var.pipeline_role
   # The RBAC settings that may be quoted in messages. A sensitive one is refused elsewhere, by its path alone.
   rbac = {
     for key, value in local.rbac : key => value if !issensitive([value] == {})

@@ -33,6 +33,12 @@ variable "namespace" {
   nullable    = false
 }
 
+variable "pipeline_role" {
+  description = "The role that the policy must give the pipeline account. An empty one means none."
+  type        = string
+  default     = "role:admin"
+}
+
 variable "repositories" {
   description = "Repositories by key, each a map of the fields of Argo CD's repository Secret."
   type        = map(map(string))

@@ -45,6 +45,7 @@ fn providers_and_inputs_may_be_unknown_until_apply() -> Result<()> {
         argocd_labels = { team = local.later }
         dependency_ids = { bootstrap = module.bootstrap.id }
         extra_accounts = ["ci"]
+        pipeline_role = sensitive(local.later)
         rbac = { policy_csv = "g, ${local.later}, role:admin" }
         repositories = { apps = { url = local.later, password = local.later } }
         ssh_known_hosts = local.later

@@ -28,7 +28,7 @@ module "secrets" {
   namespace = local.namespace
   secrets   = module.values.secrets
 
-  depends_on = [terraform_data.bootstrapped]
+  depends_on = [terraform_data.bootstrapped, data.kubernetes_secret_v1.this_cluster]
 }
 
 module "admin_password" {

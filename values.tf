@@ -43,6 +43,8 @@ module "values" {
   helm_values            = var.helm_values
   repositories           = var.repositories
   repository_credentials = var.repository_credentials
+  clusters               = var.clusters
+  cluster_metadata       = var.cluster_metadata
   bundled_chart          = local.bundled_chart
   bootstrap              = false
   pipeline_role          = local.pipeline_role

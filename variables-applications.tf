@@ -20,3 +20,18 @@ variable "projects" {
   default     = {}
   nullable    = false
 }
+
+variable "cluster_metadata" {
+  description = "The `labels` and `annotations` of this cluster's Secret, which an ApplicationSet's cluster generator selects by and reads."
+  type        = any
+  default     = {}
+  nullable    = false
+}
+
+variable "clusters" {
+  description = "Other clusters by name: `server` and `config`, and optionally `labels`, `annotations`, `namespaces`, `clusterResources`, `project` and `shard`."
+  type        = any
+  default     = {}
+  sensitive   = true
+  nullable    = false
+}

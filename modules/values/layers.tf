@@ -72,7 +72,7 @@ locals {
 
   own_layers = concat(
     [for layer in var.defaults : layer if can(length([keys(layer)]))],
-    [{ configs = { repositories = var.repositories, credentialTemplates = var.repository_credentials } }],
+    [{ configs = { repositories = var.repositories, credentialTemplates = var.repository_credentials, clusterCredentials = local.cluster_input } }],
   )
   maps = merge(
     { for index, body in local.bodies : index => body if local.kinds[index] == "map" },

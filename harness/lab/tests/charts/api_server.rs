@@ -1,6 +1,7 @@
 //! A stand-in for Kubernetes' API on loopback, for templates that call `lookup`.
 
 use std::collections::BTreeSet;
+use std::process::Command;
 use std::sync::Arc;
 use std::{fs, thread};
 
@@ -11,9 +12,14 @@ use tiny_http::{Header, Response, Server};
 
 use crate::render::{Manifests, template_chart, text};
 
+/// The flags with which `helm template` asks the cluster.
+pub const LOOK_UP: [&str; 2] = ["--dry-run=server", "--disable-openapi-validation"];
+const CRD: &str = "CustomResourceDefinition";
 const RBAC: &str = "rbac.authorization.k8s.io/v1";
 /// Helm fails to look up a kind that the server does not list.
-const KINDS: [(&str, &str); 13] = [
+const KINDS: &[(&str, &str)] = &[
+    ("apiextensions.k8s.io/v1", CRD),
+    ("networking.k8s.io/v1", "NetworkPolicy"),
     ("v1", "ConfigMap"),
     ("v1", "Event"),
     ("v1", "Pod"),
@@ -32,6 +38,17 @@ const KINDS: [(&str, &str); 13] = [
 /// Renders a chart with the program `helm`, against a cluster that holds only these objects.
 /// They are in the namespace `gitops`.
 pub fn render_over(helm: &str, chart: &str, values: &str, objects: &[Value]) -> Result<Manifests> {
+    with_cluster(helm, objects, |helm| {
+        template_chart(helm, chart, values, &LOOK_UP)
+    })
+}
+
+/// Gives `render` the program `helm`, pointed at a cluster that holds only these objects.
+pub fn with_cluster<T>(
+    helm: &str,
+    objects: &[Value],
+    render: impl FnOnce(&mut Command) -> Result<T>,
+) -> Result<T> {
     let server = Arc::new(Server::http("127.0.0.1:0").map_err(anyhow::Error::from_boxed)?);
     let home = tempfile::tempdir()?;
     let kubeconfig = home.path().join("kubeconfig");
@@ -47,8 +64,7 @@ pub fn render_over(helm: &str, chart: &str, values: &str, objects: &[Value]) -> 
 
     let (serving, objects) = (server.clone(), objects.to_vec());
     thread::spawn(move || serve(&serving, &objects));
-    let flags = ["--dry-run=server", "--disable-openapi-validation"];
-    let rendered = template_chart(&mut helm, chart, values, &flags);
+    let rendered = render(&mut helm);
     server.unblock();
     rendered
 }
@@ -73,8 +89,8 @@ fn discovery(path: &str) -> Option<Value> {
         let (name, version) = api.split_once('/')?;
         Some(json!({"name": name, "versions": [{"groupVersion": api, "version": version}]}))
     };
-    let resource = |(_, kind): &(&str, &str)| json!({"name": plural(kind), "kind": kind, "namespaced": !kind.starts_with("Cluster")});
-    let apis = BTreeSet::from(KINDS.map(|(api, _)| api));
+    let resource = |(_, kind): &(&str, &str)| json!({"name": plural(kind), "kind": kind, "namespaced": is_namespaced(kind)});
+    let apis = BTreeSet::from_iter(KINDS.iter().map(|(api, _)| *api));
     Some(match path {
         "/version" => json!({"major": "1", "minor": "34", "gitVersion": "v1.34.3"}),
         "/api" => json!({"versions": ["v1"]}),
@@ -90,7 +106,14 @@ fn discovery(path: &str) -> Option<Value> {
 fn object_path(object: &Value) -> String {
     let api = api_path(text(&object["apiVersion"]));
     let (kind, name) = (text(&object["kind"]), text(&object["metadata"]["name"]));
-    format!("{api}/namespaces/gitops/{}/{name}", plural(kind))
+    match is_namespaced(kind) {
+        true => format!("{api}/namespaces/gitops/{}/{name}", plural(kind)),
+        false => format!("{api}/{}/{name}", plural(kind)),
+    }
+}
+
+fn is_namespaced(kind: &str) -> bool {
+    !kind.starts_with("Cluster") && kind != CRD
 }
 
 fn api_path(api: &str) -> String {

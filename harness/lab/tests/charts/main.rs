@@ -5,6 +5,7 @@ mod bootstrap;
 mod checksums;
 mod components;
 mod crds;
+mod first_install;
 mod helm_4;
 mod ingress;
 mod monitoring;

@@ -6,6 +6,7 @@ mod examples;
 mod interface;
 mod network;
 mod oidc;
+mod one_block;
 mod platforms;
 mod plugins;
 mod pods;

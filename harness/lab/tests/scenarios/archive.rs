@@ -21,7 +21,7 @@ pub async fn an_archive_takes_over_and_switches_both_ways(stack: &mut Stack) -> 
         Some(path) => fs::canonicalize(&path).with_context(|| format!("{ARCHIVE} is {path:?}"))?,
         None => package_bundled_chart(stack, directory.path(), "1.0.1")?,
     };
-    let bundled = Inputs::default().root("extra_accounts", json!(["ci"]));
+    let bundled = Inputs::one_block().root("extra_accounts", json!(["ci"]));
     let vendored = bundled
         .clone()
         .root("chart_source", json!({ "archive": archive }));

@@ -23,6 +23,7 @@ pub fn all() -> Vec<Trial> {
         landing: [
             release_upgrade::the_release_upgrades_in_one_apply_and_a_destroy_spares_workloads,
             handover::credentials_outlive_the_handover_and_never_leak,
+            one_block::the_first_install_is_the_final_one,
             self_management::argo_cd_restores_itself_and_follows_its_inputs,
             release_upgrade::lab_env_keeps_its_json_fields,
             crds::mistakes_are_refused_or_pruned_and_stored_objects_survive,
@@ -49,6 +50,7 @@ pub fn all() -> Vec<Trial> {
             verdicts::the_wait_ends_under_helm_4,
             failures::a_missing_image_is_named_and_correcting_it_suffices,
             failures::a_passing_fault_costs_only_seconds,
+            one_block::a_failed_first_install_takes_its_fix,
             breakage::a_broken_argo_cd_gets_its_fix,
         ]
         access: [

@@ -17,6 +17,7 @@ mod handover;
 mod lifecycle;
 mod login;
 mod monitoring;
+mod one_block;
 mod plugins;
 mod recovery;
 mod release_upgrade;

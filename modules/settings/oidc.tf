@@ -13,29 +13,6 @@ locals {
     [nonsensitive(sensitive(var.oidc)), {}][local.oidc_is_object ? 0 : 1],
   )
   oidc_given = { for key, value in local.oidc : key => value if can(length([[0][value != null ? 0 : 1]])) }
-  oidc_keys  = keys(local.oidc_given)
-
-  oidc_fields = {
-    allowedAudiences                        = "a list"
-    azure                                   = "an object"
-    cliClientID                             = "text"
-    clientID                                = "text"
-    clientSecret                            = "text"
-    domainHint                              = "text"
-    enablePKCEAuthentication                = "true or false"
-    enableUserInfoGroups                    = "true or false"
-    issuer                                  = "text"
-    logoutURL                               = "text"
-    name                                    = "text"
-    refreshTokenThreshold                   = "text"
-    requestedIDTokenClaims                  = "an object"
-    requestedScopes                         = "a list"
-    rootCA                                  = "text"
-    skipAudienceCheckWhenTokenHasNoAudience = "true or false"
-    userInfoCacheExpiration                 = "text"
-    userInfoPath                            = "text"
-  }
-  oidc_unknown_keys = setsubtract(local.oidc_keys, keys(local.oidc_fields))
 }
 
 locals {
@@ -67,7 +44,7 @@ locals {
     for key, value in local.oidc_given : key => try({
       "text"          = try(trimspace(trimprefix(value, "\ufeff")), value)
       "true or false" = try(tobool(value), value)
-    }[local.oidc_fields[key]], value) if key != "clientSecret"
+    }[module.oidc_config.fields[key]], value) if key != "clientSecret"
   }
   oidc_config = merge(
     { name = "OIDC" },
@@ -84,34 +61,16 @@ locals {
   }
 }
 
-locals {
-  oidc_faults = {
-    "oidc.issuer must be the issuer's URL, such as \"https://sso.example.com/realms/main\"."                 = !can(length([regex("^(https?://[^/\\s]\\S*|\\$\\S+)$", local.oidc.issuer)]))
-    "oidc.issuer must end before /.well-known/openid-configuration, which Argo CD appends."                  = !can(length([[0][try(strcontains(local.oidc.issuer, "/.well-known/"), false) ? 1 : 0]]))
-    "oidc.clientID must be the client's id at the issuer."                                                   = !can(length([regex("\\S", local.oidc.clientID)]))
-    "oidc.rootCA must be PEM text with real line breaks and no indentation, such as file(\"ca.pem\")."       = !can(length([regex("(?m)\\A\\z|\\A\\$|^\ufeff?-----BEGIN CERTIFICATE-----\\r?$", local.oidc_root_ca)]))
-    "oidc.rootCA holds a private key, which would land in a ConfigMap. Give only the issuer's certificates." = !can(length([[0][strcontains(local.oidc_root_ca, "PRIVATE KEY") ? 1 : 0]]))
-  }
-  oidc_root_ca = [local.oidc.rootCA, ""][can(length([trimspace(local.oidc.rootCA)])) ? 0 : 1]
+module "oidc_config" {
+  source = "../oidc-config"
+  config = local.oidc_given
+}
 
+locals {
   # The reasons to refuse the input. Argo CD would only log most of them, and then run without SSO.
   oidc_problems = !local.oidc_enabled ? [] : !local.oidc_is_object ? [
     "oidc must be an object with the keys of Argo CD's oidc.config, or null for no SSO. Decode YAML text with yamldecode()."
-    ] : concat(
-    [for message, found in local.oidc_faults : message if found],
-    [
-      for key in local.oidc_unknown_keys :
-      "oidc.${key} would land in a ConfigMap. The client's secret goes under clientSecret." if can(regex("(?i)secret|password", key))
-    ],
-    [
-      for key, value in local.oidc_given : "oidc.${key} must be ${local.oidc_fields[key]}." if !try({
-        "text"          = can(length([tostring(value)]))
-        "true or false" = can(length([tobool(value)]))
-        "a list"        = can(length([join(",", value)]))
-        "an object"     = can(length([keys(value)]))
-      }[local.oidc_fields[key]], true)
-    ],
-  )
+  ] : formatlist("oidc.%s", module.oidc_config.problems)
 }
 
 locals {
@@ -119,7 +78,7 @@ locals {
     !local.oidc_enabled,
     can(length([[0][var.cluster_issuer == "letsencrypt-prod" ? 0 : 1]])),
     can(length([[0][var.oidc_skip_tls_verify != null ? 0 : 1]])),
-    can(length([[0][local.oidc_root_ca != "" ? 0 : 1]])),
+    can(length([[0][module.oidc_config.root_ca != "" ? 0 : 1]])),
   ])
 }
 

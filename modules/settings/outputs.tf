@@ -21,7 +21,7 @@ output "oidc" {
   description = "What was found in the input `oidc`."
   value = {
     problems        = local.oidc_problems
-    unknown_keys    = local.oidc_unknown_keys
+    unknown_keys    = module.oidc_config.unknown_keys
     trust_is_chosen = local.oidc_trust_is_chosen
     secret_is_ours  = local.oidc_secret_is_ours
   }

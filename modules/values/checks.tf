@@ -37,6 +37,7 @@ locals {
     var.bundled_chart ? module.chart_keys.ignored : [],
     module.rbac_policy.warnings,
     local.secret_warnings,
+    local.sso_warnings,
     local.argocd_secret_warnings,
     local.repository_warnings,
     local.cluster_warnings,

@@ -61,7 +61,15 @@ locals {
     if !can(length([[0][can(regex("(clientSecret|bindPW)\"?: *[\"']?[^$\\s\"']", local.nodes[path].value)) ? 1 : 0]]))
   ]
 
+  # An oidc.config that is unknown until apply is checked then.
+  oidc_is_checked = can(length([keys(yamldecode(local.sso_text["oidc.config"]))])) && !can(length([regex("not a number", length(local.oidc))]))
+  sso_warnings = [
+    for key in module.oidc_config.unknown_keys :
+    "configs.cm.\"oidc.config\": Argo CD does not read ${key}. The fields are ${join(", ", keys(module.oidc_config.fields))}."
+  ]
+
   sso_problems = concat(
+    [for problem in module.oidc_config.problems : "configs.cm.\"oidc.config\": ${problem}" if local.oidc_is_checked],
     [
       for key, path in local.sso_paths :
       "${path} must be YAML text that holds a map; Argo CD would ignore it. Check its indentation and quotes, or build it with yamlencode()."
@@ -78,4 +86,9 @@ locals {
       if value != null && try(tostring(value) != value, true)
     ],
   )
+}
+
+module "oidc_config" {
+  source = "../oidc-config"
+  config = { for key, value in [local.oidc, {}][local.oidc_is_checked ? 0 : 1] : key => value if value != null }
 }

@@ -12,7 +12,7 @@ variables {
         argocdServerAdminPasswordMtime = ""
       }
       cm = {
-        "oidc.config" = "name: SSO\nissuer: https://sso.example.test\nclientSecret: hush-oidc\n"
+        "oidc.config" = "name: SSO\nissuer: https://sso.example.test\nclientID: argocd\nclientSecret: hush-oidc\n"
         "dex.config"  = <<-YAML
           connectors:
             - {id: hub, config: {clientID: hub, clientSecret: $mine:key}}
@@ -68,7 +68,7 @@ run "secrets_leave_the_values" {
   }
   assert {
     condition = jsonencode([yamldecode(output.merged.configs.cm["oidc.config"]), yamldecode(output.merged.configs.cm["dex.config"])]) == jsonencode([
-      { name = "SSO", issuer = "https://sso.example.test", clientSecret = "$oidc.inline.clientSecret" },
+      { name = "SSO", issuer = "https://sso.example.test", clientID = "argocd", clientSecret = "$oidc.inline.clientSecret" },
       {
         connectors = [
           { id = "hub", config = { clientID = "hub", clientSecret = "$mine:key" } },
@@ -141,7 +141,7 @@ run "empty_secrets_and_references_change_nothing" {
     helm_values = [{ argo-cd = {
       configs = {
         secret = { argocdServerAdminPassword = "", extra = {}, githubSecret = null }
-        cm     = { "oidc.config" = "# Ours\nclientSecret: $sso:secret\n" }
+        cm     = { "oidc.config" = "# Ours\nissuer: $sso:issuer\nclientID: argocd\nclientSecret: $sso:secret\n" }
       }
       externalRedis = { password = "" }
       server        = { certificateSecret = { enabled = false, key = "" } }
@@ -153,7 +153,7 @@ run "empty_secrets_and_references_change_nothing" {
     error_message = "An empty value is no secret."
   }
   assert {
-    condition     = output.merged.configs.cm["oidc.config"] == "# Ours\nclientSecret: $sso:secret\n"
+    condition     = output.merged.configs.cm["oidc.config"] == "# Ours\nissuer: $sso:issuer\nclientID: argocd\nclientSecret: $sso:secret\n"
     error_message = "Text without an inline secret passes byte for byte."
   }
 }

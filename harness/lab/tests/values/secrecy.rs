@@ -12,7 +12,7 @@ fn sensitive_values_pass_where_secrets_belong() -> Result<()> {
               secret = sensitive({ githubSecret = "hush", extra = { token = "hush" } })
               repositories = sensitive({ apps = { url = "https://git.example.test", password = "hush" } })
               clusterCredentials = { edge = { server = "https://edge.example.test", config = sensitive({ bearerToken = "hush" }) } }
-              cm = { "oidc.config" = "name: SSO\nclientSecret: ${sensitive("hush")}" }
+              cm = { "oidc.config" = "issuer: https://sso.example.test\nclientID: a\nclientSecret: ${sensitive("hush")}" }
             }
             notifications = { secret = { items = { token = sensitive("hush") } } }
             extraObjects = [

@@ -70,7 +70,7 @@ fn an_unknown_setting_stays_one_leaf() -> Result<()> {
 fn an_unknown_sso_config_loses_its_secret_at_apply() -> Result<()> {
     with_each_tool(|call| {
         call.plan_values(
-            r#"configs = { cm = { "oidc.config" = "clientID: ${local.later}\nclientSecret: ${sensitive("hush")}" } }"#,
+            r#"configs = { cm = { "oidc.config" = "issuer: https://sso.example.test\nclientID: ${local.later}\nclientSecret: ${sensitive("hush")}" } }"#,
         )?
         .passes();
         assert_eq!(call.planned("merged")?["after"]["server"]["replicas"], 1);

@@ -99,6 +99,12 @@ impl Cluster {
         &self.namespace
     }
 
+    /// The same cluster, for reading another namespace.
+    pub fn with_namespace(self, namespace: &str) -> Self {
+        let namespace = namespace.into();
+        Self { namespace, ..self }
+    }
+
     /// The same cluster, with another limit on the time that each request may take.
     pub fn with_deadline(self, deadline: Duration) -> Self {
         Self { deadline, ..self }

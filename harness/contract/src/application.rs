@@ -105,6 +105,10 @@ argo_cd_types! {
 
     pub struct Health {
         pub status: String,
+        #[serde(skip_serializing_if = "String::is_empty")]
+        pub message: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub last_transition_time: Option<Time>,
     }
 
     pub struct Condition {
@@ -119,6 +123,9 @@ argo_cd_types! {
         /// Empty for a hook, and for an object that only carries a copy of the tracking label.
         pub status: String,
         pub requires_pruning: bool,
+        /// Argo CD 3 writes it only with `controller.resource.health.persist`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub health: Option<Health>,
     }
 
     pub struct OperationState {

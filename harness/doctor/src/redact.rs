@@ -1,7 +1,6 @@
 //! Takes secrets out of evidence, which quotes logs and error messages.
 
-use crate::seen::objects::Objects;
-use crate::seen::secrets;
+use crate::seen::{Seen, secrets};
 
 const SHORTEST_SECRET: usize = 8;
 const LONGEST_EVIDENCE: usize = 1200;
@@ -9,11 +8,15 @@ const LONGEST_EVIDENCE: usize = 1200;
 pub(super) struct Redactor(Vec<String>);
 
 impl Redactor {
-    pub fn new(objects: &Objects) -> Self {
+    pub fn new(seen @ Seen { objects, .. }: &Seen) -> Self {
         let stored = secrets::in_secrets(objects.secrets.as_deref().unwrap_or_default());
         let applications = objects.application.iter().flatten();
         let given = applications.flat_map(|it| secrets::in_application(it, &[]));
-        let values = given.chain(stored).map(|(_, value)| value);
+        let surveys = seen.applications.iter().chain(&seen.application_sets);
+        let quoted = surveys
+            .flat_map(|it| &it.broken)
+            .flat_map(|it| it.secrets.clone());
+        let values = given.chain(stored).map(|(_, value)| value).chain(quoted);
         let mut secrets: Vec<String> = values.filter(|v| v.len() >= SHORTEST_SECRET).collect();
         // The longest go first, because one secret may hold another.
         secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));

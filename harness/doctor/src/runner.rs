@@ -13,7 +13,7 @@ const ACCESS: Check = Check::error("access", |_| Ok(Vec::new()))
     .remedy("Restore the access, and run this again for the checks that could not tell.");
 
 pub(super) fn run(seen: &Seen) -> Report {
-    let redactor = Redactor::new(&seen.objects);
+    let redactor = Redactor::new(seen);
     let cluster = seen.objects.cluster.as_ref().ok();
     let mut applications = seen.objects.application.iter().flatten();
     let failing = applications

@@ -16,6 +16,7 @@ mod settings;
 mod stand_in;
 mod stand_in_itself;
 mod table;
+mod tenants;
 mod tokens;
 mod versions;
 mod workloads;

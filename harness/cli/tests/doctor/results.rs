@@ -30,6 +30,7 @@ fn every_check_has_a_row() {
         losses::ROWS,
         redis::ROWS,
         settings::ROWS,
+        crate::tenants::ROWS,
         tokens::ROWS,
         versions::ROWS,
         workloads::ROWS,

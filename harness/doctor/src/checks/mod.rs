@@ -15,6 +15,7 @@ mod references;
 mod releases;
 mod remedies;
 mod state;
+mod tenants;
 mod unrecorded;
 mod version;
 mod workloads;
@@ -36,6 +37,7 @@ pub(super) const ALL: &[(Needs, &[Check])] = &[
     (Needs::Install, accounts::CHECKS),
     (Needs::Install, exposure::CHECKS),
     (Needs::Install, version::CHECKS),
+    (Needs::Install, tenants::CHECKS),
     (Needs::Directory, state::CHECKS),
     (Needs::Directory, unrecorded::CHECKS),
 ];

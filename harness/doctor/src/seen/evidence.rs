@@ -10,7 +10,7 @@ use tokio::time::Instant;
 use super::directory::Directory;
 use super::objects::Objects;
 use super::state::{Subject, owner};
-use super::{login, pods, redis};
+use super::{login, pods, redis, tenants};
 use crate::prelude::*;
 use crate::shell;
 
@@ -28,6 +28,8 @@ pub struct Seen {
     pub servers: Known<Vec<login::Server>>,
     pub redis: Known<Vec<redis::Redis>>,
     pub redis_client_logs: Known<Vec<Known<pods::Log>>>,
+    pub applications: Known<tenants::Survey>,
+    pub application_sets: Known<tenants::Survey>,
     /// The tokens that the caller gave, each after the name of its place.
     pub tokens: Vec<(String, String)>,
     pub directory: Option<Directory>,
@@ -66,11 +68,13 @@ impl Seen {
         let directory = async { Some(Directory::read(&terraform?.0, give_up).await) };
         let (objects, mut directory) = tokio::join!(objects, directory);
 
-        let (servers, redis, redis_client_logs, crash_logs) = tokio::join!(
+        let (servers, redis, redis_client_logs, crash_logs, applications, application_sets) = tokio::join!(
             login::probe(&objects),
             redis::probe(&objects),
             redis::client_logs(&objects),
             pods::crash_logs(&objects),
+            tenants::applications(&objects, now),
+            tenants::application_sets(&objects, now),
         );
         if let (Some(directory), Some((_, arguments))) = (&mut directory, terraform) {
             directory.target = directory.compare(&objects, arguments, progress).await;
@@ -83,6 +87,8 @@ impl Seen {
             servers,
             redis,
             redis_client_logs,
+            applications,
+            application_sets,
             tokens,
             directory,
         }

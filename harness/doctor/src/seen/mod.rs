@@ -11,6 +11,7 @@ pub mod redis;
 pub mod secrets;
 pub mod settings;
 pub mod state;
+pub mod tenants;
 pub mod tunnel;
 pub mod workload;
 

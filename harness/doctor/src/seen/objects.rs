@@ -133,7 +133,7 @@ pub async fn list<K: Kind>(cluster: &Known<Cluster>) -> Known<Vec<K>> {
     Ok(cluster.as_ref()?.list("").await?)
 }
 
-async fn workloads(cluster: &Known<Cluster>) -> Known<Vec<Workload>> {
+pub async fn workloads(cluster: &Known<Cluster>) -> Known<Vec<Workload>> {
     let both = tokio::try_join!(list::<Deployment>(cluster), list::<StatefulSet>(cluster))?;
     let sets = both.1.into_iter().map(Workload::from);
     Ok(both.0.into_iter().map(Workload::from).chain(sets).collect())

@@ -1,5 +1,6 @@
 //! The secrets in the namespace's Secrets and in the Application, by the contract's rules.
 
+use argocd_stack_contract::application::ApplicationSet;
 use argocd_stack_contract::{secrets, text};
 use serde::Serialize;
 
@@ -41,6 +42,12 @@ pub fn in_application(application: &Application, known: &[&str]) -> Vec<(String,
     let hidden = in_comment.filter(|_| found.is_empty());
     found.extend(hidden.map(|it| ("source.helm.values".into(), it.to_string())));
     found
+}
+
+/// Each secret in an ApplicationSet's generators and template, with its path.
+pub fn in_set(set: &ApplicationSet) -> Vec<(String, String)> {
+    let template = serde_json::from_value(set.spec["template"].clone()).unwrap_or_default();
+    [visit(set.spec.clone(), &[]), in_application(&template, &[])].concat()
 }
 
 /// Whether this part of an object holds the secret anywhere. Quotes, escapes, line breaks and

@@ -38,7 +38,7 @@ pub async fn the_first_install_is_the_final_one(stack: &mut Stack) -> Result<()>
         "deployment/argocd-repo-server",
         "--container=helmfile-cmp",
     ];
-    let token = (stack.kube).run(&[&sidecar[..], &["--", "printenv", "TOKEN"]].concat())?;
+    let token = (stack.kube).run(&[&sidecar[..], &["--", "sh", "-c", "echo $TOKEN"]].concat())?;
     ensure!(token.trim() == "marker-plugin-secret");
     ensure!(stack.kube.exists("appproject/team-a")? && stack.kube.exists("appproject/team-b")?);
 

@@ -59,6 +59,7 @@ resource "helm_release" "handover" { # If another operation is in progress, run 
       }
       chartServer    = { revision = local.serves_chart ? local.chart_revision : "" }
       pod            = module.helper_pod.values
+      clusterWide    = local.cluster_wide
       argocdPolicies = module.official_chart.network_policies
       wait           = { timeoutSeconds = local.timeout_seconds }
       # The provider does not notice a changed template, so this digest makes it a changed value.

@@ -4,7 +4,7 @@ output "id" {
 }
 
 output "url" {
-  description = "Argo CD's address: `https://` and the long host name."
+  description = "Argo CD's address: `url` in `argocd-cm`, with the host and any root path."
   value       = module.settings.url
 }
 

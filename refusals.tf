@@ -14,6 +14,11 @@ resource "terraform_data" "inputs_checked" {
     }
 
     precondition {
+      condition     = length(module.settings.problems) == 0
+      error_message = join("\n", module.settings.problems)
+    }
+
+    precondition {
       condition = length(local.unused_inputs) == 0
       error_message = (
         var.install

@@ -15,6 +15,8 @@ module "settings" {
   source = "./modules/settings"
 
   user_layers        = module.values.user_layers
+  bundled_chart      = local.bundled_chart
+  has_admin_password = can(length([trimspace(var.admin_password_hash)]))
   merged             = module.values.merged
   argocd_secret_data = module.values.argocd_secret_data
 
@@ -24,8 +26,11 @@ module "settings" {
   cluster_name                                 = var.cluster_name
   exec_enabled                                 = var.exec_enabled
   extra_accounts                               = var.extra_accounts
+  gateway                                      = var.gateway
   high_availability                            = var.high_availability
+  hostname                                     = var.hostname
   image_pull_secrets                           = var.image_pull_secrets
+  ingress                                      = var.ingress
   oidc                                         = var.oidc
   oidc_skip_tls_verify                         = var.oidc_skip_tls_verify
   repo_server_aadpodidbinding                  = var.repo_server_aadpodidbinding

@@ -20,3 +20,32 @@ check "one_login_provider" {
     error_message = "dex.config in helm_values is set beside OIDC. Argo CD would log users in at the issuer, check their tokens with Dex, and send them round in a loop. Remove one of the two."
   }
 }
+
+check "values_agree" {
+  assert {
+    condition     = length(module.settings.conflicts) == 0
+    error_message = "Some settings contradict each other:\n- ${join("\n- ", module.settings.conflicts)}"
+  }
+}
+
+check "ingress_has_a_class" {
+  assert {
+    condition     = !module.settings.ingress_lacks_class
+    error_message = "The Ingress has no class, so the cluster's default controller serves it, or none does. On GKE it becomes a public load balancer that also serves plain HTTP. Set ingress = { class = \"NAME\" } to one from `kubectl get ingressclass`, or set gateway, or ingress = { enabled = false }."
+  }
+}
+
+locals {
+  # The keys of argocd-secret that oidc.clientSecret refers to, and that are not known to be there.
+  missing_oidc_keys = [
+    for key in module.settings.oidc.foreign_keys : key
+    if can(length([[0][try(contains(keys(data.kubernetes_secret_v1.argocd.data), key), false) ? 1 : 0]]))
+  ]
+}
+
+check "oidc_secret_exists" {
+  assert {
+    condition     = length(local.missing_oidc_keys) == 0
+    error_message = "oidc.clientSecret refers to the key ${join("", local.missing_oidc_keys)} of argocd-secret, which this module does not write, and no login works without it. Give the secret itself, or add that key to configs.secret.extra in helm_values, or refer to a Secret of your own as $NAME:KEY."
+  }
+}

@@ -368,6 +368,29 @@ server:
       managedCertificate:
         create: true # Render a ManagedCertificate for the host
         extraDomains: [] # More names on it
+  httproute:
+    <<: &route
+      enabled: false # Render the route, which needs the Gateway API
+      labels: {} # Labels on it
+      annotations: {} # Annotations on it
+      parentRefs: [] # The Gateways that it attaches to
+      hostnames: [] # The listener's if empty
+    rules: [{matches: [{path: {type: PathPrefix, value: /}}]}] # Each leads to the component's Service
+  grpcroute:
+    <<: *route
+    rules: [] # Each leads to the server's Service; every method if empty
+  backendTLSPolicy:
+    enabled: false # Have the Gateway speak TLS to the server
+    labels: {} # Labels on the policy
+    annotations: {} # Annotations on it
+    targetRefs: [] # The server's Service if empty
+    validation: {} # How the Gateway checks the server's certificate
+  listenerset: &listenerSet
+    enabled: false # Render a ListenerSet, which adds listeners to a Gateway
+    labels: {} # Labels on it
+    annotations: {} # Annotations on it
+    parentRef: {} # That Gateway
+    listeners: [] # The listeners
   metrics:
     enabled: false # Render the metrics Service
     service:
@@ -457,6 +480,10 @@ applicationSet:
     annotations: {} # Annotations on it
     port: 7000 # Its port
     portName: http-webhook # The port's name
+  httproute:
+    <<: *route
+    rules: [{matches: [{path: {type: PathPrefix, value: /api/webhook}}]}] # Each leads to the webhook Service
+  listenerset: *listenerSet
   metrics:
     enabled: false # Render the metrics Service
     service:

@@ -15,6 +15,9 @@ application:
   # spec.syncPolicy.automated. When null, syncs are manual and nothing waits for one.
   automated: null
 
+# Whether Terraform may read objects outside the namespace.
+clusterWide: true
+
 chartServer:
   # The tag at which the chart in ConfigMap argocd-chart is served. When empty, no server runs.
   revision: ""

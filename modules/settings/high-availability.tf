@@ -12,14 +12,44 @@ locals {
     }
   }
 
+  # The same by the chart's key, with the counts that the user's own values give.
+  scaling = {
+    for name, component in local.ha_components : lookup(local.component_keys, name, name) => merge(component, {
+      own = {
+        for key in ["replicas", "autoscaling.enabled", "autoscaling.minReplicas", "autoscaling.maxReplicas"] :
+        key => try(local.own["${lookup(local.component_keys, name, name)}.${key}"], null)
+      }
+    })
+  }
+
+  # A budget takes maxUnavailable, because minAvailable blocks node drains once only one pod is left. The charts
+  # prefer it, or render both, so it gives way to the user's minAvailable.
+  budgets = {
+    for path in concat(formatlist("%s.pdb", keys(local.scaling)), ["redis-ha.podDisruptionBudget", "redis-ha.haproxy.podDisruptionBudget"]) :
+    path => { for key in ["maxUnavailable"] : key => 1 if !contains(keys(local.own), "${path}.minAvailable") }
+  }
+
   replicas_layer = {
-    for name, component in local.ha_components : lookup(local.component_keys, name, name) => merge(
+    for key, component in local.scaling : key => merge(
       [
-        { autoscaling = { enabled = true, minReplicas = component.min_replicas, maxReplicas = component.max_replicas } },
+        {
+          autoscaling = {
+            enabled     = true
+            minReplicas = try(min(component.min_replicas, component.own["autoscaling.maxReplicas"]), component.min_replicas)
+            maxReplicas = try(max(component.max_replicas, component.own["autoscaling.minReplicas"]), component.max_replicas)
+          }
+        },
         { replicas = component.replicas },
       ][component.autoscaled ? 0 : 1],
-      # The budget uses maxUnavailable, because minAvailable blocks node drains once only one pod is left.
-      { pdb = { enabled = (component.autoscaled ? component.max_replicas : component.replicas) > 1, maxUnavailable = 1 } },
+      {
+        pdb = merge(local.budgets["${key}.pdb"], {
+          enabled = 1 < (
+            try(coalesce(tobool(component.own["autoscaling.enabled"])), component.autoscaled)
+            ? try(coalesce(tonumber(component.own["autoscaling.maxReplicas"])), component.max_replicas)
+            : try(coalesce(tonumber(component.own.replicas)), component.replicas)
+          )
+        })
+      },
     )
   }
 
@@ -38,26 +68,30 @@ locals {
   }
 
   redis_pull_secrets = [for name in var.image_pull_secrets : { name = name }]
-  redis_companion    = { requests = { cpu = "10m", memory = "32Mi" } }
 
   replicated_redis_layer = {
     redis-ha = {
       enabled             = true
       imagePullSecrets    = local.redis_pull_secrets
-      podDisruptionBudget = { maxUnavailable = 1 }
-      redis               = local.resources_layer.redis
-      sentinel            = { resources = local.redis_companion }
+      podDisruptionBudget = local.budgets["redis-ha.podDisruptionBudget"]
+      redis               = { resources = local.sizes["redis-ha.redis"] }
+      sentinel            = { resources = local.sizes["redis-ha.sentinel"] }
       haproxy = {
         imagePullSecrets    = local.redis_pull_secrets
-        podDisruptionBudget = { maxUnavailable = 1 }
-        resources           = local.redis_companion
-        # An old proxy stops before a new one starts. With one on each of three nodes, a fourth has no node.
-        deploymentStrategy = { type = "RollingUpdate", rollingUpdate = { maxSurge = 0, maxUnavailable = 1 } }
+        podDisruptionBudget = local.budgets["redis-ha.haproxy.podDisruptionBudget"]
+        resources           = local.sizes["redis-ha.haproxy"]
       }
     }
   }
 
-  high_availability_layers = [
-    for layer in [local.replicas_layer, local.spreading_layer, local.replicated_redis_layer] : layer if local.ha_enabled
+  high_availability_defaults = [
+    { when = local.ha_enabled, values = local.replicas_layer },
+    { when = local.ha_enabled && !local.user.node_spread, values = local.spreading_layer },
+    { when = local.ha_enabled, values = local.replicated_redis_layer },
+    # An old proxy stops before a new one starts. With one on each of three nodes, a fourth has no node.
+    {
+      when   = local.ha_enabled && !local.user.recreates_proxies
+      values = { redis-ha = { haproxy = { deploymentStrategy = { type = "RollingUpdate", rollingUpdate = { maxSurge = 0, maxUnavailable = 1 } } } } }
+    },
   ]
 }

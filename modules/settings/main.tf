@@ -1,10 +1,7 @@
-# The root module's inputs as layers of chart values.
+# The root module's inputs as layers of chart values. The user's values are merged over these layers. Where that
+# is not enough, a default is a row with `when` and `values`, and applies only when the user's values allow it.
 
 locals {
-  long_host  = join(".", compact(["argocd", var.subdomain, var.cluster_name, var.base_domain]))
-  short_host = join(".", compact(["argocd", var.subdomain, var.base_domain]))
-  url        = "https://${local.long_host}"
-
   # The chart's key for each component whose name in the inputs differs from it.
   component_keys = { application_set = "applicationSet", repo_server = "repoServer" }
 
@@ -20,13 +17,10 @@ locals {
   }
 
   settings_layer = {
-    global = { domain = local.short_host }
     configs = merge(
       {
         cm = merge(
           {
-            url             = local.url
-            additionalUrls  = yamlencode(["https://${local.short_host}"])
             "admin.enabled" = var.admin_enabled
             "exec.enabled"  = var.exec_enabled
           },
@@ -36,34 +30,6 @@ locals {
       },
       { for key in ["ssh"] : key => { knownHosts = replace(trimprefix(var.ssh_known_hosts, "\ufeff"), "\r\n", "\n") } if local.given.known_hosts },
     )
-  }
-
-  ingress_layer = {
-    server = {
-      ingress = {
-        enabled    = true
-        hostname   = local.long_host
-        extraHosts = [{ name = local.short_host, path = "/" }]
-        extraTls   = [{ hosts = [local.long_host, local.short_host], secretName = "argocd-tls" }]
-        annotations = {
-          "cert-manager.io/cluster-issuer"                   = var.cluster_issuer
-          "traefik.ingress.kubernetes.io/router.entrypoints" = "websecure"
-          "traefik.ingress.kubernetes.io/router.tls"         = "true"
-          # GKE makes a public load balancer of an Ingress that has no class. This keeps it from serving plain HTTP.
-          "kubernetes.io/ingress.allow-http" = "false"
-        }
-      }
-    }
-  }
-
-  resources_layer = {
-    for component, given in var.resources :
-    lookup(local.component_keys, component, component) => {
-      resources = {
-        for kind, amounts in given : kind => { for name, amount in amounts : name => amount if amount != null }
-        if amounts.cpu != null || amounts.memory != null
-      }
-    } if !endswith(component, "_cmp")
   }
 
   identity_layer = {
@@ -80,4 +46,25 @@ locals {
       )
     }
   }
+}
+
+locals {
+  # Argo CD prefers a health check under a key of its own, as modules/defaults gives them, to the user's in the
+  # older block resource.customizations. The charts leave out a setting that is empty.
+  health_defaults = [
+    for kind in ["argoproj.io/Application", "networking.k8s.io/Ingress"] : {
+      when   = !can(length([[0][can(yamldecode(local.own["configs.cm.resource.customizations"])[kind]["health.lua"]) ? 1 : 0]]))
+      values = { configs = { cm = { "resource.customizations.health.${replace(kind, "/", "_")}" = "" } } }
+    }
+  ]
+
+  defaults = concat(
+    [for values in [local.settings_layer, local.resources_layer, local.identity_layer, local.monitoring_layer] : { when = true, values = values }],
+    [for values in local.gateway_layers : { when = true, values = values }],
+    [{ when = local.user.dex && !var.bundled_chart, values = { dex = { enabled = true } } }],
+    local.host_defaults,
+    local.ingress_defaults,
+    local.health_defaults,
+    local.high_availability_defaults,
+  )
 }

@@ -7,8 +7,14 @@ module "monitoring" {
 locals {
   monitored = { enabled = true, serviceMonitor = { enabled = true } }
 
+  # The user's rules are appended to these, so an alert that the user has under the same name is left out.
+  alerts = [
+    for rule in module.monitoring.rules : rule
+    if length(regexall("(?m)^controller.metrics.rules.spec=.*\"alert\":\"${rule.alert}\"", local.statements)) == 0
+  ]
+
   monitoring_layer = {
-    controller = { metrics = merge(local.monitored, { rules = { enabled = true, spec = module.monitoring.rules } }) }
+    controller = { metrics = merge(local.monitored, { rules = { enabled = true, spec = local.alerts } }) }
     repoServer = { metrics = local.monitored }
     server     = { metrics = local.monitored }
   }

@@ -20,11 +20,21 @@ locals {
 
   # A client secret of the form "$name:key" refers to the caller's own Secret, so it stays in the settings. Any
   # other one is "ours": this module writes it to argocd-secret.
-  oidc_secret_is_reference = length(regexall("^\\$[a-z0-9][-.a-z0-9]*:[-.\\w]+$", local.oidc_secret)) > 0
+  oidc_secret_is_reference = length(regexall("^\\$[a-z0-9][-.a-z0-9]*:[-.\\w]+$", local.oidc_secret)) > 0 || local.oidc_secret_is_foreign
   oidc_secret_is_ours      = nonsensitive(sensitive(local.oidc_secret != "" && !local.oidc_secret_is_reference))
 
-  # A client secret of the form "$key" is looked up in configs.secret.extra. If that has no such key, the text
-  # is the secret itself, even if it starts with "$".
+  # "$oidc.sso.clientSecret" and the like name a key of argocd-secret. Unless configs.secret.extra has that key,
+  # someone else must write it, and the reference stays too. The pattern is narrow, since a reference is public.
+  oidc_secret_is_foreign = (
+    length(regexall("^\\$((oidc|dex)\\.[-.\\w]+|[-.\\w]+\\.[-\\w]*(?i:secret))$", local.oidc_secret)) > 0 &&
+    !contains([for path in keys(module.user.nodes) : replace(path, "\"", "")], "configs.secret.extra.${trimprefix(local.oidc_secret, "$")}")
+  )
+  oidc_foreign_keys = [
+    for key in [trimprefix(local.oidc_secret, "$")] : nonsensitive(key) if !can(length([[0][local.oidc_secret_is_foreign ? 1 : 0]]))
+  ]
+
+  # Any other "$key" is looked up in configs.secret.extra. If that has no such key, the text is the secret
+  # itself, even if it starts with "$".
   oidc_secret_key = "oidc.default.clientSecret"
   oidc_secret_data = {
     for key in [local.oidc_secret_key] : key => lookup(
@@ -76,6 +86,7 @@ locals {
 locals {
   oidc_trust_is_chosen = anytrue([
     !local.oidc_enabled,
+    local.has_hostname || !local.has_domain,
     can(length([[0][var.cluster_issuer == "letsencrypt-prod" ? 0 : 1]])),
     can(length([[0][var.oidc_skip_tls_verify != null ? 0 : 1]])),
     can(length([[0][module.oidc_config.root_ca != "" ? 0 : 1]])),

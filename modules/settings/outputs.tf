@@ -1,10 +1,21 @@
 output "layers" {
   description = "Maps of chart values, to be merged in order, under the user's."
-  value = concat(
-    [local.settings_layer, local.ingress_layer, local.resources_layer],
-    local.high_availability_layers,
-    [local.identity_layer, local.monitoring_layer],
-  )
+  value       = [for default in local.defaults : default.values if default.when]
+}
+
+output "problems" {
+  description = "The reasons to refuse the host, `ingress` and `gateway`."
+  value       = concat(local.input_problems, local.host_problems)
+}
+
+output "conflicts" {
+  description = "One message for each value that a default or another input contradicts, and that neither can settle."
+  value       = local.conflicts
+}
+
+output "ingress_lacks_class" {
+  description = "Whether an Ingress for `hostname` is on and has no class."
+  value       = local.has_hostname && local.has_ingress && !local.user.ingress_class
 }
 
 output "url" {
@@ -23,6 +34,7 @@ output "oidc" {
     problems        = local.oidc_problems
     unknown_keys    = module.oidc_config.unknown_keys
     trust_is_chosen = local.oidc_trust_is_chosen
+    foreign_keys    = local.oidc_foreign_keys
     secret_is_ours  = local.oidc_secret_is_ours
   }
 }

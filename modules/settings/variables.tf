@@ -3,6 +3,16 @@ variable "user_layers" {
   type        = any
 }
 
+variable "bundled_chart" {
+  description = "Whether the values are for the bundled chart."
+  type        = bool
+}
+
+variable "has_admin_password" {
+  description = "Whether the root module's input admin_password_hash is set."
+  type        = bool
+}
+
 variable "merged" {
   description = "The merged chart values. No layer depends on them."
   type        = any
@@ -45,14 +55,29 @@ variable "extra_accounts" {
   type        = list(string)
 }
 
+variable "gateway" {
+  description = "The root module's input."
+  type        = any
+}
+
 variable "high_availability" {
   description = "The root module's input."
   type        = any
 }
 
+variable "hostname" {
+  description = "The root module's input."
+  type        = string
+}
+
 variable "image_pull_secrets" {
   description = "The root module's input."
   type        = list(string)
+}
+
+variable "ingress" {
+  description = "The root module's input."
+  type        = any
 }
 
 variable "oidc" {

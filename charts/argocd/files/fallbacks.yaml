@@ -51,6 +51,10 @@ values:
       pathType: Prefix
       aws: {serviceType: NodePort, backendProtocolVersion: GRPC}
       gke: {managedCertificate: {}}
+    httproute: {}
+    grpcroute: {}
+    backendTLSPolicy: {}
+    listenerset: {}
     metrics: {service: {servicePort: 8083}}
   repoServer:
     name: repo-server
@@ -63,6 +67,8 @@ values:
     name: applicationset-controller
     containerPorts: {metrics: 8080, probe: 8081, webhook: 7000}
     service: {port: 7000, portName: http-webhook}
+    httproute: {}
+    listenerset: {}
     metrics: {service: {servicePort: 8080}}
   notifications:
     enabled: true

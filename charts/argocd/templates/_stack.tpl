@@ -20,6 +20,9 @@ Works out, once per render, what the templates share, and keeps it in the root c
     {{- $limit := eq $key "controller" | ternary 52 63 }}
     {{- $_ := set $names $key (print (include "argo-cd.fullname" $) "-" (get $values $key).name | trunc $limit | trimSuffix "-") }}
   {{- end }}
+  {{- if ne (values $names | uniq | len) (len $names) }}
+    {{- fail (printf "Two components would share a name, since Kubernetes allows 63 characters: %s. Use a shorter release name, or set fullnameOverride." (values $names | sortAlpha | join ", ")) }}
+  {{- end }}
   {{- $_ := set $names "redisHa" (contains "redis-ha" .Release.Name | ternary .Release.Name (print .Release.Name "-redis-ha") | trunc 45 | trimSuffix "-") }}
   {{- if (get $values "redis-ha").enabled }}
     {{- $_ := set $values.redis "enabled" false }}

@@ -12,6 +12,9 @@ own status reports a fault. Argo CD 3 keeps their health in Redis, which a rende
       {{- $name := print .kind " " .name }}
       {{- $object := lookup $api .kind (.namespace | default "") .name }}
       {{- if kindIs "map" $object.status }}{{ include "verdict.faults" (list $name $object.status) }}{{ end }}
+      {{- if and (eq (.group | default "") "gateway.networking.k8s.io") (hasSuffix "Route" .kind) (not (dig "status" "parents" list $object)) }}
+        {{- include "verdict.line" (list $name "no Gateway has answered. Check that the Gateway exists, and that its controller runs.") }}
+      {{- end }}
       {{- $destination := dig "spec" "destination" dict $object }}
       {{- $isLocal := and (eq .kind "Application") (has (coalesce $destination.name $destination.server) (list "in-cluster" "https://kubernetes.default.svc")) }}
       {{- if and $isLocal (gt $.depth 1) }}
@@ -36,11 +39,15 @@ own status reports a fault. Argo CD 3 keeps their health in Redis, which a rende
 {{- if kindIs "slice" $status.conditions }}
   {{- range $status.conditions }}
     {{- $isBad := regexMatch "Fail|Error|Degraded|Stalled|Denied|Invalid" (toString .type) }}
-    {{- $isGood := regexMatch "^(Ready|Available|Progressing|Healthy|Synced|Accepted|Programmed|Reconciled|ScalingActive|AbleToScale)$" (toString .type) }}
+    {{- $isGood := regexMatch "^(Ready|Available|Progressing|Healthy|Synced|Accepted|ResolvedRefs|Programmed|Reconciled|ScalingActive|AbleToScale)$" (toString .type) }}
     {{- if or (and $isBad (ne (toString .status) "False")) (and $isGood (eq (toString .status) "False")) }}
       {{- include "verdict.line" (list $name (.reason | default .type) .message) }}
     {{- end }}
   {{- end }}
+{{- end }}
+{{- /* A route has conditions for each Gateway that it names. */}}
+{{- if kindIs "slice" $status.parents }}
+  {{- range $status.parents }}{{ include "verdict.faults" (list $name .) }}{{ end }}
 {{- end }}
 {{- if regexMatch "Fail|Error|Degraded|Lost|Pending" (toString $status.phase) }}
   {{- include "verdict.line" (list $name $status.phase $status.message) }}

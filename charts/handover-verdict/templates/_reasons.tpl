@@ -14,10 +14,11 @@
   {{- end }}
   {{- with dig "status" "operationState" dict . }}
     {{- if ne .phase "Succeeded" }}{{ include "verdict.line" (list (print "Sync " .phase) .message) }}{{ end }}
-    {{- /* The sync's message already lists the failed objects, but a long one is cut, so they get lines of their own. */}}
-    {{- if gt (len (.message | default "")) 1200 }}
-      {{- range dig "syncResult" "resources" list . }}
-        {{- if eq (.status | default "") "SyncFailed" }}{{ include "verdict.line" (list (print .kind " " .name) .message) }}{{ end }}
+    {{- /* A failed object gets a line of its own if the sync's message lacks its reason, or is so long that it is cut. */}}
+    {{- $message := .message | default "" }}
+    {{- range dig "syncResult" "resources" list . }}
+      {{- if and (eq (.status | default "") "SyncFailed") (or (gt (len $message) 1200) (not (contains (.message | default "") $message))) }}
+        {{- include "verdict.line" (list (print .kind " " .name) .message) }}
       {{- end }}
     {{- end }}
   {{- end }}

@@ -39,6 +39,8 @@ wanted.json has the labels and the spec that Terraform gave it.
 {{- $_ = set $facts "comparedBeforeLastSync" (lt ($status.reconciledAt | default "") ($sync.finishedAt | default "")) }}
 {{- $_ = set $facts "health" (dig "health" "status" "Unknown" $status) }}
 
+{{- $_ = set $facts "routeFaults" (include "routeFaults" .) }}
+
 {{- /* A SyncError only says that auto-sync has stopped trying, so it is kept apart from other errors. */}}
 {{- $errors := list }}
 {{- range $status.conditions }}
@@ -68,7 +70,7 @@ controller could store the resource tree in Redis.
 {{- $_ = set $facts "redisMarkRemains" (has (include "redisMark" .) (dig "summary" "images" list $status)) }}
 
 {{- /* Faults in the chart or in the objects that it renders, which no retry cures. */}}
-{{- $incurable := "is invalid|typed (patch object|value from config)|not permitted in project|execution error at|parse error|`helm template [^`]*` failed exit status" }}
+{{- $incurable := "is invalid|typed (patch object|value from config)|not permitted in project|execution error at|parse error|`helm template [^`]*` failed exit status|could not find (version \\S+ of )?gateway\\.networking\\.k8s\\.io/" }}
 {{- $failures := $facts.syncMessage }}
 {{- range dig "syncResult" "resources" list $sync }}
   {{- if eq (.status | default "") "SyncFailed" }}{{ $failures = print $failures " " .message }}{{ end }}

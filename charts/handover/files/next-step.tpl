@@ -5,7 +5,8 @@ The Job passes these values:
   specRestored          It has already put the wanted spec back once.
   syncStarted           It has started a sync of its own.
   proofRequested        It has asked for the final hard refresh, which proves that the new pods work.
-  overdue               It has repeated a hard refresh for so long that a temporary fault would be over.
+  repeated              The step that it is trying again and again.
+  overdue               It has repeated that step for so long that a temporary fault would be over.
   mustSync              Argo CD must sync even if the Application shows Synced. Fields that Helm or a repair wrote
                         pass to Argo CD only in a sync, and until then a removed setting stays in effect.
   earlierSyncStartedAt  The start of a sync that was running before this attempt.
@@ -52,6 +53,9 @@ The Job passes these values:
 {{- else if not $is.synced }}
   {{- $next = list "wait" "Still out of sync after a sync." }}
 
+{{- else if and (ne $is.health "Healthy") $is.routeFaults }}
+  {{- /* A Gateway may refuse a route for a moment, until it has seen the Service. */}}
+  {{- $next = list (and $job.overdue (eq (toString $job.repeated) "wait-for-route") | ternary "fail" "wait-for-route") $is.routeFaults }}
 {{- else if or (ne $is.health "Healthy") $is.autoSyncStopped }}
   {{- $next = list "wait-then-refresh" $is.health }}
 {{- else if not $job.proofRequested }}

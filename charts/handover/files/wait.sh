@@ -16,12 +16,23 @@ readonly patience_seconds=15
 
 # Builds a small chart, the "judge", that picks the next step. Helm is the image's only tool that reads JSON.
 prepare_judge() {
-  mkdir -p "$judge/templates"
+  mkdir -p "$judge/templates" "$judge/routes"
   printf 'apiVersion: v2\nname: judge\nversion: 1.0.0\n' >"$judge/Chart.yaml"
   install --mode 644 /scripts/next-step.tpl "$judge/templates/next-step.yaml"
   install --mode 644 /scripts/facts.tpl "$judge/templates/_facts.tpl"
   install --mode 644 /scripts/patches.tpl "$judge/templates/_patches.tpl"
+  install --mode 644 /scripts/routes.tpl "$judge/templates/_routes.tpl"
   input wanted >"$judge/wanted.json"
+  input gateways >"$judge/gateways.json"
+}
+
+# Gives the judge the live routes of an Application that has some. Their status holds the Gateway's answer.
+read_routes() {
+  local kind
+  for kind in HTTPRoute GRPCRoute; do
+    [[ $1 == *"\"kind\":\"$kind\""* ]] || continue
+    api GET "/apis/gateway.networking.k8s.io/v1/namespaces/$NAMESPACE/${kind,,}s" >"$judge/routes/$kind.json" || true
+  done
 }
 
 refresh() { retry api PATCH "$application" '{"metadata":{"annotations":{"argocd.argoproj.io/refresh":"normal"}}}'; }
@@ -61,16 +72,17 @@ drive() {
     if ! live=$(api GET "$application") || [[ $live == "$judged" ]] ||
       { is_busy "$live" && ((SECONDS - judged_at < 3)); }; then
       # When the repo server does not answer, Argo CD keeps the old health for minutes and shows no error.
-      if [[ $step == wait-then-refresh ]] && ((SECONDS - judged_at > 4)); then refresh; fi
+      if [[ $step == wait-* ]] && ((SECONDS - judged_at > 4)); then refresh; fi
       sleep 0.2
       continue
     fi
     judged=$live judged_at=$SECONDS overdue=false
     if [[ -n $repeated ]] && ((SECONDS - repeated_since > patience_seconds)); then overdue=true; fi
     printf '%s' "$live" >"$judge/application.json"
+    read_routes "$live"
     decision=$(helm template "$judge" \
       --set "specRestored=$spec_restored,syncStarted=$sync_started,proofRequested=$proof_requested,overdue=$overdue" \
-      --set-string "earlierSyncStartedAt=$(input earlierSyncStartedAt),mustSync=$(input mustSync)")
+      --set-string "earlierSyncStartedAt=$(input earlierSyncStartedAt),mustSync=$(input mustSync),repeated=$repeated")
     step=$(sed -n 's/^step: //p' <<<"$decision")
     why=$(sed -n 's/^why: //p' <<<"$decision")
     patch=$(sed -n 's/^patch: //p' <<<"$decision")
@@ -95,7 +107,7 @@ drive() {
         return
         ;;
       wait) continue ;;
-      hard-refresh | request-proof)
+      hard-refresh | request-proof | wait-for-route)
         if [[ $repeated != "$step" ]]; then
           repeated=$step repeated_since=$SECONDS
         elif ((SECONDS > 10)); then

@@ -21,6 +21,7 @@ data:
   restore: {{ toJson $plan.restore }}
   restart: {{ toJson $plan.restart }}
   stuckRollouts: {{ include "handover.stuckRollouts" . | toJson }}
+  gateways: {{ include "handover.gateways" . | toJson }}
   fieldManager: {{ include "handover.helmFieldManager" . | quote }}
   # The wait Job writes these. Helm resets them for each attempt.
   outcome: {{ $plan.waits | ternary "pending" "manual" }}

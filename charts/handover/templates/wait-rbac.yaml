@@ -14,6 +14,9 @@ rules:
   - {apiGroups: [""], resources: [pods], verbs: [list, deletecollection]}
   - {apiGroups: [""], resources: [pods/log], resourceNames: [argocd-application-controller-0], verbs: [get]}
   - {apiGroups: [batch], resources: [jobs], resourceNames: [{{ include "handover.timerName" . }}], verbs: [delete]}
+  {{- if include "handover.hasRoutes" . }}
+  - {apiGroups: [gateway.networking.k8s.io], resources: [httproutes, grpcroutes], verbs: [list]}
+  {{- end }}
   # To put back what a sync needs. Whoever may patch the Application can change these anyway.
   - apiGroups: ["", apps]
     resources: [configmaps, deployments, services, statefulsets]

@@ -49,15 +49,15 @@ run "keys_that_need_the_official_chart_are_all_found" {
       createAggregateRoles = true
       dex                  = { enabled = true, resources = { limits = { cpu = 1 } } }
       redis-ha             = { enabled = true, replicas = 5, exporter = { enabled = true } }
-      server               = { replicas = 2, httproute = { enabled = "true", hostnames = ["a.example.test"] } }
+      server               = { replicas = 2, ingressGrpc = { enabled = "true", hostname = "a.example.test" } }
       configs              = { cm = { "dex.config" = "connectors: []" } }
     } }]
   }
 
   assert {
     condition = toset(module.chart_keys.unsupported) == toset([
-      "createAggregateRoles", "dex.enabled", "dex.resources", "redis-ha.exporter.enabled", "server.httproute.enabled",
-      "server.httproute.hostnames", "configs.cm.\"dex.config\"",
+      "createAggregateRoles", "dex.enabled", "dex.resources", "redis-ha.exporter.enabled", "server.ingressGrpc.enabled",
+      "server.ingressGrpc.hostname", "configs.cm.\"dex.config\"",
     ])
     error_message = jsonencode(module.chart_keys.unsupported)
   }

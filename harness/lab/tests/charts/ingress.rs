@@ -113,3 +113,16 @@ fn node_ports_are_set_only_on_a_node_port_service() -> Result<()> {
     }
     Ok(())
 }
+
+/// This is the form in which `modules/settings` passes on the braces of its inputs.
+#[test]
+fn escaped_braces_stay_text() -> Result<()> {
+    let chart = render(
+        r#"server: {ingress: {enabled: true, annotations: {a: "{{`{{`}} b }}", c: "d\t{{`{{`}}{ 'e' }}\n"}}}"#,
+    )?;
+    assert_eq!(
+        chart.get("Ingress", SERVER)["metadata"]["annotations"],
+        json!({"a": "{{ b }}", "c": "d\t{{{ 'e' }}\n"})
+    );
+    Ok(())
+}

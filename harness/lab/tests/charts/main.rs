@@ -16,5 +16,6 @@ mod redis;
 mod redis_ha;
 mod refusals;
 mod render;
+mod routes;
 mod security;
 mod settings;

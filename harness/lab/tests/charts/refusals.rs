@@ -56,3 +56,10 @@ fn a_value_that_cannot_work_is_named_with_its_fix() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_prefix_that_gives_two_components_one_name_is_refused() -> Result<()> {
+    let error = refusal(&format!("fullnameOverride: {}", "a".repeat(60)))?;
+    assert!(error.contains("would share a name"), "{error}");
+    Ok(())
+}

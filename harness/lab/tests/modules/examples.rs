@@ -64,7 +64,10 @@ fn the_call_in_the_readme_plans() -> Result<()> {
     assert!(!call.contains("git::"), "an unexpected source in {call}");
 
     let outcome = Sandbox::new(TERRAFORM)?.plan_text(&call)?;
-    outcome.warns(&[]);
+    match call.contains("hostname") && !call.contains("class") {
+        true => outcome.warns(&["The Ingress has no class"]),
+        false => outcome.warns(&[]),
+    }
     outcome.says(&[
         "helm_release.bootstrap will be created",
         "helm_release.handover will be created",

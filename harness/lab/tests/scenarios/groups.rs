@@ -61,6 +61,11 @@ pub fn all() -> Vec<Trial> {
             login::a_client_may_have_no_secret_or_its_own,
             confinement::the_stack_works_under_network_policies_and_an_arbitrary_uid,
         ]
+        ingress: [
+            ingress::login_and_the_cli_work_through_an_ingress_and_under_a_root_path,
+            ingress::login_and_the_cli_work_through_a_gateway,
+            ingress::a_route_that_no_gateway_accepts_fails_the_apply,
+        ]
         sources: [
             monitoring::the_dashboard_and_alerts_name_exposed_metrics,
             plugins::applications_sync_and_a_failed_render_prunes_nothing,

@@ -14,6 +14,7 @@ mod git_source;
 mod groups;
 mod guarded;
 mod handover;
+mod ingress;
 mod lifecycle;
 mod login;
 mod monitoring;

@@ -41,6 +41,11 @@ fn decide(case: &Value) -> Result<Value> {
     job.write("wanted.json", &wanted(&application).to_string())?;
     merge(&mut application, &case["live"]);
     job.write("application.json", &application.to_string())?;
+    job.write(
+        "routes/HTTPRoute.json",
+        &json!({ "items": case["routes"] }).to_string(),
+    )?;
+    job.write("gateways.json", &case["gateways"].to_string())?;
     let mut values = json!({ "earlierSyncStartedAt": "", "overdue": false });
     merge(&mut values, &case["job"]);
     job.write("values.yaml", &values.to_string())?;
@@ -49,6 +54,7 @@ fn decide(case: &Value) -> Result<Value> {
         ("next-step.tpl", "next-step.yaml"),
         ("facts.tpl", "_facts.tpl"),
         ("patches.tpl", "_patches.tpl"),
+        ("routes.tpl", "_routes.tpl"),
     ] {
         let text = fs::read_to_string(repository("charts/handover/files").join(from))?;
         job.write(&format!("templates/{to}"), &text)?;

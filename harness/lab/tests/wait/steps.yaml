@@ -223,3 +223,59 @@ cases:
     live: {status: {health: {status: Degraded}}}
     job: {overdue: true}
     step: wait-then-refresh
+
+  the Gateway refuses the route:
+    live: &routed {status: {health: {status: Degraded}, resources: [{kind: HTTPRoute, name: web, status: Synced}]}}
+    routes: &refused
+      - kind: HTTPRoute
+        metadata: {name: web, namespace: argocd, generation: 2}
+        spec: {parentRefs: [{name: public, namespace: edge}]}
+        status: {parents: [{parentRef: {name: public}, conditions: [{type: Accepted, status: "False", reason: NotAllowedByListeners, observedGeneration: 2}]}]}
+    step: wait-for-route
+  the Gateway still refuses the route:
+    live: *routed
+    routes: *refused
+    job: &patient {overdue: true, repeated: wait-for-route}
+    step: fail
+    why: "Gateway public does not accept HTTPRoute web: NotAllowedByListeners."
+  the Gateway refuses the route, and another step has used up the patience:
+    live: *routed
+    routes: *refused
+    job: {overdue: true, repeated: hard-refresh}
+    step: wait-for-route
+  the refused route is someone else's:
+    live: {status: {health: {status: Degraded}}}
+    routes: *refused
+    job: *patient
+    step: wait-then-refresh
+  the Gateway exists, and has answered only an earlier version of the route:
+    live: *routed
+    routes: &unanswered
+      - kind: HTTPRoute
+        metadata: {name: web, namespace: argocd, generation: 3}
+        spec: {parentRefs: [{name: public, namespace: edge}]}
+        status: {parents: [{parentRef: {name: public}, conditions: [{type: Accepted, status: "False", observedGeneration: 2}]}]}
+    gateways: [edge/public]
+    job: *patient
+    step: wait-then-refresh
+  the Gateway does not exist:
+    live: *routed
+    routes: *unanswered
+    gateways: []
+    job: *patient
+    step: fail
+    why: Gateway edge/public, which does not exist
+  the Gateways could not be listed:
+    live: *routed
+    routes: *unanswered
+    job: *patient
+    step: wait-then-refresh
+  the cluster has no Gateway API:
+    live:
+      status:
+        operationState:
+          phase: Running
+          retryCount: 1
+          message: one or more synchronization tasks are not valid
+          syncResult: {resources: [{status: SyncFailed, message: "The Kubernetes API could not find gateway.networking.k8s.io/HTTPRoute for requested resource argocd/web."}]}
+    step: fail

@@ -2,6 +2,7 @@ pub mod authority;
 pub mod browser;
 pub mod cli;
 pub mod command;
+pub mod gateway_api;
 pub mod gitea;
 pub mod gitea_hosting;
 pub mod gitea_oidc;

@@ -7,7 +7,10 @@ use argocd_stack_lab::Cluster;
 use serde_json::json;
 
 use super::authority::Authority;
+use super::gateway_api;
+use super::kubernetes::Kubernetes;
 
+const GATEWAY: &str = include_str!("gateway.yaml");
 const NODE_PORT: u16 = 30443;
 
 pub struct Traefik {
@@ -19,18 +22,39 @@ pub struct Traefik {
 impl Traefik {
     /// Installs it in the namespace `traefik`, or finds it there, and waits until it is ready.
     pub fn install(cluster: &Cluster) -> Result<Self> {
-        let manifests = include_str!("traefik.yaml").replace("{image}", &cluster.traefik_image()?);
         let traefik = Self {
             cluster: cluster.clone(),
             authority: Authority::new()?,
             port: cluster.host_port(NODE_PORT)?,
         };
-        traefik.kubectl("apply --server-side --filename=-", &manifests)?;
-        traefik.kubectl(
+        traefik.deploy("kubernetesIngress")?;
+        Ok(traefik)
+    }
+
+    /// Installs the Gateway API, and the Gateway `traefik/public` with a certificate for the host.
+    pub fn add_gateway(&self, kube: &Kubernetes, host: &str) -> Result<()> {
+        gateway_api::install(kube)?;
+        self.issue_certificate("traefik", "gateway-tls", &[host])?;
+        self.kubectl("apply --server-side --filename=-", GATEWAY)?;
+        self.deploy("kubernetesGateway")
+    }
+
+    pub fn remove_gateway(&self, kube: &Kubernetes) -> Result<()> {
+        self.deploy("kubernetesIngress")?;
+        self.kubectl("delete --filename=-", GATEWAY)?;
+        self.kubectl("delete secret/gateway-tls --namespace=traefik", "")?;
+        gateway_api::remove(kube)
+    }
+
+    fn deploy(&self, provider: &str) -> Result<()> {
+        let manifests = include_str!("traefik.yaml")
+            .replace("{image}", &self.cluster.traefik_image()?)
+            .replace("{provider}", provider);
+        self.kubectl("apply --server-side --filename=-", &manifests)?;
+        self.kubectl(
             "rollout status deployment/traefik --namespace=traefik --timeout=5m",
             "",
-        )?;
-        Ok(traefik)
+        )
     }
 
     /// Does cert-manager's job: writes the TLS Secret that an Ingress names.

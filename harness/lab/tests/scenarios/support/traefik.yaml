@@ -61,7 +61,7 @@ spec:
           args:
             - --entryPoints.websecure.address=:8443
             - --entryPoints.websecure.http.tls=true
-            - --providers.kubernetesIngress=true
+            - --providers.{provider}=true
             # Argo CD calls an Ingress healthy only once its status has an address.
             - --providers.kubernetesIngress.ingressEndpoint.ip=127.0.0.1
             - --providers.providersThrottleDuration=100ms

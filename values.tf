@@ -53,6 +53,7 @@ module "values" {
   bundled_chart          = local.bundled_chart
   bootstrap              = false
   pipeline_role          = local.pipeline_role
+  own_project            = !can(length([trimspace(var.argocd_project)]))
   namespace              = local.namespace
 }
 

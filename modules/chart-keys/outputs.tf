@@ -6,16 +6,10 @@ output "unsupported" {
 # Earlier releases of the modules let these pass, so refusing them would break a working configuration.
 output "ignored" {
   description = "One message for each further key that the bundled chart drops, and that deserves only a warning."
-  value = concat(
-    [
-      for path in local.unsupported : "${path} is not implemented by the bundled chart. Remove it, or set chart_source to the official argo-cd chart."
-      if contains(local.later_keys, path)
-    ],
-    [
-      for path in local.unread_params :
-      "${path} reaches no container of the bundled chart. Correct the name, or set Argo CD's variable for it in the component's env or extraEnv."
-    ],
-  )
+  value = [
+    for path in local.unsupported : "${path} is not implemented by the bundled chart. Remove it, or set chart_source to the official argo-cd chart."
+    if contains(local.later_keys, path)
+  ]
 }
 
 output "unknown" {
@@ -42,13 +36,14 @@ output "misplaced_secrets" {
   value       = local.misplaced_secrets
 }
 
-output "not_lists" {
-  description = "Paths where the chart needs a list and the values have something else."
-  value = [
-    for path, fact in var.facts : path
-    if fact.from_user && !fact.empty && can(local.official_keys[path]) && contains(["scalar", "map"], fact.kind) &&
-    can(regex("(?i)\\.(extra)?(args|env|envFrom|volumes|volumeMounts|containers|initContainers|tolerations|imagePullSecrets)$", path))
-  ]
+output "type_problems" {
+  description = "One message for each value whose type is sure to fail the render or the sync."
+  value       = [for path, message in local.type_messages : message if local.sure_to_fail[path]]
+}
+
+output "type_warnings" {
+  description = "One message for each other value that has another type than the chart reads."
+  value       = [for path, message in local.type_messages : message if !local.sure_to_fail[path]]
 }
 
 output "nested_settings" {

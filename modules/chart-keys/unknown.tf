@@ -69,7 +69,23 @@ locals {
         lookup(local.by_loose_spelling, replace(lower("${parent}.${entry.key}"), local.loose_pattern, ""), [])
         if entry.parent == "" || parent == "server.ingress"
       ])[0],
+      trimprefix("${entry.parent}.${module.nearest.names[path]}", "."),
       null,
     )
+  }
+}
+
+module "nearest" {
+  source = "../nearest"
+  unknown = {
+    for path, entry in local.unknown : path => {
+      name = entry.key
+      among = flatten([
+        for line in local.official_lines : (
+          line.parent == entry.parent ? regexall("([\\w-]+)=?\\w*", line.keys) :
+          regexall("^${entry.parent == "" ? "" : "${entry.parent}\\."}([\\w-]+)", line.parent)
+        )
+      ])
+    }
   }
 }

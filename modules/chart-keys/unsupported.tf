@@ -1,7 +1,7 @@
 # Official keys that the bundled chart would drop.
 
 locals {
-  bundled = yamldecode(file("${path.module}/../../charts/argocd/values.yaml"))
+  bundled = yamldecode(length(local.official_in_use) > 0 ? file("${path.module}/../../charts/argocd/values.yaml") : "{}")
 
   official_in_use = {
     for path, fact in var.facts : path => fact
@@ -26,11 +26,11 @@ locals {
 
   # Which features are off. Two defaults differ from the official chart's: there is no Dex, and redisSecretInit
   # is always off because the modules make the Redis password.
-  switch_defaults = merge(local.official_keys, { "dex.enabled" = false })
+  switch_defaults = merge(local.official_keys, { "dex.enabled" = "off" })
   is_off = {
     for feature in distinct(flatten(values(local.ancestors))) : feature => feature == "redisSecretInit" || try(
       var.facts["${feature}.enabled"].off || var.facts["${feature}.enabled"].empty,
-      !local.switch_defaults["${feature}.enabled"],
+      local.switch_defaults["${feature}.enabled"] != "on",
       false,
     )
   }
@@ -43,7 +43,7 @@ locals {
     [
       for path, fact in local.official_in_use : path
       if !local.implemented[path] && !contains(local.inert, path) &&
-      !(fact.off && !local.switch_defaults[path]) &&
+      !(fact.off && local.switch_defaults[path] != "on") &&
       !anytrue([for feature in local.ancestors[path] : local.is_off[feature]])
     ],
     [for path in ["configs.cm.\"dex.config\""] : path if try(!var.facts[path].empty, false)],

@@ -10,6 +10,16 @@ variable "facts" {
   }))
 }
 
+variable "values" {
+  description = "By path, those of the user's values that are known and not sensitive."
+  type        = any
+}
+
+variable "bundled_chart" {
+  description = "Whether the values are for the bundled chart."
+  type        = bool
+}
+
 variable "handled" {
   description = "Paths that the caller acts on itself, with all under them, so that the chart need not."
   type        = list(string)

@@ -1,7 +1,41 @@
+locals {
+  # The values that the checks may read: the user's and Argo CD's version, unless they are sensitive or bound for a
+  # Secret. An unknown one is left out, and so is checked at apply. regex() can fail only on known text.
+  checked_paths = [
+    for path, fact in local.facts : path
+    if(fact.from_user || path == "global.image.tag") && !fact.empty && (fact.leaf || can(regex("^configs\\.(cm|params)\\.", path)))
+  ]
+  readable_values = merge(
+    {
+      for path in local.checked_paths : path => local.nodes[path].value
+      if !local.facts[path].sensitive && !can(length([regex("\\z.", jsonencode(local.nodes[path].value))])) &&
+      !startswith(path, "configs.secret.") && !can(regex(local.moved_pattern, path))
+    },
+    {
+      for path in local.checked_paths : path => [
+        for item in local.nodes[path].value :
+        [item, null][issensitive([item] == {}) || can(length([regex("\\z.", jsonencode(item))])) ? 1 : 0]
+      ] if local.facts[path].kind == "list" && !issensitive(local.nodes[path].value)
+    },
+  )
+}
+
 module "chart_keys" {
-  source  = "../chart-keys"
-  facts   = local.facts
-  handled = concat(local.moved_paths, keys(local.fixed_names), ["namespaceOverride"])
+  source = "../chart-keys"
+
+  facts         = local.facts
+  values        = local.readable_values
+  bundled_chart = var.bundled_chart
+  handled       = concat(local.moved_paths, keys(local.fixed_names), ["namespaceOverride"])
+}
+
+module "value_checks" {
+  source = "../value-checks"
+
+  facts         = local.facts
+  values        = local.readable_values
+  bundled_chart = var.bundled_chart
+  own_project   = var.own_project
 }
 
 module "rbac_policy" {
@@ -22,7 +56,8 @@ locals {
     module.merge.problems,
     local.section_problems,
     [for path in module.chart_keys.misshapen : "${path} must be a map, not a ${local.facts[path].kind}." if !contains(local.section_paths, path) && !local.facts[path].empty],
-    [for path in module.chart_keys.not_lists : "${path} must be a list, not a ${local.facts[path].kind}."],
+    module.chart_keys.type_problems,
+    module.value_checks.problems,
     local.handover_problems,
     local.secret_problems,
     local.argocd_secret_problems,
@@ -34,6 +69,8 @@ locals {
     local.item_warnings,
     module.chart_keys.unknown,
     module.chart_keys.nested_settings,
+    module.chart_keys.type_warnings,
+    module.value_checks.warnings,
     var.bundled_chart ? module.chart_keys.ignored : [],
     module.rbac_policy.warnings,
     local.secret_warnings,

@@ -39,12 +39,12 @@ locals {
     ],
     [
       for path, reason in local.must_stay_on : "${path} must stay true: ${reason}. Remove it."
-      if try(local.facts[path].off || local.facts[path].empty, false)
+      if try(local.facts[path].off || local.facts[path].empty, false) || try(local.readable_values[path] == 0, false)
     ],
     [
       for path in ["controller.replicas", "repoServer.replicas"] :
       "${path} must be at least 1: without it Argo CD cannot sync itself, not even to undo this."
-      if can(local.given[path]) && !can(length([[0][try(tonumber(local.nodes[path].value) == 0, false) ? 1 : 0]]))
+      if can(local.readable_values[path]) && !try(tonumber(local.readable_values[path]) >= 1, false)
     ],
     var.bundled_chart && can(local.given["externalRedis.host"]) && !try(local.facts["redis.enabled"].off, false) ? [
       "externalRedis.host needs redis.enabled set to false, or two Redis servers would be configured."

@@ -26,6 +26,13 @@ variable "bootstrap" {
   nullable    = false
 }
 
+variable "own_project" {
+  description = "Whether the Application argocd is in the project that the final module makes."
+  type        = bool
+  default     = false
+  nullable    = false
+}
+
 variable "namespace" {
   description = "Argo CD's namespace. Values that name another one for the release or for a Secret are refused."
   type        = string

@@ -15,7 +15,7 @@ run "keys_for_what_is_off_pass_with_the_bundled_chart" {
       redisSecretInit      = { enabled = true, podLabels = { a = "b" } }
       controller           = { dynamicClusterDistribution = false, vpa = { updateMode = "Auto" } }
       server               = { certificate = { enabled = false, issuer = { name = "ca" } }, podLabels = { "any.thing/goes" = "1" } }
-      configs              = { cm = { "any.setting" = "1", "dex.config" = "" }, params = { "server.insecure" = true } }
+      configs              = { cm = { "help.chatText" = "Help", "dex.config" = "" }, params = { "server.insecure" = true } }
     } }]
   }
 
@@ -98,7 +98,7 @@ run "keys_of_the_official_chart_10_pass_with_it" {
     bundled_chart = false
     helm_values = [{ argo-cd = {
       server  = { startupProbe = { enabled = true }, livenessProbe = { httpPath = "/healthz" }, listenerset = { enabled = true } }
-      configs = { params = { "a.later.setting" = 1 } }
+      configs = { params = { "commitserver.log.level" = "warn" } }
     } }]
   }
 
@@ -129,7 +129,7 @@ run "what_the_bundled_chart_drops_of_them_and_of_params_gets_a_warning" {
   assert {
     condition = [for warning in local.warnings : regex("^\\S+ \\w+ \\w+ \\w+", warning)] == [
       "server.startupProbe.enabled is not implemented",
-      "configs.params.\"controller.k8s.clients\" reaches no container",
+      "configs.params.\"controller.k8s.clients\" is not a",
     ]
     error_message = jsonencode(local.warnings)
   }

@@ -13,11 +13,21 @@ use crate::support::stack::Stack;
 
 pub async fn a_broken_argo_cd_gets_its_fix(stack: &mut Stack) -> Result<()> {
     let sound = Inputs::default();
-    stack.apply(&sound)?;
     let values = |values| sound.clone().values(values);
+    // The plan refuses a bad controller.log.format, so the format comes from a key that takes any text.
+    let log_format = |format: &str| {
+        let key = "controller.repo.server.ca.cert.path";
+        let reference =
+            json!({ "configMapKeyRef": { "name": "argocd-cmd-params-cm", "key": key } });
+        values(json!({
+            "configs": { "params": { key: format } },
+            "controller": { "env": [{ "name": "ARGOCD_APPLICATION_CONTROLLER_LOGFORMAT", "valueFrom": reference }] },
+        }))
+    };
+    stack.apply(&log_format("text"))?;
 
     // The controller crashes on a parameter, which leaves its StatefulSet stuck.
-    let crashing = values(json!({ "configs": { "params": { "controller.log.format": "prose" } } }));
+    let crashing = log_format("prose");
     let error = fail_once(
         stack,
         &crashing,

@@ -131,6 +131,17 @@ impl Outcome {
         self.says(messages);
     }
 
+    /// Checks that each message is in an error, and not merely in a warning beside it.
+    #[track_caller]
+    pub fn refuses_all_of(&self, messages: &[impl AsRef<str>]) {
+        self.refuses(&[]);
+        let errors = self.text.split("Error:").skip(1);
+        let errors = String::from_iter(errors.filter_map(|it| it.split("Warning:").next()));
+        for message in messages.iter().map(AsRef::as_ref) {
+            assert!(errors.contains(message), "no `{message}` in {errors}");
+        }
+    }
+
     #[track_caller]
     fn says(&self, messages: &[&str]) {
         for message in messages {

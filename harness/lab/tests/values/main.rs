@@ -5,5 +5,7 @@ mod call;
 mod files;
 mod refusals;
 mod secrecy;
+mod self_management;
+mod types;
 mod unknown;
 mod warnings;

@@ -1,17 +1,17 @@
 locals {
-  line_faults = {
-    for record in local.records : record.place => compact([
-      for faults in [local.syntax_faults, local.rule_faults, local.grant_faults, local.deny_faults] : lookup(faults, record.place, "")
-    ])
-  }
+  # By place, the first fault of each line that has one.
+  line_faults = merge([
+    for faults in [local.deny_faults, local.grant_faults, local.rule_faults, local.syntax_faults] :
+    { for place, fault in faults : place => fault if fault != "" }
+  ]...)
 }
 
 output "problems" {
   description = "One message for each line or setting that is malformed or cannot mean what was intended."
   value = concat(
     [
-      for record in local.records : "${record.place}: `${record.text}` ${local.line_faults[record.place][0]}"
-      if length(local.line_faults[record.place]) > 0
+      for line in local.lines : "${line.place}: `${trimspace(line.match.text)}` ${local.line_faults[line.place]}"
+      if can(local.line_faults[line.place])
     ],
     local.setting_problems,
     local.pipeline_role_problems,
@@ -27,9 +27,8 @@ output "warnings" {
     [
       # Argo CD applies a group's own p lines only if a g line names the group, so such a group may have an
       # undefined role on purpose.
-      for grant in local.grants : "${grant.place} of configs.rbac grants ${grant.role}, which no line defines."
-      if contains(local.undefined_roles, grant.role) && local.grant_faults[grant.place] == "" &&
-      !contains(local.rules[*].subject, grant.subject) && grant.role != local.default_role
+      for grant in local.undefined_grants : "${grant.place} of configs.rbac grants ${grant.role}, which no line defines."
+      if local.grant_faults[grant.place] == "" && !can(local.rule_subjects[grant.subject][0]) && grant.role != local.default_role
     ],
     [
       for key in keys(var.rbac) :

@@ -11,7 +11,7 @@ locals {
   pipeline_is_admin = !can(length([[0][var.pipeline_role == "role:admin" ? 1 : 0]]))
 
   pipeline_grants = [for grant in local.grants : grant if grant.subject == "pipeline"]
-  defined_roles   = [for name in local.subjects : name if startswith(name, "role:")]
+  defined_roles   = [for name, _ in local.subjects : name if !local.pipeline_is_admin && startswith(name, "role:")]
 
   pipeline_role_problems = local.pipeline_is_admin || !local.all_known ? [] : concat(
     [
@@ -21,8 +21,8 @@ locals {
     ],
     var.pipeline_role == "" ? [] : !contains(local.pipeline_grants[*].role, var.pipeline_role) ? [
       "No line gives the pipeline account ${jsonencode(var.pipeline_role)}, which is its pipeline_role. Leave policy.pipeline.csv as the module sets it."
-      ] : contains(local.undefined_roles, var.pipeline_role) || var.pipeline_role == "pipeline" ? [
-      "pipeline_role is ${jsonencode(var.pipeline_role)}, which no line defines. The roles are ${join(", ", chunklist(local.defined_roles, 20)[0])}. For no role, write \"\"."
+      ] : can(local.undefined_roles[var.pipeline_role]) || var.pipeline_role == "pipeline" ? [
+      "pipeline_role is ${jsonencode(var.pipeline_role)}, which no line defines. The roles are ${join(", ", slice(local.defined_roles, 0, min(20, length(local.defined_roles))))}. For no role, write \"\"."
     ] : [],
   )
 }

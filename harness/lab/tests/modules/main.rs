@@ -10,6 +10,7 @@ mod one_block;
 mod platforms;
 mod plugins;
 mod pods;
+mod rbac_growth;
 mod reference;
 mod refusals;
 mod rendered;

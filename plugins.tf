@@ -6,7 +6,7 @@ module "plugins" {
 
   values           = merge(module.values.merged, module.settings.dashboard_values)
   enabled          = { kustomized_helm = var.kustomized_helm_cmp_enabled, helmfile = var.helmfile_cmp_enabled }
-  resources        = { kustomized_helm = var.resources.kustomized_helm_cmp, helmfile = var.resources.helmfile_cmp }
+  resources        = { kustomized_helm = module.sizes.resources.kustomized_helm_cmp, helmfile = module.sizes.resources.helmfile_cmp }
   image_mirror     = var.image_mirror
   helmfile_version = var.helmfile_cmp_version
   helmfile_env     = var.helmfile_cmp_env_variables

@@ -36,7 +36,7 @@ module "settings" {
   repo_server_aadpodidbinding                  = var.repo_server_aadpodidbinding
   repo_server_azure_workload_identity_clientid = var.repo_server_azure_workload_identity_clientid
   repo_server_iam_role_arn                     = var.repo_server_iam_role_arn
-  resources                                    = var.resources
+  resources                                    = module.sizes.resources
   ssh_known_hosts                              = var.ssh_known_hosts
   subdomain                                    = var.subdomain
 }

@@ -70,17 +70,6 @@ variable "token_rotation" {
   nullable    = false
 }
 
-variable "rbac" {
-  description = "Argo CD's RBAC: the claims to read, the default role and the policy. The pipeline account has `pipeline_role` under any policy."
-  type = object({
-    scopes         = optional(string, "[groups, cognito:groups, roles]")
-    policy_default = optional(string, "")
-    policy_csv     = optional(string, "g, pipeline, role:admin\ng, argocd-admin, role:admin\ng, devops-stack-admins, role:admin\n")
-  })
-  default  = {}
-  nullable = false
-}
-
 # This input is not sensitive as a whole, so that plans can show the issuer. clientSecret goes only to a Secret.
 variable "oidc" {
   description = "Argo CD's `oidc.config`, as an object with at least `issuer` and `clientID`. Null means no SSO."

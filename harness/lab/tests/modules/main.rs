@@ -18,4 +18,5 @@ mod sandbox;
 mod scanners;
 mod suites;
 mod unknown;
+mod untyped_inputs;
 mod warnings;

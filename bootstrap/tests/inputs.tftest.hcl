@@ -48,8 +48,8 @@ run "each_input_reaches_its_setting" {
       east = { destination_cluster = "east", allowed_namespaces = ["shop"], allowed_source_repos = ["https://git.example.test/*"] }
     }
     helm_values = [
-      { argo-cd = { server = { replicas = 2, extraArgs = ["--first"] } } },
-      { argo-cd = { server = { replicas = 3, extraArgs = ["--second"] } } },
+      { argo-cd = { server = { replicas = 2, extraArgs = ["--insecure"] } } },
+      { argo-cd = { server = { replicas = 3, extraArgs = ["--enable-gzip"] } } },
     ]
   }
 
@@ -58,7 +58,7 @@ run "each_input_reaches_its_setting" {
     error_message = "The namespace or the timeout was lost."
   }
   assert {
-    condition     = yamldecode(helm_release.bootstrap.values[0]).server == { replicas = 3, extraArgs = ["--first", "--second"] }
+    condition     = yamldecode(helm_release.bootstrap.values[0]).server == { replicas = 3, extraArgs = ["--insecure", "--enable-gzip"] }
     error_message = "Every item of helm_values counts."
   }
   assert {

@@ -1,7 +1,7 @@
 variables {
   defaults = [
     { configs = { cm = { "accounts.pipeline" = "apiKey" }, rbac = { "policy.pipeline.csv" = "g, pipeline, role:admin" } } },
-    { server = { replicas = 1, extraArgs = ["--a"], podLabels = { a = "1" }, resources = { limits = { cpu = 1 } }, env = [{ name = "A" }] } },
+    { server = { replicas = 1, extraArgs = ["--insecure"], podLabels = { a = "1" }, resources = { limits = { cpu = 1 } }, env = [{ name = "A" }] } },
   ]
 }
 
@@ -9,10 +9,10 @@ run "items_merge_in_order" {
   command = plan
   variables {
     helm_values = [
-      { argo-cd = { server = { replicas = 2, extraArgs = ["--b"], podLabels = { b = "2" }, env = null } } },
+      { argo-cd = { server = { replicas = 2, extraArgs = ["--enable-gzip"], podLabels = { b = "2" }, env = null } } },
       { argo-cd = null },
       {},
-      { argo-cd = { server = { replicas = 3, extraArgs = ["--a"], resources = null, env = [{ name = "B", value = "b" }] } } },
+      { argo-cd = { server = { replicas = 3, extraArgs = ["--insecure"], resources = null, env = [{ name = "B", value = "b" }] } } },
       { argo-cd = { configs = { secret = { createSecret = true } }, redisSecretInit = { enabled = true }, notifications = { secret = { create = true } } } },
     ]
   }
@@ -20,7 +20,7 @@ run "items_merge_in_order" {
   assert {
     condition = output.merged.server == {
       replicas  = 3
-      extraArgs = ["--a", "--b", "--a"]
+      extraArgs = ["--insecure", "--enable-gzip", "--insecure"]
       podLabels = { a = "1", b = "2" }
       resources = null
       env       = [{ name = "B", value = "b" }]

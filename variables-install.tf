@@ -21,9 +21,9 @@ variable "install_timeout" {
   nullable    = false
 }
 
-# The type is not the bootstrap's object type, because that would drop a misspelt key before it is checked.
+# The type is `any`, because an object type would drop a misspelt key before it is checked.
 variable "argocd_projects" {
-  description = "With `install`: AppProjects by name, as the bootstrap takes them."
+  description = "With `install`: AppProjects by name, as the bootstrap takes them. Each allows every cluster-scoped resource, so prefer `projects` for tenants."
   type        = any
   default     = {}
   nullable    = false

@@ -108,7 +108,7 @@ resource "helm_release" "projects" { # If another operation is in progress, run 
   namespace       = helm_release.bootstrap.namespace
   chart           = "${path.module}/../charts/projects"
   version         = local.chart_version
-  values          = [yamlencode({ projects = var.argocd_projects })]
+  values          = [yamlencode({ projects = local.projects })]
   wait            = false
   upgrade_install = true
   max_history     = 3

@@ -13,7 +13,7 @@ output "argocd_namespace" {
 
 output "argocd_project_names" {
   description = "The names of the AppProjects, in lexical order."
-  value       = keys(var.argocd_projects)
+  value       = sort(keys(var.argocd_projects))
   depends_on  = [terraform_data.installed]
 }
 

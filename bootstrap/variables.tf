@@ -17,32 +17,6 @@ variable "create_namespace" {
   nullable    = false
 }
 
-variable "argocd_projects" {
-  description = "AppProjects by name. They keep following this input after the handover."
-  type = map(object({
-    destination_cluster  = string
-    allowed_source_repos = optional(list(string), ["*"])
-    allowed_namespaces   = optional(list(string), ["*"])
-  }))
-  default  = {}
-  nullable = false
-
-  validation {
-    condition     = alltrue([for name in keys(var.argocd_projects) : can(regex("^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$", name))])
-    error_message = "argocd_projects has the keys ${jsonencode(keys(var.argocd_projects))}. Each is an AppProject's name: use lower-case letters, digits, and inner hyphens or dots."
-  }
-
-  validation {
-    condition     = !contains(keys(var.argocd_projects), "default")
-    error_message = "argocd_projects has the key \"default\", a project that Argo CD creates itself. Choose another name."
-  }
-
-  validation {
-    condition     = alltrue([for project in values(var.argocd_projects) : can(regex("^[^:]*[^: ]$", project.destination_cluster))])
-    error_message = "Each destination_cluster in argocd_projects is a cluster's name in Argo CD, such as \"in-cluster\": not empty, and not a URL."
-  }
-}
-
 variable "helm_values" {
   description = "Chart values for the first install, as a list of values files and of objects with the key `argo-cd`. They do not carry over to the final module."
   type        = any

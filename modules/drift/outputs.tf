@@ -7,3 +7,8 @@ output "attempt" {
     join("\n", concat(["After report ${data.kubernetes_config_map_v1.handover["report"].metadata[0].resource_version}:"], local.findings))
   )
 }
+
+output "application_exists" {
+  description = "Whether the Application `argocd` exists, and so Argo CD's CRDs."
+  value       = local.application_exists
+}

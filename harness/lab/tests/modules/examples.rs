@@ -36,6 +36,8 @@ fn every_example_plans() -> Result<()> {
     let certificate = BASE64_STANDARD.encode(authority.cert.pem());
     sandbox.set("cluster_ca_certificate", &certificate);
     sandbox.set("cluster_endpoint", &sandbox.endpoint()?);
+    sandbox.set("staging_ca_certificate", &certificate);
+    sandbox.set("staging_endpoint", &sandbox.endpoint()?);
     for (name, value) in VARIABLES {
         sandbox.set(name, value);
     }

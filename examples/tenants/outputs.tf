@@ -1,0 +1,16 @@
+output "url" {
+  description = "Argo CD's address."
+  value       = module.argocd.url
+}
+
+output "argocd_auth_token" {
+  description = "The pipeline account's token."
+  value       = module.argocd.argocd_auth_token
+  sensitive   = true
+}
+
+output "argocd_admin_password" {
+  description = "The password of the user admin."
+  value       = module.argocd.argocd_admin_password
+  sensitive   = true
+}

@@ -1,0 +1,62 @@
+# Finds the projects that entries name and nothing seems to make. The inputs show only some projects: others come
+# from a separate bootstrap, from kubectl, or from another Application. So a refusal needs more than an absence.
+
+locals {
+  declared_projects = concat(
+    ["default", "argocd"],
+    [for name in [var.argocd_project] : name if !local.has_own_project],
+    keys(local.projects),
+    local.bootstrap_project_names,
+    [for key in keys(local.extra_objects) : trimprefix(key, "AppProject/") if startswith(key, "AppProject/")],
+  )
+
+  # Project => the entries that name it. A name that is unknown, or a template, is left out.
+  users_of_undeclared = {
+    for path, workload in local.workloads : workload.project => workload.path...
+    if !can(length([[0][can(regex(local.name_pattern, workload.project)) && !contains(local.declared_projects, workload.project) ? 1 : 0]]))
+  }
+
+  cluster_was_read  = !can(length([[0][var.cluster_projects != null ? 1 : 0]])) && !can(length([[][length(var.cluster_projects)]]))
+  existing_projects = concat(local.declared_projects, [[], var.cluster_projects][local.cluster_was_read ? 1 : 0])
+  missing_projects  = { for name, users in local.users_of_undeclared : name => users if !contains(local.existing_projects, name) }
+
+  # A name and its forms with one character left out. Two names that share a form differ by one slip of the hand.
+  forms = {
+    for name in distinct(concat(keys(local.missing_projects), local.existing_projects)) :
+    name => [for position in range(length(name) + 1) : "${substr(name, 0, position)}${substr(name, position + 1, -1)}"]
+    if length(local.missing_projects) > 0
+  }
+  # Names such as team-a and team-b, or shop1 and shop2, are siblings and no typos.
+  sibling_suffix = "/(-[a-z]{1,2}|-?\\d+)$/"
+  meant_projects = {
+    for name in keys(local.missing_projects) : name => [
+      for other in local.existing_projects : other
+      if length(setintersection(local.forms[name], local.forms[other])) > 0 && replace(name, local.sibling_suffix, "") != replace(other, local.sibling_suffix, "")
+    ]
+  }
+
+  # An entry could make a project if its own exists. It is likely to if it deploys to Argo CD's namespace, or
+  # leaves the namespace to its manifests.
+  possible_makers = [
+    for workload in local.workloads : workload.destination.namespace
+    if can(length([[0][can(local.missing_projects[workload.project]) ? 1 : 0]]))
+  ]
+  has_likely_maker = length([for namespace in local.possible_makers : 0 if can(length([[0][contains(["", var.namespace], namespace) ? 0 : 1]]))]) > 0
+
+  # A project that was deleted by hand never stops a plan: on a running cluster, only a typo is refused.
+  missing_project_verdicts = {
+    for name, meant in local.meant_projects : name => (
+      !(var.first_install || local.cluster_was_read) || local.has_likely_maker ? (length(meant) > 0 ? "warn" : "pass") :
+      length(meant) > 0 || (var.first_install && length(local.possible_makers) == 0) ? "refuse" : "warn"
+    )
+  }
+  missing_project_messages = {
+    for verdict in ["refuse", "warn"] : verdict => [
+      for name, users in local.missing_projects : [
+        for path in users : "${path}.project is \"${name}\", which is not in projects or argocd_projects${local.cluster_was_read ? ", nor in the cluster" : ""}. ${try(
+          "Did you mean \"${local.meant_projects[name][0]}\"?", "Add it to projects, unless another Application makes it.",
+        )}"
+      ] if local.missing_project_verdicts[name] == verdict
+    ]
+  }
+}

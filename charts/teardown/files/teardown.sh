@@ -53,6 +53,11 @@ remove_leftovers() {
     remove "$kind" "$own"
     remove "$kind" "$own_redis"
   done
+  # The cluster may lack the Gateway API, and an identity that is confined to the namespace may lack rights to it.
+  [[ $CLUSTER_ROLES == true ]] || return 0
+  for kind in /apis/gateway.networking.k8s.io/v1/"$here"/{httproutes,grpcroutes,backendtlspolicies,listenersets}; do
+    remove "$kind" "$own" || (($? == not_found))
+  done
 }
 
 # Removes the cluster roles only if they are bound to this namespace: another Argo CD's have the same labels.

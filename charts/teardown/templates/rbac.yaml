@@ -14,6 +14,9 @@ rules:
     resources: [configmaps, deployments, horizontalpodautoscalers, ingresses, networkpolicies, poddisruptionbudgets,
       rolebindings, roles, serviceaccounts, services, statefulsets]
     verbs: [deletecollection]
+  {{- if .Values.clusterRoles }}
+  - {apiGroups: [gateway.networking.k8s.io], resources: [httproutes, grpcroutes, backendtlspolicies, listenersets], verbs: [deletecollection]}
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -35,3 +35,14 @@ fn only_the_status_says_that_a_crd_is_missing() -> Result<()> {
     assert_eq!(server.requests("GET /apis/argoproj.io").len(), 3);
     Ok(())
 }
+
+#[test]
+fn only_argo_cds_own_routes_are_removed_and_their_api_may_be_missing() -> Result<()> {
+    let (succeeded, server) = teardown("/grpcroutes?", 404, "no such resource")?;
+
+    assert!(succeeded);
+    let deleted = server.requests("DELETE /apis/gateway.networking.k8s.io/v1/namespaces/argocd/");
+    assert_eq!(deleted.len(), 4);
+    assert!(deleted.iter().all(|it| it.contains("instance%3Dargocd")));
+    Ok(())
+}

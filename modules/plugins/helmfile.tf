@@ -56,6 +56,7 @@ locals {
           "needs a name of letters, digits and \"_\" that does not start with a digit." = !can(regex("^[A-Za-z_][\\w.-]*$", variable.name))
           "has both value and valueFrom. Keep one."                                     = variable.has_value && !variable.literal
           "needs both name and key in valueFrom.secretKeyRef."                          = !variable.literal && (variable.secret == "" || variable.key == "")
+          "needs a Secret's name and key in valueFrom.secretKeyRef, with no template."  = strcontains("${variable.secret}${variable.key}", "{{")
           "repeats the name of an earlier entry. Keep one."                             = contains([for earlier in slice(local.variables, 0, index) : earlier.name], variable.name)
           "sets SOPS_AGE_KEY, as helmfile_cmp_age_key does. Keep one."                  = local.has_age_key && variable.name == "SOPS_AGE_KEY"
         } : "helmfile_cmp_env_variables[${index}] ${problem}" if found

@@ -13,7 +13,6 @@ module "argocd" {
 
   helm_values = [{
     argo-cd = {
-      dex = { enabled = true }
       configs = {
         secret = { extra = { "dex.github.clientSecret" = var.github_client_secret } }
         cm = {

@@ -19,7 +19,7 @@ locals {
 
   # The hosts that server.ingress.tls puts under argocd-server-tls, although the user names a Secret for them.
   has_host_in_two_secrets = local.user.ingress_tls_on && !can(length([[0][anytrue([
-    for host in concat(local.hosts, try(local.own["server.ingress.extraHosts"][*].name, [])) : anytrue([
+    for host in concat(local.hosts, local.extra_hosts) : anytrue([
       for entry in try(concat(local.own["server.ingress.extraTls"], []), []) :
       try(contains(entry.hosts, host) && entry.secretName != "argocd-server-tls", false)
     ])
@@ -37,6 +37,10 @@ locals {
     {
       when = contains(local.other_hosts[*].path, "global.domain") && (local.has_hostname || !local.has_own_url)
       say  = "global.domain names another host than ${local.has_hostname ? "hostname" : try(local.moving_hosts[0].path, "")}, which the rule and the URL follow. Remove one of the two."
+    },
+    {
+      when = local.user.host_pattern && !local.has_own_url
+      say  = "server.ingress.hostname is a template or a wildcard, which the url and the certificate cannot follow. Give the name itself, or set configs.cm.url."
     },
     {
       when = local.has_own_url && !contains(keys(local.paths), "url") && length(keys(local.paths)) > 0

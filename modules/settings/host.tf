@@ -18,8 +18,14 @@ locals {
     { path = "global.domain", serves = false, host = try(local.own["global.domain"], null) },
     { path = "configs.cm.url", serves = false, host = try(lower(regex("^https?://([^:/]+)", local.own["configs.cm.url"])[0]), null) },
   ]
-  # Those that hold a DNS name. A template, a wildcard, an IP address or localhost is none.
-  named_hosts = [for named in local.host_values : named if can(length([regex("^([-a-z0-9]+\\.)+[a-z][-a-z0-9]*$", named.host)]))]
+  # Those that hold a DNS name. A template, a wildcard, an IP address or localhost is none. A URL or a domain that
+  # is one of the user's extra hosts is served already, and says nothing about the main one.
+  extra_hosts = try(local.own["server.ingress.extraHosts"][*].name, [])
+  named_hosts = [
+    for named in local.host_values : named
+    if can(length([regex("^([-a-z0-9]+\\.)+[a-z][-a-z0-9]*$", named.host)])) &&
+    (named.serves || can(length([[0][contains(concat([""], local.extra_hosts), named.host) ? 1 : 0]])))
+  ]
 
   # A value that repeats one of the pair moves nothing. But a rule for the short host alone does.
   moving_hosts = [

@@ -3,7 +3,7 @@
 locals {
   # A call by cluster_name and base_domain gets Traefik's annotations and an issuer, as it did from
   # devops-stack-module-argocd. That ends when the user's values turn on an Ingress for a host of their own.
-  ingress_is_users = local.user.ingress_on && !local.has_hostname && !local.uses_pair
+  ingress_is_users = local.user.ingress_on && !local.ingress_has.enabled && !local.has_hostname && !local.uses_pair
   assumes_stack    = local.has_domain && !local.has_hostname && !local.ingress_is_users
 
   # The Ingress is left out when the user has chosen another way in, and says nothing about an Ingress.
@@ -49,7 +49,7 @@ locals {
     { when = true, values = { server = { ingress = { enabled = local.offers_ingress, hostname = local.host } } } },
     { when = local.has_root_path, values = { server = { ingress = { path = local.root_path } } } },
     {
-      when = local.uses_pair && can(length([[0][try(contains(local.own["server.ingress.extraHosts"][*].name, local.hosts[1]), false) ? 1 : 0]]))
+      when = local.uses_pair && can(length([[0][try(contains(local.extra_hosts, local.hosts[1]), false) ? 1 : 0]]))
       values = {
         server = { ingress = { extraHosts = [for host in slice(local.hosts, 1, length(local.hosts)) : { name = host, path = try(local.own["server.ingress.path"], local.root_path) }] } }
       }

@@ -8,18 +8,18 @@ module "user" {
 
 locals {
   # The user's values by path, without quotes. A sensitive one is left out, as the chart values may not hold it.
-  own = {
-    for path, node in module.user.nodes : replace(path, "\"", "") => node.value
+  own = merge([
+    for path, node in module.user.nodes : { (replace(path, "\"", "")) = node.value }
     if node.leaf && !node.empty && !node.sensitive
-  }
+  ]...)
 
-  # One line for each value, as in server.ingress.enabled=true. A list is JSON. A value that is sensitive, or
-  # unknown until apply, is "?".
+  # One line for each value, as in server.ingress.enabled=true. A list is JSON, a null is empty, and a value that
+  # is sensitive or unknown until apply is "?". The sections that grow large are left out: no default depends on them.
   statements = join("\n", [
     for path, node in module.user.nodes : format("%s=%s", replace(path, "\"", ""), [
-      "?", replace(try(coalesce(tostring(node.value)), node.value == "" ? "" : jsonencode(node.value)), "\n", " "),
+      "?", replace(node.empty && node.kind != "list" ? "" : try(tostring(node.value), jsonencode(node.value)), "\n", " "),
     ][node.sensitive || can(length([[0][sha1(jsonencode(node.value)) != "" ? 1 : 0]])) ? 0 : 1])
-    if node.leaf && node.kind != "null"
+    if node.leaf && length(regexall("^(extraObjects|configs.(rbac|repositories|clusterCredentials|tls|ssh|gpg))\\b", path)) == 0
   ])
 
   annotation = "server.(ingress|ingressGrpc|service).annotations.[^=\\n]*"
@@ -27,11 +27,12 @@ locals {
   # What the statements can mean. Each sign is a pattern for the start of a line, in any letter case.
   signs = {
     ingress_on          = ["server.ingress.enabled=true"]
-    ingress_off         = ["server.ingress.enabled=false"]
+    ingress_off         = ["server.ingress.enabled=false", "server(.ingress(.enabled)?)?=$"]
     ingress_settings    = ["server.ingress.(ingressClassName|hostname|annotations[^=\\n]+)=.", "server.ingress.extra\\w+=(\\?|\\[\\{)", "server.ingress.tls=true"]
     ingress_annotations = ["server.ingress.annotations[^=\\n]+=."]
     ingress_class       = ["server.ingress.(ingressClassName|annotations.kubernetes.io/ingress.class)=.", "server.ingress.controller=gke"]
     no_ingress_host     = ["server.ingress.hostname=$"]
+    host_pattern        = ["server.ingress.hostname=(\\*|.+\\{\\{|.*\\}\\}.)"]
     cloud_controller    = ["server.ingress.controller=(aws|gke)"]
     not_traefik = [
       "server.ingress.controller=(aws|gke)",

@@ -157,3 +157,16 @@ fields of ingress that values overrule are named:
   inputs: {ingress: {tls_secret: own, cluster_issuer: ca}}
   values: {server: {ingress: {tls: true, annotations: {cert-manager.io/issuer: own}}}}
   says: [tls_secret has no effect, cluster_issuer has no effect]
+
+a url of an extra host moves nothing:
+  values: {configs: {cm: {url: "https://cd.test"}}, server: {ingress: {extraHosts: [{name: cd.test}]}}}
+  gives: {url: "https://cd.test", server.ingress.hostname: argocd.apps.blue.example.test}
+
+a null Ingress needs no class, and a setting may be spelt twice:
+  inputs: {hostname: cd.test}
+  values: {server: {ingress: null}, configs: {params: {server.insecure: true, server: {insecure: true}}}}
+  gives: {lacks_class: false}
+
+a templated host is named:
+  values: {server: {ingress: {hostname: "cd.{{ .Values.global.domain }}"}}}
+  says: [is a template]

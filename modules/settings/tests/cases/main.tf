@@ -72,7 +72,7 @@ module "merged" {
 locals {
   results = {
     for name, settings in module.settings : name => merge(
-      { for path, node in module.merged[name].nodes : replace(path, "\"", "") => node.value },
+      merge([for path, node in module.merged[name].nodes : { (replace(path, "\"", "")) = node.value }]...),
       { url = settings.url, lacks_class = settings.ingress_lacks_class, foreign_keys = settings.oidc.foreign_keys },
     )
   }

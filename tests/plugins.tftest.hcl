@@ -57,7 +57,7 @@ run "keys_go_through_a_secret" {
   variables {
     image_mirror         = "registry.example.test/mirror/"
     helmfile_cmp_version = "0.1.2"
-    helmfile_cmp_age_key = "# hush\r\nAGE-SECRET-KEY-1HUSH\r\n"
+    helmfile_cmp_age_key = "\ufeff# hush\r\nAGE-SECRET-KEY-1HUSHQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQ\r\n"
     helmfile_cmp_env_variables = [
       { name = "VAULT_TOKEN", value = "hush {{ $x }}" },
       { name = "EMPTY" },
@@ -66,7 +66,7 @@ run "keys_go_through_a_secret" {
   }
 
   assert {
-    condition     = jsonencode(kubernetes_secret_v1.helmfile_cmp[0].data) == jsonencode({ EMPTY = "", SOPS_AGE_KEY = "# hush\nAGE-SECRET-KEY-1HUSH\n", VAULT_TOKEN = "hush {{ $x }}" })
+    condition     = jsonencode(kubernetes_secret_v1.helmfile_cmp[0].data) == jsonencode({ EMPTY = "", SOPS_AGE_KEY = "# hush\nAGE-SECRET-KEY-1HUSHQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQ\n", VAULT_TOKEN = "hush {{ $x }}" })
     error_message = "The Secret does not hold the literal values."
   }
   assert {

@@ -23,6 +23,11 @@ output "unknown" {
   ]
 }
 
+output "unknown_paths" {
+  description = "The paths of those keys."
+  value       = keys(local.unknown)
+}
+
 output "misshapen" {
   description = "Paths where the chart needs a map and the values have something else."
   value = [

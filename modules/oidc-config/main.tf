@@ -40,7 +40,8 @@ locals {
     [for message, found in local.faults : message if found],
     [
       for key in local.unknown_keys :
-      "${key} would land in a ConfigMap. The client's secret goes under clientSecret." if can(regex("(?i)secret|password", key))
+      # A line of YAML that lacks its colon makes the secret a part of the key.
+      "${regex("^[\\w.-]*", key)} would land in a ConfigMap. The client's secret goes under clientSecret." if can(regex("(?i)secret|password", key))
     ],
     [
       for key, value in var.config : "${key} must be ${local.fields[key]}." if !try({

@@ -11,7 +11,7 @@ locals {
 
   # A key that is unknown until apply counts as given, so that the chart values are known at plan time.
   has_age_key = can(length([trimspace(var.age_key)]))
-  age_key     = local.has_age_key ? replace(var.age_key, "\r\n", "\n") : ""
+  age_key     = local.has_age_key ? replace(replace(trimprefix(var.age_key, "\ufeff"), "\r\n", "\n"), "/(?m)^[ \\t]+|[ \\t]+$/", "") : ""
 
   # The variables without their values, so that plans and error messages can show them.
   variables = [
@@ -50,6 +50,7 @@ locals {
     local.has_age_key && !local.age_key_is_usable ? [
       "helmfile_cmp_age_key holds no line that starts with AGE-SECRET-KEY-. Give the content of the file that age-keygen wrote, not its path or the public key."
     ] : [],
+    module.credentials.problems,
     flatten([
       for index, variable in local.variables : [
         for problem, found in {
@@ -63,4 +64,20 @@ locals {
       ]
     ]),
   )
+}
+
+module "credentials" {
+  source = "../credentials"
+
+  secrets = {
+    helmfile_cmp_age_key       = { "the key" = local.age_key }
+    helmfile_cmp_env_variables = { for name, values in local.secret_data : name => values[0] if name != "SOPS_AGE_KEY" || !local.has_age_key }
+  }
+}
+
+check "credentials_are_whole" {
+  assert {
+    condition     = length(module.credentials.warnings) == 0
+    error_message = "Some credentials may not work:\n- ${join("\n- ", module.credentials.warnings)}"
+  }
 }

@@ -32,7 +32,7 @@ locals {
       labels      = local.metadata["${path}.labels"]
       annotations = local.metadata["${path}.annotations"]
       data = {
-        for field, file in local.certificate_files : file => try(tostring(local.nodes["${path}.${field}"].value), "")
+        for field, file in local.certificate_files : file => try(trimprefix(local.nodes["${path}.${field}"].value, "\ufeff"), "")
         if can(local.given["${path}.${field}"])
       }
     }

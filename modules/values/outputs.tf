@@ -34,6 +34,11 @@ output "merged" {
   }
 
   precondition {
+    condition     = length(module.credentials.problems) == 0
+    error_message = "Some keys or certificates cannot be used:\n- ${join("\n- ", module.credentials.problems)}"
+  }
+
+  precondition {
     condition     = length(local.repository_problems) == 0
     error_message = "Check repositories and repository_credentials (in helm_values, configs.repositories and configs.credentialTemplates):\n- ${join("\n- ", local.repository_problems)}"
   }

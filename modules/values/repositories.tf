@@ -42,8 +42,8 @@ locals {
         # OpenSSH refuses a key with CRLF, indentation or no final newline. A key pasted from JSON has a literal
         # \n.
         local.field_formats[field] == "pem" ? "${trimspace(replace(trimprefix(value, "\uFEFF"), "/[ \\t]*(\\r\\n|\\r|\\n|(\\\\r)?\\\\n)[ \\t]*/", "\n"))}\n" :
-        local.field_formats[field] == "boolean" || field == "type" ? lower(trimspace(value)) :
-        trimspace(value)
+        local.field_formats[field] == "boolean" || field == "type" ? lower(trimspace(trimprefix(value, "\uFEFF"))) :
+        trimspace(trimprefix(value, "\uFEFF"))
       )
     }
   }
@@ -60,7 +60,7 @@ locals {
   }
   repository_data = {
     for path, fields in local.tidy_fields : path => [
-      merge(fields, { type = "helm", enableOCI = "true", url = try(trimprefix(fields.url, "oci://"), "") }),
+      merge(fields, { type = "helm", enableOCI = "true", url = try(replace(fields.url, "/^(?i:oci|https):///", ""), "") }),
       fields,
     ][local.is_helm_oci[path] ? 0 : 1]
   }
@@ -81,7 +81,6 @@ locals {
     type    = { pattern = "^(git|helm|oci)$", advice = "must be git, helm or oci" }
     boolean = { pattern = "^(true|false|t|f|1|0)$", advice = "must be true or false" }
     integer = { pattern = "^\\d+$", advice = "must be a whole number" }
-    pem     = { pattern = "-----BEGIN [A-Z0-9 ]+-----\\n", advice = "must be the text of a PEM file, with its BEGIN line and line breaks; not a path, a public key or base64" }
   }
   rule_of_field = {
     for field, format in local.field_formats : field => try(local.field_rules[field], local.field_rules[format])
@@ -109,7 +108,12 @@ locals {
       ]
     ],
   ])
-  repository_warnings = flatten([
+  repository_warnings = concat(local.template_field_warnings, [
+    for path, entry in local.repositories :
+    "${entry.title}: with enableOCI, Argo CD needs the url without http://. For a registry that has no TLS, use type = \"oci\" and insecureOCIForceHttp."
+    if !can(length([[0][local.is_helm_oci[path] && can(regex("^(?i)http://", local.tidy_fields[path].url)) ? 1 : 0]]))
+  ])
+  template_field_warnings = flatten([
     for path, entry in local.repositories : [
       for field in ["insecure", "insecureIgnoreHostKey", "enableLfs", "project", "depth"] :
       "${entry.title}: Argo CD ignores ${field} in a template. Set it on each repository."

@@ -67,7 +67,7 @@ locals {
   secret_problems = concat(
     [
       for path in local.stray_sensitive_paths :
-      "${path} is sensitive, but chart values are readable in the Application and in plans. Put it in a Secret and refer to that ($KEY with configs.secret.extra, or with notifications.secret.items in a notifier; valueFrom in env). If it is no secret, wrap it in nonsensitive()."
+      "${path} is sensitive, but chart values are readable in the Application and in plans. ${local.secret_advice} If it is no secret, wrap it in nonsensitive()."
     ],
     [
       for index, text in local.texts :
@@ -75,7 +75,7 @@ locals {
       if issensitive(text) && length(local.stray_sensitive_paths) > 0
     ],
     [
-      for path in concat(module.chart_keys.misplaced_secrets, local.misplaced_sso_secrets) :
+      for path in distinct(concat(module.chart_keys.misplaced_secrets, local.unread_secret_paths)) :
       "${path} looks like a secret, but is not a key of the chart, so it would stay readable in the Application. Correct the path or remove it."
       if !startswith(path, "configs.secret.")
     ],

@@ -54,19 +54,8 @@ locals {
     key => [yamlencode(local.sso_rewritten[key]), text][local.sso_has_secret[key] ? 0 : 1]
   }
 
-  # SSO settings with a secret outside configs.cm, such as under server.config, where older charts took them.
-  # Nothing moves a secret out of those.
-  misplaced_sso_secrets = [
-    for path in [for path, fact in local.facts : path if can(regex("\"(oidc|dex)\\.config\"$", path)) && !startswith(path, "configs.cm.")] : path
-    if !can(length([[0][can(regex("(clientSecret|bindPW)\"?: *[\"']?[^$\\s\"']", local.nodes[path].value)) ? 1 : 0]]))
-  ]
-
   # An oidc.config that is unknown until apply is checked then.
   oidc_is_checked = can(length([keys(yamldecode(local.sso_text["oidc.config"]))])) && !can(length([regex("not a number", length(local.oidc))]))
-  sso_warnings = [
-    for key in module.oidc_config.unknown_keys :
-    "configs.cm.\"oidc.config\": Argo CD does not read ${key}. The fields are ${join(", ", keys(module.oidc_config.fields))}."
-  ]
 
   sso_problems = concat(
     [for problem in module.oidc_config.problems : "configs.cm.\"oidc.config\": ${problem}" if local.oidc_is_checked],

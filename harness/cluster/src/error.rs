@@ -48,7 +48,9 @@ pub enum Error {
     },
     #[error("argocd-secret kept changing for a minute, so nothing was written: try again")]
     Contended,
-    #[error("argocd-secret has no server.secretkey: apply the bootstrap, which writes it")]
+    #[error(
+        "argocd-secret has no server.secretkey, or a blank one: apply the bootstrap, which writes it"
+    )]
     NoSigningKey,
     #[error(
         "{0} in argocd-secret is not a JSON list of {{id, iat, exp}} objects. It was left as it is: repair it by hand"

@@ -25,7 +25,7 @@ macro_rules! patterns {
 }
 
 patterns! {
-    /// Names that always hold a secret. They include all that `modules/chart-keys` knows.
+    /// Names that always hold a secret. They include all that the modules know.
     SECRET_NAME = r"(?xi) ( pass(word|wd|phrase) | bindpw | (private|client[_-]?cert)[_-]?key
         | bearer[_-]?token | (client|github|gitlab|gogs|bitbucketServer)[_-]?secret ) $";
     /// Names that hold a secret, unless they match `NAMES_A_SECRET`.
@@ -44,7 +44,7 @@ patterns! {
     REFERENCE = r"^\$([a-z\d][a-z\d.-]*:[\w.-]+|[A-Za-z_][\w.-]*)$";
     /// Text that is a secret whatever its name.
     SECRET_SHAPE = r#"(?x) PRIVATE\ KEY | AGE-SECRET-KEY-1 | \$(2[abxy]\$\d\d|apr1)\$ | (?m:^kind:\ Secret\s*$)
-        | ://[^/\s@:]*:[^/\s]+@ | hooks\.slack\.com/services/\w | \bBearer\ [\w.~+/-]{16}
+        | ://[^/\s@:]*: ([^/\s${] | \$[^/\s({] | \{[^/\s{]) [^/\s]*@ | hooks\.slack\.com/services/\w | \bBearer\ [\w.~+/-]{16}
         | \b(gh[pousr]_|github_pat_|gl(pat|dt)-|xox[abeprs]-|xapp-|hv[bs]\.|AIza|[rs]k_live_)[\w-]{16}
         | \bA[KS]IA[A-Z\d]{16}\b | \beyJ[\w-]+\.eyJ[\w-]+\."#;
     /// A name and its value inside text: `name: value` in YAML or JSON, `name=value`, or

@@ -2,7 +2,7 @@
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum InputError {
-    #[error("the signing key is empty")]
+    #[error("the signing key is empty, or holds only white space")]
     EmptyKey,
     #[error(
         "{0:?} cannot name an account: use letters, digits, '-' and '_' (Argo CD splits names at dots and colons)"

@@ -9,10 +9,11 @@ use crate::InputError;
 pub struct SigningKey(SecretSlice<u8>);
 
 impl SigningKey {
-    /// Refuses only an empty key, since anyone could sign with that.
+    /// Refuses a key that is empty or blank, as a failed export leaves it: anyone could sign with that.
     pub fn new(bytes: impl Into<Vec<u8>>) -> Result<Self, InputError> {
         let bytes = bytes.into();
-        if bytes.is_empty() {
+        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        if text.trim_ascii().is_empty() {
             return Err(InputError::EmptyKey);
         }
         Ok(Self(bytes.into()))

@@ -66,7 +66,8 @@ fn the_72nd_byte_of_a_password_counts_and_a_73rd_is_refused() {
 
 proptest! {
     #[test]
-    fn a_token_verifies_with_its_own_key_only(mut bytes in prop::collection::vec(any::<u8>(), 1..200), iat: u32) {
+    fn a_token_verifies_with_its_own_key_only(mut bytes in prop::collection::vec(any::<u8>(), 0..200), iat: u32) {
+        bytes.push(b'k');
         let claims = Claims::new(&"ci".parse().unwrap(), iat.into(), None);
         let key = SigningKey::new(bytes.clone()).unwrap();
         let token = claims.sign(&key);

@@ -6,16 +6,19 @@ run "values_are_tidied_as_pasted" {
   command = plan
   variables {
     repositories = {
-      https = { url = " https://git.example.test/a.git\n", username = "ci", password = " p\\\"w\r\n", insecure = "True", proxy = null, project = "" }
+      https = { url = " https://git.example.test/a.git\n", username = "\ufeffci", password = " p\\\"w\r\n", insecure = "True", proxy = null, project = "" }
       ssh   = { url = "git@git.example.test:a.git", sshPrivateKey = "  -----BEGIN OPENSSH PRIVATE KEY-----\r\n  AAAA\r\n  -----END OPENSSH PRIVATE KEY-----" }
       app   = { url = "https://git.example.test/b", githubAppID = 12345678901, githubAppPrivateKey = "-----BEGIN RSA PRIVATE KEY-----\\nBBBB\\n-----END RSA PRIVATE KEY-----\\n" }
       helm  = { url = "oci://registry.example.test/charts", enableOCI = true }
+      web   = { url = "https://registry.example.test/charts", type = "helm", enableOCI = true }
       bare  = { url = "oci://registry.example.test/charts", type = "Helm" }
       oci   = { url = "oci://registry.example.test/app", type = "oci" }
       gone  = { url = "https://git.example.test/gone" }
     }
     helm_values = [{ argo-cd = { configs = { repositories = { gone = null, oci = { depth = 1, insecure = false } } } } }]
   }
+  # The password has a line end, and the keys are too short.
+  expect_failures = [check.credentials_are_whole]
 
   assert {
     condition = jsonencode({ for name, secret in output.secrets : trimprefix(name, "argocd-repo-") => secret.data }) == jsonencode({
@@ -23,6 +26,7 @@ run "values_are_tidied_as_pasted" {
       ssh   = { url = "git@git.example.test:a.git", sshPrivateKey = "-----BEGIN OPENSSH PRIVATE KEY-----\nAAAA\n-----END OPENSSH PRIVATE KEY-----\n" }
       app   = { url = "https://git.example.test/b", githubAppID = "12345678901", githubAppPrivateKey = "-----BEGIN RSA PRIVATE KEY-----\nBBBB\n-----END RSA PRIVATE KEY-----\n" }
       helm  = { url = "registry.example.test/charts", enableOCI = "true", type = "helm" }
+      web   = { url = "registry.example.test/charts", enableOCI = "true", type = "helm" }
       bare  = { url = "registry.example.test/charts", enableOCI = "true", type = "helm" }
       oci   = { url = "oci://registry.example.test/app", type = "oci", depth = "1", insecure = "false" }
     })

@@ -32,7 +32,7 @@ variables {
     notifications = { secret = { items = { token = "hush-slack" } } }
     redis         = { enabled = false }
     externalRedis = { host = "redis.example.test", password = "hush-redis" }
-    repoServer    = { replicas = 2, certificateSecret = { enabled = true, crt = "crt", key = "hush-key" } }
+    repoServer    = { replicas = 2, certificateSecret = { enabled = true, crt = "-----BEGIN CERTIFICATE-----\nMAQCAgEB\n-----END CERTIFICATE-----", key = "-----BEGIN PRIVATE KEY-----\nMAQChush\n-----END PRIVATE KEY-----" } }
     extraObjects = [
       { apiVersion = "v1", kind = "ConfigMap", metadata = { name = "plain" } },
       { apiVersion = "v1", kind = "Secret", metadata = { name = "age", namespace = "argocd" }, data = { a = "aHVzaC1h" }, stringData = { b = "hush-b" } },
@@ -88,7 +88,7 @@ run "secrets_leave_the_values" {
       argocd-notifications-secret = { token = "hush-slack" }
       argocd-repo-apps            = { url = "https://git.example.test/apps", password = "hush-repo" }
       argocd-repo-creds-org       = { url = "https://git.example.test", password = "hush-template" }
-      argocd-repo-server-tls      = { "tls.crt" = "crt", "tls.key" = "hush-key" }
+      argocd-repo-server-tls      = { "tls.crt" = "-----BEGIN CERTIFICATE-----\nMAQCAgEB\n-----END CERTIFICATE-----", "tls.key" = "-----BEGIN PRIVATE KEY-----\nMAQChush\n-----END PRIVATE KEY-----" }
       more                        = { url = "hush" }
     })
     error_message = "Each Secret has the official chart's name and keys."

@@ -39,7 +39,10 @@ fn verify_says_when_the_keys_line_end_is_the_cause() {
     with_key("k3y \n\n", "verify", &token).fails(1, "extra line ends");
     with_key("\u{feff}k3y\r\n", "verify", &token).fails(1, "byte order mark");
     with_key("azN5", "verify", &token).fails(1, "base64");
-    with_key("", "mint --account ci", "").fails(2, "empty");
+    for blank in ["", "\n", "\r\n", " \t\n", "\u{feff}\r\n"] {
+        with_key(blank, "mint --account ci", "").fails(2, "empty");
+        with_key(blank, "verify", &token).fails(2, "empty");
+    }
 }
 
 #[test]

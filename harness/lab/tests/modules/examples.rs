@@ -9,7 +9,10 @@ use crate::sandbox::{Sandbox, TERRAFORM, checkout, directories};
 
 const VARIABLES: [(&str, &str); 19] = [
     ("admin_group_id", "0b9c1a52-7d3e-4f60-9a11-5c2e8d4b7f03"),
-    ("age_key", "# hush\nAGE-SECRET-KEY-1EXAMPLE"),
+    (
+        "age_key",
+        "# hush\nAGE-SECRET-KEY-1HUSHQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQ",
+    ),
     ("base_domain", "example.test"),
     ("chart_repository", "https://charts.example.test"),
     ("cluster_name", "blue"),

@@ -51,6 +51,12 @@ impl Call {
         self.plan(&format!("helm_values = [{{ argo-cd = {{\n{values}\n}} }}]"))
     }
 
+    /// Plans with one `helm_values` item, which is these chart values as a file.
+    pub fn plan_file(&self, values: &Value) -> Result<Outcome> {
+        self.save("values.yaml", &yaml_serde::to_string(values)?)?;
+        self.plan("bundled_chart = false\nhelm_values = [file(\"values.yaml\")]")
+    }
+
     pub fn apply(&self) -> Result<Outcome> {
         self.run(&["apply", "plan"])
     }
@@ -140,6 +146,10 @@ impl Outcome {
         for message in messages.iter().map(AsRef::as_ref) {
             assert!(errors.contains(message), "no `{message}` in {errors}");
         }
+    }
+
+    pub fn mentions(&self, text: &str) -> bool {
+        self.text.contains(text)
     }
 
     #[track_caller]

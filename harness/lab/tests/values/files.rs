@@ -1,31 +1,18 @@
 //! Values files that are given as text.
 
-use std::fs;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
-use argocd_stack_lab::Tools;
+use anyhow::Result;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
 use crate::call::{Call, with_each_tool};
+use crate::helm::render;
 
 const SCALARS: &str = include_str!("files/scalars.yaml");
 
 /// The values that `helm template` gives a chart for this file.
 fn read_by_helm(text: &str) -> Result<Value> {
-    let chart = TempDir::new()?;
-    let write = |name: &str, text: &str| fs::write(chart.path().join(name), text);
-    fs::create_dir(chart.path().join("templates"))?;
-    write("Chart.yaml", "apiVersion: v2\nname: echo\nversion: 1.0.0")?;
-    write("templates/echo.yaml", "values: {{ toJson .Values }}")?;
-    write("given.yaml", text)?;
-    let mut helm = Tools::install()?.command("helm");
-    helm.current_dir(&chart);
-    let output = helm.args(["template", ".", "-f", "given.yaml"]).output()?;
-    ensure!(output.status.success(), "Helm refused {text}");
-    let manifest: Value = yaml_serde::from_slice(&output.stdout)?;
-    Ok(manifest["values"].clone())
+    Ok(render("values: {{ toJson .Values }}", text)?["values"].clone())
 }
 
 /// Saves the texts as files, and gives the argument `helm_values` that reads them.
@@ -110,6 +97,7 @@ fn a_file_that_cannot_be_read_is_named_but_not_shown() -> Result<()> {
         format!("a: {}hush{}", "[".repeat(50), "]".repeat(50)),
         format!("a: {}", "{a: ".repeat(20_000)),
         "a: hush\n".repeat(20_001),
+        "a: 1\nb:\u{a0}hush\nc: 1".into(),
     ];
     with_each_tool(|call| {
         let start = Instant::now();
@@ -125,6 +113,7 @@ fn a_file_that_cannot_be_read_is_named_but_not_shown() -> Result<()> {
             "helm_values[8] nests deeper than 50 levels",
             "helm_values[9] nests deeper than 50 levels",
             "helm_values[10] is longer than",
+            "helm_values[11] is not valid YAML at line 2. It has no-break spaces",
         ]);
         assert!(start.elapsed() < Duration::from_secs(120));
         Ok(())

@@ -2,10 +2,14 @@
 //! warnings, that no secret is printed, and values that are unknown until apply.
 
 mod call;
+mod credentials;
 mod files;
+mod helm;
 mod refusals;
 mod secrecy;
 mod self_management;
+mod stray_secrets;
+mod templates;
 mod types;
 mod unknown;
 mod warnings;

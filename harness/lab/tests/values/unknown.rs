@@ -38,7 +38,8 @@ fn unknown_secrets_leave_values_and_names_known() -> Result<()> {
                 ],
             })
         );
-        call.apply()?.passes();
+        call.apply()?
+            .warns(&["tls.key is too short to be a real key"]);
         Ok(())
     })
 }

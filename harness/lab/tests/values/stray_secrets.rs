@@ -121,7 +121,7 @@ fn what_only_refers_to_a_secret_gets_none() -> Result<()> {
 
 #[test]
 fn an_oidc_config_gets_the_checks_of_the_input() -> Result<()> {
-    let config = "issuerURL: https://sso.example.test\nclientID: a\nclient_secret: hush";
+    let config = "issuerURL: https://sso.example.test\nclientID: a\nclient_secret hush: a";
     let call = Call::new("terraform")?;
     call.plan_file(&json!({"configs": {"cm": {"oidc.config": config}}}))?
         .refuses(&[

@@ -34,7 +34,7 @@ fn misread_values_get_a_warning_that_quotes_no_value() -> Result<()> {
                 "accounts.mary.major" = "login"
                 "accounts.bob.enabled" = true
                 "resource.customizations.ignoreDifferences.all" = "jsonPointer: [/spec]"
-                "oidc.config" = "clientSecret: hush\nrequestedScopes: openid\nclientSecret hush: x"
+                "oidc.config" = "issuer: $a:b\nclientID: a\nclientSecret: hush\nenableUserInfoGroups: 'true'\nname hush: x"
                 url = "cd.example.test"
               }
               params = {

@@ -21,6 +21,7 @@ locals {
     requestedScopes                         = "a list"
     rootCA                                  = "text"
     skipAudienceCheckWhenTokenHasNoAudience = "true or false"
+    userInfoBaseURL                         = "text"
     userInfoCacheExpiration                 = "text"
     userInfoPath                            = "text"
   }

@@ -114,7 +114,7 @@ fn what_only_refers_to_a_secret_gets_none() -> Result<()> {
         assert!(!is_secret_to_the_cli(sample), "{sample}");
     }
     let mut values = nested(&samples);
-    values["server"] = json!({"extraArgs": ["--use-token", "--insecure"]});
+    values["redis"] = json!({"extraArgs": ["--use-token", "--quiet"]});
     Call::new("terraform")?.plan_file(&values)?.passes();
     Ok(())
 }

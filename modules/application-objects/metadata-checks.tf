@@ -1,24 +1,27 @@
 # What is wrong with an entry's name, its size, or the fields beside its spec.
 
 locals {
-  # "Kind/name" => the index in extraObjects. An item may be YAML text.
+  extra_items = concat([], [for key in ["extraObjects"] : [for item in var.values[key] : item] if can(length([[for item in var.values[key] : item]]))]...)
+  # "Kind/name" => the index in extraObjects, for the objects in Argo CD's namespace. An item may be YAML text.
   extra_objects = merge([
-    for index, item in try([for item in var.values.extraObjects : item], []) : {
+    for index, item in local.extra_items : {
       for key in [try("${item.kind}/${item.metadata.name}", "${yamldecode(item).kind}/${yamldecode(item).metadata.name}", "")] : key => index
-      if !can(length([[0][try(contains([var.namespace, ""], item.metadata.namespace), true) && key != "" ? 1 : 0]]))
+      if key != "" && try(contains([var.namespace, ""], item.metadata.namespace) || strcontains(item.metadata.namespace, ".Release.Namespace"), true)
     }
   ]...)
 
   bootstrap_project_names = nonsensitive(sensitive(try(keys(var.argocd_projects), [])))
   has_own_project         = !can(length([[0][var.argocd_project == null ? 1 : 0]]))
 
-  # "Kind/name" => why no entry may have that name.
-  taken_names = merge(
+  # Maps of "Kind/name" => why no entry may have that name. They stay apart, since one may be unknown.
+  taken_names = [
     { for key, index in local.extra_objects : key => "is also extraObjects[${index}] in helm_values. Remove it there: the entry takes the object over in place." },
     { for name in local.bootstrap_project_names : "AppProject/${name}" => "is also in argocd_projects. Remove it there: the entry takes the project over in place." },
     { "Application/argocd" = "has the name of the Application through which Argo CD manages itself. Choose another." },
     { for key in ["AppProject/argocd"] : key => local.own_project_advice if local.has_own_project },
-  )
+  ]
+  path_of = { for path, entry in local.entries : "${entry.kind}/${entry.name}" => path }
+
   own_project_advice = "has the name of the project that the module makes for Argo CD itself. Choose another."
 
   # Kubernetes stores 1.5 MiB for an object. Argo CD copies an Application's sources three times into its status
@@ -36,16 +39,17 @@ locals {
         for path, entry in local.entries : "${path} is no valid name. Use at most 253 lower-case letters, digits, and inner hyphens or single dots."
         if length(entry.name) > 253 || !can(regex(local.name_pattern, entry.name))
       ],
-      [for path, entry in local.entries : "${path} ${local.taken_names["${entry.kind}/${entry.name}"]}" if can(local.taken_names["${entry.kind}/${entry.name}"])],
       [
+        # The chain of != is known only if all three are.
         for path, beside in local.beside : "${path}: wait, cascade and finalizers must be known at plan time, since they decide what the apply waits for and deletes."
         if can(length([[][beside.wait != beside.cascade != (length(beside.finalizers) > 0) ? 0 : 1]]))
       ],
     ],
+    [for taken in local.taken_names : [for key, reason in taken : "${local.path_of[key]} ${reason}" if can(local.path_of[key])]],
     [
       for path, beside in local.beside : [
         for namespace in compact([beside.namespace]) :
-        "${path}.namespace is \"${namespace}\", but the object is made in Argo CD's namespace, \"${var.namespace}\". Remove it. What an Application deploys goes to its destination.namespace."
+        "${path}.namespace is \"${namespace}\", but the object is made in Argo CD's namespace. Remove it. What an Application deploys goes to its destination.namespace."
         if namespace != var.namespace
       ]
     ],

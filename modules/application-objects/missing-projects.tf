@@ -11,27 +11,33 @@ locals {
   )
 
   # Project => the entries that name it. A name that is unknown, or a template, is left out.
-  users_of_undeclared = {
-    for path, workload in local.workloads : workload.project => workload.path...
-    if !can(length([[0][can(regex(local.name_pattern, workload.project)) && !contains(local.declared_projects, workload.project) ? 1 : 0]]))
+  users = {
+    for workload in local.workloads : workload.project => workload.path...
+    if !can(length([[0][can(regex(local.name_pattern, workload.project)) ? 1 : 0]]))
   }
+  undeclared_projects = concat([], [
+    for names in [nonsensitive(sensitive(setsubtract(keys(local.users), local.declared_projects)))] : [for name in names : name]
+    if !can(length([[][length([for name in names : 0])]]))
+  ]...)
 
   cluster_was_read  = !can(length([[0][var.cluster_projects != null ? 1 : 0]])) && !can(length([[][length(var.cluster_projects)]]))
   existing_projects = concat(local.declared_projects, [[], var.cluster_projects][local.cluster_was_read ? 1 : 0])
-  missing_projects  = { for name, users in local.users_of_undeclared : name => users if !contains(local.existing_projects, name) }
+  missing_projects = merge([
+    for names in [local.undeclared_projects] : { for name in setsubtract(names, local.existing_projects) : name => local.users[name] } if length(names) > 0
+  ]...)
 
   # A name and its forms with one character left out. Two names that share a form differ by one slip of the hand.
   forms = {
-    for name in distinct(concat(keys(local.missing_projects), local.existing_projects)) :
+    for name in [[], setunion(keys(local.missing_projects), local.existing_projects)][length(local.missing_projects) > 0 ? 1 : 0] :
     name => [for position in range(length(name) + 1) : "${substr(name, 0, position)}${substr(name, position + 1, -1)}"]
-    if length(local.missing_projects) > 0
   }
-  # Names such as team-a and team-b, or shop1 and shop2, are siblings and no typos.
-  sibling_suffix = "/(-[a-z]{1,2}|-?\\d+)$/"
+  names_by_form = transpose(local.forms)
+  # Names such as team-a and team-b, shop1 and shop2, or qa and qe are siblings and no typos.
+  sibling_suffix = "/(-[a-z]{1,2}|-?\\d+|^.{1,2})$/"
   meant_projects = {
     for name in keys(local.missing_projects) : name => [
-      for other in local.existing_projects : other
-      if length(setintersection(local.forms[name], local.forms[other])) > 0 && replace(name, local.sibling_suffix, "") != replace(other, local.sibling_suffix, "")
+      for other in flatten([for form in local.forms[name] : local.names_by_form[form]]) : other
+      if !can(local.missing_projects[other]) && replace(name, local.sibling_suffix, "") != replace(other, local.sibling_suffix, "")
     ]
   }
 

@@ -1,6 +1,6 @@
 locals {
   # Each check gives a list of messages. A list that depends on an unknown value is left out until the apply, so
-  # that it does not hide the others. No message has a sensitive value in it.
+  # that it does not hide the others. No message has a secret in it.
   findings = {
     for severity, lists in {
       problems = concat(
@@ -16,9 +16,9 @@ locals {
 
   # One mistake in a loop can be in every entry, so a message lists only the first few.
   reports = {
-    for severity, messages in { problems = local.problems, warnings = local.warnings } : severity => join("\n- ", concat(
+    for severity, messages in { problems = local.problems, warnings = local.warnings } : severity => nonsensitive(sensitive(join("\n- ", concat(
       [""], slice(messages, 0, min(length(messages), 40)), length(messages) > 40 ? ["... and ${length(messages) - 40} more."] : [],
-    ))
+    ))))
   }
 }
 
@@ -34,7 +34,7 @@ output "objects" {
 
 output "names_other_projects" {
   description = "Whether an entry names a project that the inputs do not have, so that `cluster_projects` is worth reading."
-  value       = length(local.users_of_undeclared) > 0
+  value       = length(local.undeclared_projects) > 0
 }
 
 check "entries_will_work" {

@@ -12,7 +12,6 @@ locals {
     { fields = ["server"], pattern = "^\"\\s*https?://[^\\s\"]+\"$", advice = "must be a URL that starts with https://" },
     { fields = ["shard"], pattern = "^\"?\\d+\"?$", advice = "must be a whole number" },
     { fields = ["clusterResources"], pattern = "^\"?(true|false)\"?$", advice = "must be true or false" },
-    { fields = ["config"], pattern = "^(\"(\\s|\\\\[nrt])*)?\\{", advice = "must be an object, or one as JSON" },
     { fields = ["config.tlsClientConfig", "config.awsAuthConfig", "config.execProviderConfig", "config.execProviderConfig.env"], pattern = "^\\{", advice = "must be an object" },
     { fields = ["config.execProviderConfig.args"], pattern = "^\\[(\".*\")?\\]$", advice = "must be a list of text" },
     { fields = ["config.username", "config.password", "config.bearerToken", "project"], pattern = "^\"", advice = "must be text" },
@@ -57,6 +56,9 @@ locals {
             if can(local.given["${path}.${field}"]) && !can(length([regex(rule.pattern, jsonencode(local.nodes["${path}.${field}"].value))]))
           ]
         ],
+        can(local.given["${path}.config"]) && !can(length([keys(local.nodes["${path}.config"].value)])) && !can(length([keys(jsondecode(local.nodes["${path}.config"].value))])) ? [
+          "${cluster.title}.config must be an object, or one as JSON."
+        ] : [],
         local.has_this_server[path] && cluster.key != "in-cluster" ? [
           "${cluster.title} has this cluster's address, and would rename in-cluster, through which Argo CD syncs itself. Use cluster_metadata, or the name in-cluster."
         ] : [],
@@ -71,6 +73,10 @@ locals {
         "${title}.${field} must be a map of text."
         if can(length([[0][members == null ? 1 : 0]])) && !can(length([[for key in keys(members) : tostring(members[key])]]))
       ]
+    ],
+    [
+      for titles in { for path, cluster in local.input_clusters : local.cluster_servers[path] => cluster.title... if !can(length([[0][local.cluster_servers[path] != "" ? 1 : 0]])) } :
+      "${join(" and ", titles)} have the same server, and Argo CD would use only one of them." if length(titles) > 1
     ],
     module.cluster_labels.problems,
     [

@@ -84,6 +84,7 @@ run "faults_are_named_without_their_values" {
     clusters = {
       in-cluster = { server = "https://other.example.test", config = {} }
       hub        = { server = "https://kubernetes.default.svc/", config = {} }
+      twin       = { server = "https://pem.example.test/", config = "{\"bearerToken\": hush}" }
       bare       = { server = "10.0.0.1", token = "hush" }
       pem        = { server = "https://pem.example.test", config = { bearer_token = "hush", tlsClientConfig = { keyData = "-----BEGIN hush", insecure = "false" } } }
     }
@@ -100,7 +101,7 @@ run "faults_are_named_without_their_values" {
       "cluster_metadata.lables", "cluster_metadata.labels.\"role\"", "cluster_metadata.labels.\"a", "cluster_metadata.annotations",
       "clusters.in-cluster.server", "clusters.hub", "clusters.bare", "clusters.bare.server", "clusters.bare.token",
       "clusters.pem.config.bearer_token", "clusters.pem.config.tlsClientConfig.keyData", "clusters.pem.config.tlsClientConfig.insecure",
-      "extraObjects[0]",
+      "clusters.twin.config", "clusters.pem", "extraObjects[0]",
     ]) && !strcontains(join("", local.cluster_input_problems), "hush")
     error_message = join("\n", local.cluster_input_problems)
   }

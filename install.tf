@@ -23,9 +23,10 @@ module "bootstrap" {
   token_rotation     = { for account, text in var.token_rotation : account => text if account == "pipeline" }
 
   from_root = {
-    values        = local.first_install_values
-    pod           = module.helper_pod.values
-    cluster_roles = try(tobool(module.values.merged.createClusterRoles) != false, true)
+    values         = local.first_install_values
+    pod            = module.helper_pod.values
+    cluster_roles  = try(tobool(module.values.merged.createClusterRoles) != false, true)
+    moved_projects = [for key in keys(module.application_objects.objects) : basename(key) if startswith(key, "AppProject/")]
     # These references put the install after the Secrets that pods read once, at start.
     after = [kubernetes_secret_v1_data.argocd.id, kubernetes_secret_v1.helmfile_cmp[*].id, module.secrets.id]
   }

@@ -95,6 +95,7 @@ resource "helm_release" "handover" { # If another operation is in progress, run 
     kubernetes_secret_v1.helmfile_cmp,
     kubernetes_secret_v1_data.argocd,
     module.admin_password,
+    module.applications_takeover,
     module.bootstrap,
     module.secrets,
     module.token_lists,

@@ -104,11 +104,14 @@ resource "helm_release" "projects" { # If another operation is in progress, run 
   # an upgrade, and an uninstall would skip it. `count = 1` keeps the address [0] that states have.
   count = 1
 
-  name            = "argocd-projects"
-  namespace       = helm_release.bootstrap.namespace
-  chart           = "${path.module}/../charts/projects"
-  version         = local.chart_version
-  values          = [yamlencode({ projects = local.projects })]
+  name      = "argocd-projects"
+  namespace = helm_release.bootstrap.namespace
+  chart     = "${path.module}/../charts/projects"
+  version   = local.chart_version
+  values = concat(
+    [yamlencode({ projects = local.projects })],
+    [for names in [local.first_install.moved_projects] : yamlencode({ moved = names }) if length(names) > 0],
+  )
   wait            = false
   upgrade_install = true
   max_history     = 3

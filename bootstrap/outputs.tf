@@ -35,7 +35,8 @@ output "argocd_accounts_pipeline_tokens" {
   description = "The pipeline token's list entry as JSON, for the final module's `accounts_pipeline_tokens`."
   value       = local.pipeline_tokens
   sensitive   = true
-  depends_on  = [terraform_data.installed]
+  # The final module needs this output. So a destroy stops Argo CD only after that module's cascades have ended.
+  depends_on = [terraform_data.installed, kubernetes_config_map_v1_data.in_use]
 }
 
 output "argocd_admin_password" {

@@ -16,12 +16,14 @@ variable "from_root" {
 }
 
 locals {
-  # The chart's values documents, the teardown's pod, and whether there are cluster roles to remove.
+  # The chart's values documents, the teardown's pod, whether there are cluster roles to remove, and the names in
+  # the root's `projects`.
   first_install = merge(
     {
-      values        = [yamlencode(module.plugins.values)]
-      pod           = module.helper_pod.values
-      cluster_roles = try(tobool(module.values.merged.createClusterRoles) != false, true)
+      values         = [yamlencode(module.plugins.values)]
+      pod            = module.helper_pod.values
+      moved_projects = []
+      cluster_roles  = try(tobool(module.values.merged.createClusterRoles) != false, true)
     },
     var.from_root,
   )

@@ -1,5 +1,5 @@
 apiVersion: v2
 name: applications
-description: The user's Applications, ApplicationSets and AppProjects
+description: The Jobs that write, await and remove the user's Applications, ApplicationSets and AppProjects
 type: application
 version: 1.0.0

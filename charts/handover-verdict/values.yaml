@@ -2,3 +2,5 @@
 revision: ""
 # Whether Terraform may read cluster-wide objects.
 clusterWide: true
+# In place of `revision`: identifies the revision of the argocd-applications release that this is the verdict on.
+applications: {}

@@ -1,15 +1,112 @@
+# Three releases, as in the handover: the first holds the entries and the timer, the second runs the Job, and the
+# third fails the apply with the reasons. The Job writes the objects, because Helm neither changes an object that it
+# takes over, nor deletes one in steps.
+
+locals {
+  # The releases outlive the last entry, so that its removal is an upgrade like any other, and not a destroy.
+  count  = length(keys(var.objects)) > 0 || var.was_used ? 1 : 0
+  charts = "${path.module}/../../charts"
+
+  # What an ApplicationSet's cluster generator selects by and reads.
+  clusters = {
+    for name, secret in nonsensitive(var.secrets) : name => [secret.labels, secret.annotations]
+    if try(secret.labels["argocd.argoproj.io/secret-type"], "") == "cluster"
+  }
+
+  # A ConfigMap holds the entries as text, and the release's Secret holds them twice, compressed and in base64.
+  # Each of those takes 1 MiB at most.
+  text_kib       = ceil(length(base64encode(jsonencode(var.objects))) * 3 / 4 / 1024)
+  compressed_kib = ceil(length(base64gzip(jsonencode(var.objects))) * 3 / 4 / 1024)
+}
+
 resource "helm_release" "objects" { # If another operation is in progress, run `argocd-stack recover`.
-  count = length(keys(var.objects)) > 0 ? 1 : 0
+  count = local.count
 
   name      = "argocd-applications"
   namespace = var.namespace
-  chart     = "${path.module}/../../charts/applications"
+  chart     = "${local.charts}/applications"
   version   = var.chart_version
-  values    = [yamlencode({ objects = var.objects })]
+
+  # Separate documents, so that a plan shows the known ones. The guard reads the first, which is always known.
+  values = concat(
+    [yamlencode({ objects = { for key, entry in var.objects : key => { cascade = entry.cascade } } })],
+    [for key, entry in var.objects : yamlencode({ objects = { (key) = entry } })],
+    [
+      yamlencode({
+        pod            = var.pod
+        timeoutSeconds = var.timeout_seconds
+        clusterWide    = var.cluster_wide
+        apiClient      = filebase64("${local.charts}/handover/files/kubernetes-api.sh")
+        # The provider does not notice a changed template, so this digest makes it a changed value.
+        chartDigest = sha1(join("", [for name in fileset(local.charts, "applications/**") : filesha1("${local.charts}/${name}")]))
+      }),
+      yamlencode({ clusters = nonsensitive(sensitive(substr(sha1(jsonencode(local.clusters)), 0, 12))) }),
+      yamlencode({ attempt = var.attempt }),
+    ],
+  )
+
+  # This is for the destroy, whose hook has a deadline of its own before that.
+  timeout                    = var.timeout_seconds + 60
+  wait                       = false
+  upgrade_install            = true
+  max_history                = 2
+  disable_openapi_validation = true
+
+  lifecycle {
+    precondition {
+      condition     = local.text_kib <= 1000 && local.compressed_kib <= 300
+      error_message = "applications, application_sets and projects have ${nonsensitive(sensitive(local.text_kib))} KiB together, and ${nonsensitive(sensitive(local.compressed_kib))} KiB when compressed. Kubernetes can store 1000 and 300 KiB of them. Move Helm values to files in Git, or let an ApplicationSet generate the Applications."
+    }
+  }
+}
+
+# The destroy's hook does nothing while the key inUse exists. A destroy removes it before the hook runs. Replacing
+# only the release leaves it, so no entry is removed then.
+resource "kubernetes_config_map_v1_data" "in_use" {
+  count = local.count
+
+  metadata {
+    name      = "argocd-applications"
+    namespace = var.namespace
+  }
+  data          = { inUse = "since ${helm_release.objects[0].metadata.first_deployed}" }
+  field_manager = "argocd-stack-applications"
+  force         = true
+}
+
+resource "helm_release" "wait" { # If another operation is in progress, run `argocd-stack recover`.
+  count = local.count
+
+  name      = "argocd-applications-wait"
+  namespace = var.namespace
+  chart     = "${local.charts}/handover-wait"
+  version   = var.chart_version
+  values = [yamlencode({
+    release  = "argocd-applications"
+    revision = tostring(helm_release.objects[0].metadata.revision)
+    deployed = helm_release.objects[0].metadata.last_deployed
+  })]
+
+  timeout                    = var.timeout_seconds + 60
+  wait                       = false
+  upgrade_install            = true
+  max_history                = 2
+  disable_openapi_validation = true
+
+  depends_on = [kubernetes_config_map_v1_data.in_use]
+}
+
+resource "helm_release" "verdict" { # If another operation is in progress, run `argocd-stack recover`.
+  count = local.count
+
+  name      = "argocd-applications-verdict"
+  namespace = var.namespace
+  chart     = "${local.charts}/handover-verdict"
+  version   = var.chart_version
+  values    = [yamlencode({ applications = yamldecode(helm_release.wait[0].values[0]), clusterWide = var.cluster_wide })]
 
   wait                       = false
   upgrade_install            = true
-  take_ownership             = true
   max_history                = 2
   disable_openapi_validation = true
 }

@@ -1,6 +1,6 @@
 {{- if .Values.revision }}
-{{- $report := lookup "v1" "ConfigMap" .Release.Namespace "argocd-handover" }}
-{{- $timer := lookup "batch/v1" "Job" .Release.Namespace (print "argocd-handover-timer-" .Values.revision) }}
+{{- $report := lookup "v1" "ConfigMap" .Release.Namespace .Values.release }}
+{{- $timer := lookup "batch/v1" "Job" .Release.Namespace (print .Values.release "-timer-" .Values.revision) }}
 {{- if and $timer (eq (dig "data" "outcome" "" $report) "pending") }}
 {{- $pod := $timer.spec.template }}
 {{- /* Helm 4 goes on waiting for a hook that was deleted, so there the Job ends by itself just before the timer. */}}
@@ -13,7 +13,7 @@
 apiVersion: batch/v1
 kind: Job
 metadata:
-  name: argocd-handover-wait-{{ .Values.revision }}
+  name: {{ .Values.release }}-wait-{{ .Values.revision }}
   namespace: {{ .Release.Namespace | quote }}
   annotations:
     helm.sh/hook: post-install,post-upgrade

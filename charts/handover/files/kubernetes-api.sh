@@ -15,6 +15,8 @@ fi
 api() {
   local -r method=$1 path=$2 body=${3:-} patch_type=${4:-merge}
   local LC_ALL=C host=$KUBERNETES_SERVICE_HOST response
+  local content_type=json
+  if [[ $method == PATCH ]]; then content_type=$patch_type-patch+json; fi
   local identity=(-verify_hostname "$host")
   if [[ $host =~ ^[0-9.]+$|: ]]; then identity=(-verify_ip "$host"); fi
   if [[ $host == *:* ]]; then host="[$host]"; fi
@@ -24,7 +26,7 @@ api() {
   response=$(
     {
       printf '%s\r\n' "$method $path HTTP/1.0" "Host: $host" "Authorization: Bearer $(<"$account/token")" \
-        "Content-Type: application/$patch_type-patch+json" "Content-Length: ${#body}" ""
+        "Content-Type: application/$content_type" "Content-Length: ${#body}" ""
       printf '%s' "$body"
     } | timeout 20 openssl s_client -quiet -verify_return_error -partial_chain "${identity[@]}" \
       -CAfile "$account/ca.crt" -connect "$host:$KUBERNETES_SERVICE_PORT" 2>/tmp/tls.log

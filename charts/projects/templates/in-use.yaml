@@ -1,18 +1,28 @@
 {{- /*
-Renders nothing, but refuses to remove a project that Applications still use. They would stop syncing, and could
-not be deleted cleanly.
+Looks at each project that has left the values. One that moves to the root's `projects` is kept for that. One that
+Applications still use is refused: they would stop syncing, and could not be deleted cleanly.
 */}}
 {{- if .Capabilities.APIVersions.Has "argoproj.io/v1alpha1/AppProject" }}
 {{- range (lookup "argoproj.io/v1alpha1" "AppProject" .Release.Namespace "").items }}
   {{- $project := .metadata.name }}
   {{- $release := dig "metadata" "annotations" "meta.helm.sh/release-name" "" . }}
-  {{- if and (eq $release $.Release.Name) (not (hasKey ($.Values.projects | default dict) $project)) }}
+  {{- $hasLeft := and (eq $release $.Release.Name) (not (hasKey ($.Values.projects | default dict) $project)) }}
+  {{- if and $hasLeft (has $project $.Values.moved) }}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: AppProject
+metadata:
+  name: {{ $project | quote }}
+  namespace: {{ $.Release.Namespace | quote }}
+  annotations: {helm.sh/resource-policy: keep}
+spec: {{ toJson .spec }}
+  {{- else if $hasLeft }}
     {{- $users := list }}
     {{- range (lookup "argoproj.io/v1alpha1" "Application" "" "").items }}
       {{- if eq (toString .spec.project) $project }}{{ $users = append $users .metadata.name }}{{ end }}
     {{- end }}
     {{- with $users }}
-      {{- fail (printf "\n\nargocd_projects no longer has %q, but these Applications still use it: %s. Put it back, or first move or delete them." $project (join ", " . | abbrev 500)) }}
+      {{- fail (printf "\n\nargocd_projects no longer has %q, but these Applications still use it: %s. Put it back, or first move or delete them. To move it to the final module's `projects`, add it there and apply, and only then remove it here." $project (join ", " . | abbrev 500)) }}
     {{- end }}
   {{- end }}
 {{- end }}

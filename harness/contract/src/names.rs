@@ -18,7 +18,7 @@ pub const TEARDOWN: &str = "argocd-teardown";
 /// The Helm release whose values hold the user's Applications, ApplicationSets and projects.
 pub const APPLICATIONS: &str = "argocd-applications";
 /// Every Helm release that the modules make.
-pub const RELEASES: [&str; 10] = [
+pub const RELEASES: [&str; 11] = [
     INSTALL,
     ADOPTED,
     "argocd-projects",
@@ -27,6 +27,7 @@ pub const RELEASES: [&str; 10] = [
     WAIT,
     VERDICT,
     APPLICATIONS,
+    "argocd-applications-takeover",
     "argocd-applications-wait",
     "argocd-applications-verdict",
 ];

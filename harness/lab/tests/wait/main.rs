@@ -2,6 +2,7 @@
 
 mod api_server;
 mod client;
+mod entries;
 mod job;
 mod repairs;
 mod steps;

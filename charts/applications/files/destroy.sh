@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Removes every entry, as Helm's pre-delete hook. After TIMEOUT seconds it fails, and names what hangs.
+set -euo pipefail
+
+# shellcheck source-path=SCRIPTDIR source=rounds.sh
+source /scripts/rounds.sh
+
+# Helm has marked the release as uninstalling, and would refuse every later upgrade if this destroy does not
+# finish. It finds the release to upgrade by this label alone. The pending outcome makes the next plan upgrade it.
+allow_a_later_apply() {
+  api PATCH "/api/v1/namespaces/$NAMESPACE/secrets/$HELM_RECORD" '{"metadata":{"labels":{"status":"deployed"}}}' >/dev/null || true
+  retry api PATCH "$report" '{"data":{"outcome":"pending"}}'
+}
+
+# Takes a JSON string. Of a failed hook, Helm prints only the reason in the Job's condition Failed, so this Job
+# writes that condition itself. Kubernetes accepts it only with FailureTarget, and with no pod counted as active.
+fail_with() {
+  local -r condition="\"status\":\"True\",\"reason\":$1"
+  echo "$1"
+  [[ -z ${BINDING:-} ]] || api DELETE "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings/$BINDING" >/dev/null || true
+  api PATCH "/apis/batch/v1/namespaces/$NAMESPACE/jobs/argocd-applications-destroy/status" \
+    "{\"status\":{\"active\":0,\"ready\":0,\"conditions\":[{\"type\":\"FailureTarget\",$condition},{\"type\":\"Failed\",$condition}]}}" >/dev/null
+  exit 1
+}
+
+until live=$(api GET "$report"); do sleep 1; done
+if [[ $live == *'"inUse":"'* ]]; then
+  echo "Only the release is being replaced, so the entries stay."
+  exit
+fi
+allow_a_later_apply
+prepare_judge
+outcome=waiting
+while [[ $outcome == waiting ]]; do play_round "destroy=true,timeout=$TIMEOUT"; done
+[[ $outcome == 'done' ]] || fail_with "$(decided summary)"

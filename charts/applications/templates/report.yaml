@@ -1,0 +1,18 @@
+{{- if not .Values.takeover }}
+{{- include "applications.plan" . }}
+{{- $plan := .Values.plan }}
+# What the next plan, the next apply and the verdict read. While the outcome is pending, every plan tries again.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: argocd-applications
+data:
+  attempt: {{ .Values.attempt | quote }}
+  entries: {{ toJson $plan.entries | toJson }}
+  removed: {{ toJson $plan.removed | toJson }}
+  clusters: {{ .Values.clusters | quote }}
+  clustersChanged: {{ $plan.clustersChanged | quote }}
+  # The Job writes these. Helm resets them for each attempt.
+  outcome: {{ $plan.hasWork | ternary "pending" "done" }}
+  reasons: "[]"
+{{- end }}

@@ -1,0 +1,39 @@
+{{- /* The verdict on the user's Applications. Like verdict.yaml, it fails while rendering, which taints nothing. */}}
+{{- if .Values.applications }}
+{{- $namespace := .Release.Namespace }}
+{{- $report := (lookup "v1" "ConfigMap" $namespace "argocd-applications").data | default dict }}
+{{- if ne ($report.outcome | default "") "done" }}
+  {{- $reasons := "" }}
+  {{- range $report.reasons | default "[]" | fromJsonArray }}
+    {{- $reasons = print $reasons (include "verdict.line" (list (replace "/" " " .key) .why)) }}
+    {{- if hasPrefix "Application/" .key }}
+      {{- $details := include "verdict.entry" (list $ (lookup "argoproj.io/v1alpha1" "Application" $namespace (base .key))) }}
+      {{- $why := .why }}
+      {{- range splitList "\n" $details | compact | uniq }}
+        {{- if not (contains (trunc -60 .) $why) }}{{ $reasons = print $reasons "\n  " . }}{{ end }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+  {{- /* With no reason at all, the Job's own pod has not run. */}}
+  {{- fail (printf "\n\nThe applications are not as the inputs say yet.\n%s\n\n%s"
+    ($reasons | default (include "verdict.workloads" $namespace))
+    "Correct the cause and apply again. If it was only slow, raise handover_timeout. With wait = false, no apply waits for an entry to be healthy.") }}
+{{- end }}
+
+{{- $entries := fromJson $report.entries }}
+{{- if $entries }}
+# Kubernetes takes a deleted object out of these references, so one read tells a plan which entries are gone.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: argocd-applications-present
+  ownerReferences:
+    {{- range $kind := list "AppProject" "Application" "ApplicationSet" }}
+    {{- range (lookup "argoproj.io/v1alpha1" $kind $namespace "").items }}
+    {{- if hasKey $entries (print $kind "/" .metadata.name) }}
+    - {apiVersion: argoproj.io/v1alpha1, kind: {{ $kind }}, name: {{ .metadata.name | quote }}, uid: {{ .metadata.uid | quote }}}
+    {{- end }}
+    {{- end }}
+    {{- end }}
+{{- end }}
+{{- end }}

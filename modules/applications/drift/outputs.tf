@@ -1,0 +1,13 @@
+output "attempt" {
+  description = "Text for the release's values. It changes, and says why, whenever the Job must run again."
+  # As in modules/drift, the report's resourceVersion makes the same finding a new text the second time.
+  value = lookup(local.report, "outcome", "pending") == "pending" ? timestamp() : (
+    length(local.gone) == 0 ? lookup(local.report, "attempt", "") :
+    join("\n", concat(["After report ${data.kubernetes_config_map_v1.report.metadata[0].resource_version}:"], formatlist("%s is gone", local.gone)))
+  )
+}
+
+output "was_used" {
+  description = "Whether an earlier apply is known to have had entries. It is never unknown."
+  value       = !can(length([[0][lookup(local.report, "entries", "") == "" ? 0 : 1]]))
+}

@@ -73,6 +73,15 @@ pub fn all() -> Vec<Trial> {
             repositories::the_handover_works_from_git_and_from_a_helm_repository,
             archive::an_archive_takes_over_and_switches_both_ways,
         ]
+        applications: [
+            applications::first_apply::one_apply_deploys_and_a_destroy_waits_for_the_cascade,
+            applications::waiting::a_wrong_source_fails_promptly_and_blocks_no_other_apply,
+            applications::waiting::a_failing_object_is_named_and_its_correction_is_synced,
+            applications::removal::workloads_go_only_in_a_cascade_and_what_hangs_is_named,
+            applications::takeover::applications_and_projects_are_taken_over_in_one_apply,
+            applications::takeover::with_two_blocks_a_project_moves_in_two_applies,
+            applications::removal::with_two_blocks_a_destroy_that_hangs_leaves_argo_cd_running,
+        ]
         recovery: [
             recovery::faults::each_fault_is_named_and_the_curable_are_cured,
             recovery::login_loop::each_cause_is_named_and_a_stale_server_is_cured,

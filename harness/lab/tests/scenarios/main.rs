@@ -3,6 +3,7 @@
 //! Each starts from whatever the last one left and applies its own inputs, so any can run alone.
 
 mod adoption;
+mod applications;
 mod archive;
 mod availability;
 mod breakage;

@@ -62,8 +62,7 @@
   {{- include "judgeErrors" (list $c $app (last .) $is.errors) }}
 
 {{- else if $is.syncIsOutdated }}
-  {{- include "patch" (dict "c" $c "object" $app "pinned" true "purpose" (print "end the old sync of " $app.key)
-    "operations" (list (dict "op" "add" "path" "/status/operationState/phase" "value" "Terminating"))) }}
+  {{- include "endSync" (list $c $app) }}
   {{- include "goOn" (list $c $app "A sync of an earlier attempt is still running.") }}
 {{- else if $is.syncCannotPass }}
   {{- include "tell" (list $c "failed" $app.key $is.syncMessage) }}

@@ -15,6 +15,8 @@ Application that has its finalizer. So every descendant gets that first, and onl
   {{- include "tree" (list $c $top "isSpared") }}
   {{- range $c.tree }}
     {{- if .isDeleting }}
+      {{- /* Argo CD deletes nothing while a sync runs, and one that waits for an object's health never ends. */}}
+      {{- if eq (dig "operationState" "phase" "" .status) "Running" }}{{ include "endSync" (list $c .) }}{{ end }}
       {{- if and .parent (not (get $c.live .parent).isDeleting) }}
         {{- /* Once a set is gone, a parent that is not yet being deleted would make it again. */}}
         {{- $_ := set $c.keptSets .key true }}

@@ -89,3 +89,9 @@ once for each purpose. Argo CD removes the annotation when the status is up to d
   {{- include "patch" (dict "c" $c "object" $object "annotations" $annotation "purpose" $purpose) }}
 {{- end }}
 {{- end }}
+
+{{- /* Takes $c and an Application whose sync is running. */}}
+{{- define "endSync" }}
+{{- include "patch" (dict "c" (first .) "object" (last .) "pinned" true "purpose" (print "end the sync of " (last .).key)
+  "operations" (list (dict "op" "add" "path" "/status/operationState/phase" "value" "Terminating"))) }}
+{{- end }}

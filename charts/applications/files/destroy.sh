@@ -23,13 +23,23 @@ fail_with() {
   exit 1
 }
 
-until live=$(api GET "$report"); do sleep 1; done
-if [[ $live == *'"inUse":"'* ]]; then
-  echo "Only the release is being replaced, so the entries stay."
+# The key is there if only the release is being replaced, or if an apply has followed a destroy that was killed.
+stop_if_in_use() {
+  local live
+  until live=$(api GET "$report"); do sleep 1; done
+  [[ $live == *'"inUse":"'* ]] || return 0
+  echo "This is not a destroy, so the entries stay."
   exit
-fi
+}
+
+stop_if_in_use
 allow_a_later_apply
+# The Job of an apply that was killed may still run, and would write the entries again.
+api DELETE "/apis/batch/v1/namespaces/$NAMESPACE/jobs/$TIMER?propagationPolicy=Background" >/dev/null 2>&1 || true
 prepare_judge
 outcome=waiting
-while [[ $outcome == waiting ]]; do play_round "destroy=true,timeout=$TIMEOUT"; done
+while [[ $outcome == waiting ]]; do
+  stop_if_in_use
+  play_round "destroy=true,timeout=$TIMEOUT"
+done
 [[ $outcome == 'done' ]] || fail_with "$(decided summary)"

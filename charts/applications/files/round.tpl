@@ -26,7 +26,7 @@ Every template takes the state of the round, $c, which _world.tpl describes, and
 {{- $lines := "" }}
 {{- range $reasons }}{{ $lines = printf "%s\n- %s: %s" $lines (replace "/" " " .key) .why }}{{ end }}
 outcome: {{ if $c.failed }}failed{{ else if or $reasons $c.requests }}waiting{{ else }}done{{ end }}
-reasons: {{ toJson $reasons | toJson }}
+reasons: {{ $reasons | default list | toJson | toJson }}
 summary: {{ printf "\n\nThe Applications were not removed, so Argo CD still runs.\n%s\n\nCorrect the cause and destroy again, or apply to bring them back." $lines | toJson }}
 requests:
 {{- range $c.requests }}

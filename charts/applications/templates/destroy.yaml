@@ -2,7 +2,7 @@
 {{- include "applications.plan" . }}
 {{- if and .Values.plan.hasWork (not .Values.takeover) }}
 {{- $hook := dict "helm.sh/hook" "pre-delete" "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded,hook-failed" }}
-{{- $env := dict "TIMEOUT" (int .Values.timeoutSeconds) "HELM_RECORD" (include "applications.helmRecord" .) }}
+{{- $env := dict "TIMER" (include "applications.timerName" .) "TIMEOUT" (int .Values.timeoutSeconds) "HELM_RECORD" (include "applications.helmRecord" .) }}
 {{- if and .Values.clusterWide (has true (concat (values .Values.plan.entries) (values .Values.plan.removed))) }}
 {{- $name := print "argocd-applications-destroy-" .Release.Namespace }}
 {{- $_ := set $env "BINDING" $name }}

@@ -14,9 +14,11 @@
       {{- end }}
     {{- end }}
   {{- end }}
-  {{- /* With no reason at all, the Job's own pod has not run. */}}
+  {{- if not $reasons }}
+    {{- $reasons = print "\n- The Job argocd-applications-wait has not written every entry in time." (include "verdict.workloads" $namespace) }}
+  {{- end }}
   {{- fail (printf "\n\nThe applications are not as the inputs say yet.\n%s\n\n%s"
-    ($reasons | default (include "verdict.workloads" $namespace))
+    $reasons
     "Correct the cause and apply again. If it was only slow, raise handover_timeout. With wait = false, no apply waits for an entry to be healthy.") }}
 {{- end }}
 

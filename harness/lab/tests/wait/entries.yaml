@@ -144,9 +144,9 @@ waits:
     - live: {Application/a: {status: {operationState: {startedAt: *old}}}}
       entries: *a
       after:
-        end the old sync of Application/a: {Application/a: {status: {operationState: {phase: Failed, finishedAt: *new}, conditions: [{type: SyncError, message: failed}]}}}
+        end the sync of Application/a: {Application/a: {status: {operationState: {phase: Failed, finishedAt: *new}, conditions: [{type: SyncError, message: failed}]}}}
       outcome: waiting
-      requests: [end the old sync of Application/a, sync Application/a]
+      requests: [end the sync of Application/a, sync Application/a]
       objects: {Application/a: {/operation/sync: {prune: true, revision: abc, source: *source}}}
   an empty source is not synced:
     - live:
@@ -226,6 +226,12 @@ removals:
         - delete Application/a
         - delete Application/one
         - release ApplicationSet/set
+  a sync that would hold up a cascade is ended:
+    - live: {Application/a: {metadata: {annotations: *our-a}, status: {operationState: {phase: Running}}}}
+      input: {removed: {Application/a: true}}
+      hangs: true
+      outcome: waiting
+      requests: [cascade to Application/a, delete Application/a, end the sync of Application/a]
   no cascade begins without its cluster:
     - live:
         Application/a:

@@ -8,6 +8,13 @@ output "for_root" {
   depends_on  = [kubernetes_secret_v1_data.argocd, module.admin_password, module.token_lists]
 }
 
+# The root module takes a planned change to anything behind this output for a change to the bootstrap itself. So
+# it names one resource, which depends on no input.
+output "presence" {
+  description = "Internal: an id that is unknown until the bootstrap is in the state."
+  value       = random_password.redis.id
+}
+
 variable "from_root" {
   description = "Internal: the first install's settings, as the root module derives them from the final ones."
   type        = any

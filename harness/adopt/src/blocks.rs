@@ -1,36 +1,32 @@
 //! The files that serve for one apply: `import`, `moved` and `removed` blocks, and the input `adopt`.
 
+use argocd_stack_terraform::modules::without_keys;
+
 use crate::calls::Role;
 use crate::files::Files;
 use crate::live::Live;
 use crate::plan::{Import, PROBE, SECRET_RESOURCE};
 use crate::prelude::*;
 use crate::state::State;
+use crate::values::merge;
 use crate::{edit, hcl};
 
 /// The import of argocd-secret, if the state lacks it and its address is known without a plan.
 /// With it, even the first plan reads the cluster, and knows the key for an `argocd` provider.
-pub fn first_import(files: &Files, state: &State, live: &Live) -> Result<Option<Import>> {
+pub fn first_import(state: &State, live: &Live) -> Option<Import> {
     let is_missing = state.instances(Role::Bootstrap, SECRET_RESOURCE).count() == 0;
-    let Some(name) = state.calls.name(Role::Bootstrap).filter(|_| is_missing) else {
-        return Ok(None);
-    };
-    let sets = |argument| edit::argument(files, name, argument).map(|it| it.is_some());
-    let mut call = Some(format!("module.{name}"));
-    if sets("count")? || sets("for_each")? {
-        let mut modules = state.state.managed().map(|it| &it.module);
-        let keyed = modules.find(|it| it.starts_with(&format!("module.{name}[")));
-        call = keyed.map(|it| it.split_inclusive(']').take(1).collect());
-    }
-    let to = call.map(|call| format!("{call}.{SECRET_RESOURCE}"));
-    let id = format!("{}/{SECRET}", live.namespace);
-    Ok(to.map(|to| Import { to, id }))
+    let bootstrap = state.calls.bootstrap.as_ref().filter(|_| is_missing)?;
+    Some(Import {
+        to: format!("{bootstrap}.{SECRET_RESOURCE}"),
+        id: format!("{}/{SECRET}", live.namespace),
+    })
 }
 
 /// A data source for argocd-secret, since the final module alone reads nothing before its first
 /// apply. There is none if the module has `providers`, as the default one may then not be its own.
 pub fn probe(files: &Files, state: &State, live: &Live) -> Result<Option<String>> {
-    let ([(Role::Final, call)], namespace) = (&state.calls.0[..], &live.namespace) else {
+    let (calls, namespace) = (&state.calls, &live.namespace);
+    let (Some(call), None) = (calls.name(Role::Final), calls.name(Role::Bootstrap)) else {
         return Ok(None);
     };
     Ok(edit::argument(files, call, "providers")?.is_none().then(|| format!(
@@ -46,9 +42,23 @@ pub fn write(
     imports: &[Import],
     with_tokens: bool,
 ) -> Result<()> {
-    let overrides = state.calls.0.iter().map(|(role, name)| {
-        let tokens = with_tokens.then(|| state.tokens(*role, live));
-        let adopt = hcl::render(&json!({ "tokens": tokens.unwrap_or(json!({})) }), 1);
+    let calls = &state.calls;
+    let moved = |(from, to)| format!("moved {{\n  from = {from}\n  to   = {to}\n}}\n");
+    files.write_temporary(
+        "adopt-moved.tf",
+        Vec::from_iter(calls.pending_move().map(moved)),
+    )?;
+
+    // A state that holds the whole install needs only that move.
+    let takes_over = !state.is_settled(live) || !imports.is_empty();
+    let overrides = (calls.blocks.iter().filter(|_| takes_over)).map(|(_, name)| {
+        let mut tokens = json!({});
+        for role in [Role::Bootstrap, Role::Final] {
+            if with_tokens && calls.name(role) == Some(name) {
+                merge(&mut tokens, &state.tokens(role, live));
+            }
+        }
+        let adopt = hcl::render(&json!({ "tokens": tokens }), 1);
         format!("module {name:?} {{\n  adopt = {adopt}\n}}\n")
     });
     files.write_temporary("adopt_override.tf", overrides.collect())?;
@@ -61,7 +71,8 @@ pub fn write(
     let keep = "\n  lifecycle {\n    destroy = false\n  }\n";
     let (mut terraform, mut tofu) = (Vec::new(), Vec::new());
     for address in state.to_forget(live) {
-        let place = state.calls.locate(&address);
+        let address = calls.after_move(&address);
+        let place = calls.locate(&address);
         let (from, moved) = match place {
             Some((Role::Bootstrap, "helm_release.argocd")) => (
                 "helm_release.before_argocd_stack".into(),
@@ -79,9 +90,4 @@ pub fn write(
     }
     files.write_temporary("adopt-removed.tf", terraform)?;
     files.write_temporary("adopt-removed.tofu", tofu)
-}
-
-/// A `removed` block names a resource of the configuration, with no instance keys.
-fn without_keys(address: &str) -> String {
-    address.split(['[', ']']).step_by(2).collect()
 }

@@ -40,7 +40,7 @@ pub fn match_plan(plan: &Plan, live: &Live, of_state: Option<&Identity>) -> Resu
     let namespace = &live.namespace;
     if plan.namespaces().any(|planned| planned != namespace) {
         return refuse(&format!(
-            "A module's namespace is not {namespace:?}. Set namespace = {namespace:?} in both modules, or name the other with -n."
+            "A module's namespace is not {namespace:?}. Set namespace = {namespace:?} in each block, or name the other with -n."
         ));
     }
     let uids = plan.secret_uids();

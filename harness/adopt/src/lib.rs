@@ -1,4 +1,5 @@
-//! Brings a running Argo CD under the modules, or restores their lost state.
+//! Brings a running Argo CD under the modules, restores their lost state, or moves it
+//! between two blocks and one.
 //!
 //! Nothing here applies or edits state: it writes configuration, and checks it with a plan.
 
@@ -11,6 +12,7 @@ mod files;
 mod hcl;
 mod identity;
 mod live;
+mod moving;
 mod notes;
 mod ownership;
 mod patch;
@@ -76,8 +78,10 @@ pub struct Adoption {
 impl Adoption {
     /// Reads both sides, and changes nothing. Fails if the state is another install's.
     pub async fn survey(cluster: &Cluster, terraform: Terraform) -> Result<Self> {
-        let calls = Calls::find(&terraform)?;
+        let files = Files::new(&terraform);
+        let blocks = calls::blocks(&files)?;
         let state = terraform.pull().await?;
+        let calls = Calls::new(blocks, &files, &state)?;
         let state = State { calls, state };
         let live = Live::read(cluster).await?;
         let state_identity = identity::match_state(cluster, &state).await?;
@@ -88,7 +92,7 @@ impl Adoption {
         };
         Ok(Self {
             cluster: cluster.clone(),
-            files: Mutex::new(Files::new(&terraform)),
+            files: Mutex::new(files),
             terraform,
             state,
             live,
@@ -162,8 +166,8 @@ impl Adoption {
         let arguments = [&["-refresh=false".into()], arguments].concat();
         // An `argocd` provider needs its token even in this plan, and the state has that token.
         let with_tokens = self.state_identity.is_some();
-        if !state.is_settled(live) {
-            let imports = Vec::from_iter(blocks::first_import(files, state, live)?);
+        if !state.is_settled(live) || state.calls.former.is_some() {
+            let imports = Vec::from_iter(blocks::first_import(state, live));
             blocks::write(files, state, live, &imports, with_tokens)?;
         }
         let probe = blocks::probe(files, state, live)?;
@@ -183,13 +187,14 @@ impl Adoption {
         let (state, calls, live) = (&self.state, &self.state.calls, &self.live);
         let first = self.identify(files, arguments)?;
         let mut imports = first.imports(live);
-        if state.is_settled(live) && imports.is_empty() {
+        let moves = moving::check(files, &first, live)?;
+        if state.is_settled(live) && imports.is_empty() && moves.is_none() {
             return Ok(None);
         }
-        let mut notes = match calls.name(Role::Final) {
-            Some(call) => settings::write(files, call, live, &first)?,
-            None => Vec::new(),
-        };
+        let mut notes = Vec::from_iter(moves);
+        if let Some(call) = calls.name(Role::Final) {
+            notes.extend(settings::write(files, call, live, &first)?);
+        }
         // The settings may call for Secrets of their own, which a further plan has to import.
         let plan = loop {
             blocks::write(files, state, live, &imports, true)?;
@@ -201,7 +206,7 @@ impl Adoption {
             imports = needed;
         };
         notes.extend(verify::loses_nothing(&plan, live, &imports)?);
-        notes.extend(notes::about(&plan, live)?);
+        notes.extend(notes::about(&plan, live, &self.cluster)?);
         let forgotten = state.to_forget(live);
         notes.extend(notes::about_printing(self.terraform.engine(), &forgotten));
         Ok(Some(Report {

@@ -1,6 +1,6 @@
 //! What runs in the cluster.
 
-use argocd_stack_cluster::{Cluster, helm};
+use argocd_stack_cluster::{Cluster, helm, shell};
 use argocd_stack_contract::application::{AppProject, Application};
 use k8s_openapi::api::apps::v1::Deployment;
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
@@ -9,7 +9,7 @@ use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomRe
 use semver::Version;
 
 use crate::prelude::*;
-use crate::values::{merge, unwrapped};
+use crate::values::{merge, parse};
 
 pub const LABEL_KEY: &str = "application.instanceLabelKey";
 pub const TRACKING_METHOD: &str = "application.resourceTrackingMethod";
@@ -181,12 +181,21 @@ fn origin(all: &[Application], release: &Value, cluster: &Cluster) -> Result<(Or
         let (name, text) = (application.name(), application.values().unwrap_or_default());
         let old_secrets = &yaml(text)[OFFICIAL_CHART]["configs"]["secret"]["extra"];
         if name == APPLICATION && application.annotation(RELEASE_ANNOTATION) == HANDOVER {
-            origin = (Origin::ThisModule, unwrapped(text));
+            origin = (Origin::ThisModule, parse(text));
         } else if name == APPLICATION && old_secrets["accounts.pipeline.tokens"].is_string() {
-            origin = (Origin::OldModule, unwrapped(text));
+            origin = (Origin::OldModule, parse(text));
         } else {
+            let patch = [
+                name,
+                "--type",
+                "merge",
+                "-p",
+                r#"{"metadata":{"finalizers":null}}"#,
+            ];
+            let release = shell::command(cluster, "kubectl patch application", &patch);
+            let delete = shell::command(cluster, "kubectl delete application", &[name]);
             return Err(AdoptError::Install(format!(
-                "the Application {name} is in the way: it manages this Argo CD or has the name that the module needs, and adopt cannot read its sources. Copy its chart values into helm_values, and delete it without its objects:\n  kubectl -n {namespace} patch application {name} --type merge -p '{{\"metadata\":{{\"finalizers\":null}}}}'\n  kubectl -n {namespace} delete application {name}"
+                "the Application {name} is in the way: it manages this Argo CD or has the name that the module needs, and adopt cannot read its sources. Copy its chart values into helm_values, and delete it without its objects:\n  {release}\n  {delete}"
             )));
         }
     }

@@ -1,6 +1,6 @@
 //! What the apply will change or leave behind, for the user to judge. No note quotes a setting's value.
 
-use argocd_stack_cluster::helm;
+use argocd_stack_cluster::{Cluster, helm, shell};
 use argocd_stack_terraform::Engine;
 
 use crate::calls::Role;
@@ -10,7 +10,7 @@ use crate::plan::Plan;
 use crate::prelude::*;
 use crate::values::gives;
 
-pub fn about(plan: &Plan, live: &Live) -> Result<Vec<String>> {
+pub fn about(plan: &Plan, live: &Live, cluster: &Cluster) -> Result<Vec<String>> {
     if plan.calls.name(Role::Final).is_none() {
         return Ok(vec!["This configuration has only the bootstrap. After its apply, run adopt where the final module is.".into()]);
     }
@@ -43,8 +43,9 @@ pub fn about(plan: &Plan, live: &Live) -> Result<Vec<String>> {
         notes.push("The apply adds the account pipeline, as an admin.".into());
     }
     if !live.release_values.is_null() {
-        let (namespace, records) = (&live.namespace, helm::selector(INSTALL));
-        notes.push(format!("Never upgrade or uninstall the Helm release {INSTALL} again. Its records hold the old values, secrets included; after the apply, drop them with `kubectl -n {namespace} delete secret -l {records}`."));
+        let records = ["-l", &helm::selector(INSTALL)];
+        let delete = shell::command(cluster, "kubectl delete secret", &records);
+        notes.push(format!("Never upgrade or uninstall the Helm release {INSTALL} again. Its records hold the old values, secrets included; after the apply, drop them with `{delete}`."));
     }
     Ok(notes)
 }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use argocd_stack_terraform::identity::release_values;
+use argocd_stack_terraform::identity::release_value;
 use argocd_stack_terraform::plan::{self, Action, Delta, PlanError};
 use argocd_stack_terraform::{Terraform, block_on};
 
 use crate::calls::{Calls, Role};
 use crate::live::Live;
 use crate::prelude::*;
-use crate::values::unwrapped;
+use crate::values::parse;
 
 /// The bootstrap's resource for argocd-secret.
 pub const SECRET_RESOURCE: &str = "kubernetes_secret_v1.argocd";
@@ -84,7 +84,7 @@ impl<'a> Plan<'a> {
     /// The chart values of the final module's Application. Unknown ones cannot be checked, so they fail.
     pub fn values(&self) -> Result<Value> {
         let text = self.handed_over("/application/values");
-        text.as_str().map(unwrapped).ok_or_else(|| AdoptError::UnsafePlan(vec![
+        text.as_str().map(parse).ok_or_else(|| AdoptError::UnsafePlan(vec![
             "The final module's chart values are unknown until apply, so the version and the tracking method cannot be checked. Give its inputs known values for this one apply, or create what they depend on first with `apply -target`. From devops-stack-module-argocd, create that before you change `source`.".into()
         ]))
     }
@@ -96,8 +96,7 @@ impl<'a> Plan<'a> {
 
     fn handed_over(&self, pointer: &str) -> Value {
         let handover = self.change(Role::Final, HANDOVER_RESOURCE);
-        let mut documents = handover.iter().flat_map(|it| release_values(&it.after));
-        (documents.find_map(|it| it.pointer(pointer).cloned())).unwrap_or_default()
+        (handover.and_then(|it| release_value(&it.after, pointer))).unwrap_or_default()
     }
 }
 

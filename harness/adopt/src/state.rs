@@ -38,11 +38,10 @@ impl State {
     /// Whether each module has its release, and nothing of the old install is left.
     pub fn is_settled(&self, live: &Live) -> bool {
         let holds = |role, name| self.instances(role, name).next().is_some();
-        let holds_releases = self.calls.0.iter().all(|(role, _)| match role {
-            Role::Bootstrap => holds(*role, "helm_release.bootstrap"),
-            Role::Final => holds(*role, "helm_release.handover"),
-        });
-        holds_releases && self.to_forget(live).is_empty()
+        let is_done = |role, name| self.calls.name(role).is_none() || holds(role, name);
+        is_done(Role::Bootstrap, "helm_release.bootstrap")
+            && is_done(Role::Final, "helm_release.handover")
+            && self.to_forget(live).is_empty()
     }
 
     /// The resources to drop from the state without destroying them: the old module's, and a

@@ -1,13 +1,12 @@
 //! Working with chart values.
 
+use argocd_stack_contract::values::unwrapped;
+
 use crate::prelude::*;
 
-/// Parses an Application's values. A wrapper chart has Argo CD's under one key of the user's choice.
-pub fn unwrapped(text: &str) -> Value {
-    let values = yaml(text);
-    let mut members = values.as_object().into_iter().flat_map(|map| map.values());
-    let wrapped = members.find(|member| member["configs"].is_object());
-    wrapped.unwrap_or(&values).clone()
+/// Argo CD's own chart values, from the text of an Application's.
+pub fn parse(text: &str) -> Value {
+    unwrapped(&yaml(text)).clone()
 }
 
 /// Merges maps recursively. Anything else in `over` wins.

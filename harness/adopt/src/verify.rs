@@ -42,7 +42,7 @@ pub fn loses_nothing(plan: &Plan, live: &Live, imports: &[Import]) -> Result<Vec
     if let (Some(written), Some(key)) = (written, live.secret.text(SIGNING_KEY))
         && written.after["data"][SIGNING_KEY] != key
     {
-        faults.push("It replaces the signing key, which ends every token. Leave the bootstrap's server_secretkey out, or give the running key.".into());
+        faults.push("It replaces the signing key, which ends every token. Leave the input server_secretkey out, or give the running key.".into());
     }
     if plan.calls.name(Role::Final).is_some() {
         faults.extend(value_faults(plan, live)?);
@@ -51,7 +51,7 @@ pub fn loses_nothing(plan: &Plan, live: &Live, imports: &[Import]) -> Result<Vec
         return Err(AdoptError::UnsafePlan(faults));
     }
     let others = Some(others.join(", ")).filter(|list| !list.is_empty());
-    notes.extend(others.map(|list| format!("Outside the two modules, the plan destroys: {list}.")));
+    notes.extend(others.map(|list| format!("Outside the modules, the plan destroys: {list}.")));
     Ok(notes)
 }
 

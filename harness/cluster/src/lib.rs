@@ -8,6 +8,7 @@ pub mod helm;
 mod kubeconfig;
 mod registry;
 mod roles;
+pub mod shell;
 mod target;
 mod tls;
 

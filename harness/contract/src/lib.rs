@@ -10,3 +10,4 @@ mod role_tokens;
 pub mod secrets;
 pub mod text;
 pub mod tokens;
+pub mod values;

@@ -32,6 +32,8 @@ pub(crate) enum Action {
     RemoveLockFile,
     Untaint(String),
     Record(Vec<Value>),
+    /// Gives the install's release in the bootstrap at this address this path of its chart.
+    SetChart(String, String),
 }
 
 /// A pod's name and uid. A StatefulSet's new pod has the name of the one that it replaces.
@@ -49,7 +51,10 @@ impl Repair {
 
     /// Whether the state is saved before this repair, and changed by it.
     pub fn changes_state(&self) -> bool {
-        matches!(self.action, Action::Untaint(_) | Action::Record(_))
+        matches!(
+            self.action,
+            Action::Untaint(_) | Action::Record(_) | Action::SetChart(..)
+        )
     }
 }
 

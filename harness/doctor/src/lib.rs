@@ -12,7 +12,6 @@ pub mod repair;
 mod report;
 mod runner;
 mod seen;
-mod shell;
 
 pub use doctor::Doctor;
 pub use report::{Finding, Report, Severity, Skipped};

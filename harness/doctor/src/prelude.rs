@@ -1,6 +1,6 @@
 //! What nearly every file of this crate uses: the contract's names and the common kinds of objects.
 
-pub use argocd_stack_cluster::Cluster;
+pub use argocd_stack_cluster::{Cluster, shell};
 pub use argocd_stack_contract::application::{AppProject, Application};
 pub use argocd_stack_contract::names::*;
 pub use argocd_stack_contract::object::{Data, Object, named};

@@ -3,8 +3,8 @@
 use std::io::Read;
 
 use argocd_stack_contract::names::{INSTALL, OFFICIAL_CHART};
-use argocd_stack_contract::text::yaml;
-use argocd_stack_terraform::identity::release_values;
+use argocd_stack_contract::{text::yaml, values::unwrapped};
+use argocd_stack_terraform::identity::{lookup, release_values};
 use argocd_stack_terraform::plan::{Change, Plan};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::read::GzDecoder;
@@ -57,16 +57,17 @@ impl Release {
     fn new(attributes: &Value, chart: Option<&Value>) -> Self {
         let archive = chart.and_then(|chart| chart["binary_data"]["chart.tgz"].as_str());
         let documents = release_values(attributes);
-        let values = (documents.iter()).find_map(|it| it["application"]["values"].as_str());
+        let text = lookup(&documents, "/application/values").and_then(Value::as_str);
+        let values = text.map(yaml).filter(Value::is_object);
         Self {
-            chart_values: values.and_then(unwrapped),
+            chart_values: values.map(|it| unwrapped(&it).clone()),
             documents,
             archived_version: archive.and_then(app_version),
         }
     }
 
     pub fn get(&self, pointer: &str) -> Option<&Value> {
-        self.documents.iter().find_map(|it| it.pointer(pointer))
+        lookup(&self.documents, pointer)
     }
 
     pub fn text(&self, pointer: &str) -> Option<&str> {
@@ -79,14 +80,6 @@ fn last_known<'a>(plan: &'a Plan, resource: &'a Change) -> &'a Value {
     let mut drift = plan.resource_drift.iter();
     let lost = drift.find(|it| it.address == resource.address && it.change.destroys());
     &lost.unwrap_or(resource).change.before
-}
-
-/// Parses the Application's values. A wrapper chart has Argo CD's under its only key.
-fn unwrapped(text: &str) -> Option<Value> {
-    let values = yaml(text);
-    let keys = values.as_object()?;
-    let is_wrapped = keys.len() == 1 && !keys.contains_key("global");
-    (keys.values().find(|_| is_wrapped).cloned()).or(Some(values))
 }
 
 /// The version of the official chart, if the archive holds it as a dependency, or else its own.

@@ -29,6 +29,16 @@ pub fn release_values(attributes: &Value) -> Vec<Value> {
     texts.filter_map(Value::as_str).map(yaml).collect()
 }
 
+/// The value at a JSON pointer, from the first of these values documents that has it.
+pub fn lookup<'a>(documents: &'a [Value], pointer: &str) -> Option<&'a Value> {
+    documents.iter().find_map(|it| it.pointer(pointer))
+}
+
+/// One value that a `helm_release` is given, if it is known.
+pub fn release_value(attributes: &Value, pointer: &str) -> Option<Value> {
+    lookup(&release_values(attributes), pointer).cloned()
+}
+
 /// The kind and the metadata of the Kubernetes object that a resource applies as a manifest.
 pub fn manifest<'a>(kind: &str, attributes: &'a Value) -> Option<(&'a Value, &'a Value)> {
     let manifest = &attributes["manifest"];

@@ -4,6 +4,7 @@ mod engine;
 pub mod events;
 pub mod identity;
 pub mod lock;
+pub mod modules;
 pub mod plan;
 mod run;
 pub mod state;

@@ -36,6 +36,16 @@ output "values" {
 }
 "#;
 
+pub const ONE_BLOCK: &str = r#"module "argocd" {
+  source  = "../"
+  install = true
+
+  cluster_name   = "prod"
+  base_domain    = "example.test"
+  extra_accounts = ["ci"]
+}
+"#;
+
 /// The final module in a directory of its own, with the install's key.
 pub const FINAL: &str = r#"module "argocd" {
   source = "../"
@@ -65,6 +75,22 @@ pub fn resource(address: &str, provider: &str, instance: Value) -> Value {
         "module": module.join("."), "mode": "managed", "type": rest[0], "name": rest[1],
         "provider": format!("provider[\"{provider}\"]"), "instances": [instance],
     })
+}
+
+pub fn in_module(module: &str, mut resource: Value) -> Value {
+    resource["module"] = module.into();
+    resource
+}
+
+/// One of the bootstrap's `random_password` resources.
+pub fn password(name: &str, result: &str) -> Value {
+    let attributes = json!({
+        "id": "none", "result": result, "length": 32, "special": false,
+        "lower": true, "upper": true, "number": true, "numeric": true,
+        "min_lower": 0, "min_upper": 0, "min_numeric": 0, "min_special": 0,
+    });
+    let instance = json!({"schema_version": 3, "attributes": attributes});
+    resource(&format!("random_password.{name}"), "random", instance)
 }
 
 pub struct Caller {
@@ -139,7 +165,11 @@ impl Caller {
 
     pub fn write_state(&self, resources: &[Value]) {
         let state = json!({"version": 4, "serial": 1, "lineage": "a", "resources": resources});
-        self.write("terraform.tfstate", &state.to_string());
+        let mut text = state.to_string();
+        if self.engine.starts_with("tofu") {
+            text = text.replace("registry.terraform.io", "registry.opentofu.org");
+        }
+        self.write("terraform.tfstate", &text);
     }
 
     /// Has this shell text run in the engine's process, before each call of this subcommand.
@@ -201,12 +231,15 @@ impl Caller {
         .gives(0, &[]);
         self.run(self.engine, &["plan", "-no-color", "-out=plan"])
             .gives(0, &["0 to destroy"]);
-        let shown = self
-            .command(self.engine)
-            .args(["show", "-json", "plan"])
-            .output();
-        let plan: Value = serde_json::from_slice(&shown.unwrap().stdout).unwrap();
+        let plan = self.saved_plan();
         serde_json::from_str(plan["output_changes"]["values"]["after"].as_str().unwrap()).unwrap()
+    }
+
+    /// The plan in the file `plan`.
+    pub fn saved_plan(&self) -> Value {
+        let mut show = self.command(self.engine);
+        let shown = show.args(["show", "-json", "plan"]).output();
+        serde_json::from_slice(&shown.unwrap().stdout).unwrap()
     }
 
     pub fn run(&self, program: &str, arguments: &[&str]) -> Outcome {

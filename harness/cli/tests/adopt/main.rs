@@ -5,19 +5,21 @@ mod caller;
 mod identity;
 mod install;
 mod judge;
+mod moving;
 mod old_module;
 mod preparation;
 mod refusals;
 mod settings;
 #[path = "../stand_in/mod.rs"]
 mod stand_in;
+mod switching;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 
-use caller::{CALL, Caller};
+use caller::{CALL, Caller, ONE_BLOCK};
 use install::{SECRET, helm_install};
 
 const SETTINGS: &str = "argocd-settings.tf";
@@ -108,8 +110,8 @@ fn a_helm_install_keeps_its_settings_and_its_secrets_stay_private() {
 }
 
 #[test]
-fn the_oldest_opentofu_forgets_the_users_own_release() {
-    let caller = Caller::new("tofu-1.9", CALL, helm_install());
+fn the_oldest_opentofu_adopts_into_one_block_and_forgets_the_users_own_release() {
+    let caller = Caller::new("tofu-1.9", ONE_BLOCK, helm_install());
     let release = json!({
         "mode": "managed", "type": "helm_release", "name": "mine",
         "provider": "provider[\"registry.opentofu.org/hashicorp/helm\"]",
@@ -118,7 +120,12 @@ fn the_oldest_opentofu_forgets_the_users_own_release() {
     caller.write_state(&[release]);
     caller.adopt(&["--yes", "--", "-refresh=false"]).gives(
         0,
-        &["does not destroy:\n  - helm_release.mine", "tofu state rm"],
+        &[
+            "does not destroy:\n  - helm_release.mine",
+            "tofu state rm",
+            "module.argocd.module.bootstrap[0].kubernetes_secret_v1.redis",
+            "`kubectl --context test -n argocd delete secret -l",
+        ],
     );
     assert!(caller.read("adopt-removed.tf").contains("destroy = false"));
 }

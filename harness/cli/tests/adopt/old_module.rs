@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use crate::caller::{CALL, Caller, resource};
+use crate::caller::{CALL, Caller, ONE_BLOCK, in_module, password, resource};
 use crate::install::{SECRET, helm_install};
 use crate::stand_in::{Api, object};
 
@@ -36,6 +36,10 @@ fn a_caller_of_the_old_module_is_stopped_until_adopt_has_run() {
     let release = json!({"id": "argocd", "name": "argocd", "namespace": "argocd", "chart": "argo-cd", "metadata": {"values": SECRET}});
     let time = "1970-01-01T00:00:01Z";
     let resources = [
+        in_module(
+            "module.bootstrap",
+            password("argocd_server_secretkey", "key-hush"),
+        ),
         resource(
             "module.bootstrap.helm_release.argocd",
             "helm",
@@ -72,7 +76,11 @@ fn a_caller_of_the_old_module_is_stopped_until_adopt_has_run() {
             "`argocd-stack adopt`",
         ],
     );
+
+    // Its two blocks go straight to one. The scenario adopts such an install into two.
+    caller.write("main.tf", ONE_BLOCK);
     caller.adopt(&["--yes"]).gives(0, &[
+        "moves module.bootstrap to module.argocd.module.bootstrap[0]",
         "installed by devops-stack-module-argocd",
         "does not destroy:\n  - module.argocd.random_uuid.jti\n  - module.bootstrap.helm_release.argocd\n",
     ]);

@@ -10,7 +10,8 @@ type Change = fn(&Site);
 const HIDE_SECRETS: Change = |site| site.api.fail("*", "/secrets", 403);
 const BREAK_STATE: Change = |site| site.folder.write(STATE, "{ cut off");
 
-/// `resource-unrecorded` needs a plan to fail, so its faulty cases are in `unrecorded.rs`.
+/// `resource-unrecorded` needs a plan to fail, so its faulty cases are in `unrecorded.rs`. Those of
+/// `state-chart-stale` need the modules, and are in `chart_path.rs`.
 #[rustfmt::skip]
 const ROWS: [(&str, Change, Change); 7] = [
     ("release-pending", |site| site.api.put(killed_upgrade()), HIDE_SECRETS),
@@ -51,7 +52,7 @@ fn each_check_passes_a_healthy_install() {
     for check in ROWS
         .map(|row| row.0)
         .into_iter()
-        .chain(["resource-unrecorded"])
+        .chain(["resource-unrecorded", "state-chart-stale"])
     {
         assert_eq!(lists(check, |_| ()), ["passed"], "{check}");
     }
@@ -69,6 +70,7 @@ fn no_check_passes_without_an_answer() {
     let more = [
         ("resource-unrecorded", HIDE_SECRETS),
         ("state-foreign", BREAK_STATE),
+        ("state-chart-stale", BREAK_STATE),
     ];
     for (check, silence) in ROWS.map(|row| (row.0, row.2)).into_iter().chain(more) {
         assert_eq!(lists(check, silence), ["skipped"], "{check}");

@@ -2,6 +2,7 @@
 //! Kubernetes API. The lab's scenarios kill real applies on a real cluster.
 
 mod applies;
+mod chart_path;
 mod checks;
 mod copies;
 mod releases;

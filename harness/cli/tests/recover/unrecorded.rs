@@ -250,3 +250,30 @@ fn a_namespace_alone_is_recorded_only_if_the_killed_run_made_it() {
     let listed = site.shell("terraform state list");
     assert_eq!(listed, "kubernetes_namespace_v1.this\n");
 }
+
+/// With other values, the chart would refuse the upgrade that a new path of it causes.
+#[test]
+fn the_first_install_is_recorded_with_the_values_that_it_was_made_with() {
+    let given = json!({ "bootstrapFor": "argocd", "firstInstall": { "plannedAt": "then" } });
+    let release = crate::stand_in::Release {
+        config: given.clone(),
+        ..Default::default()
+    };
+    let site = Site::serving([remains(601), vec![release.secret()]].concat());
+    let code = r#"resource "helm_release" "bootstrap" {
+      name      = "argocd"
+      namespace = "argocd"
+      chart     = "./stack/charts/argocd"
+      values    = [yamlencode({ firstInstall = { plannedAt = plantimestamp() } })]
+    }"#;
+    configure_small(&site, code);
+    site.own_state([]);
+
+    site.deletes(&[]);
+
+    let state = site.state();
+    let mut resources = state["resources"].as_array().unwrap().iter();
+    let recorded = resources.find(|it| it["type"] == "helm_release").unwrap();
+    let values = &recorded["instances"][0]["attributes"]["values"];
+    assert_eq!(*values, json!([given.to_string()]));
+}

@@ -9,7 +9,7 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use k8s_openapi::jiff::Timestamp;
 
 use super::prelude::*;
-use super::remedies::bootstrap_module;
+use super::remedies::likely_bootstrap;
 use crate::seen::state::possible_tokens;
 
 pub(super) const CHECKS: &[Check] = &[
@@ -43,7 +43,7 @@ fn broken(seen @ Seen { objects, now, .. }: &Seen) -> Faults {
         faults.push(Fault::new("argocd-secret has no server.secretkey").remedy(RESTORE));
     }
     if lacks("admin.password") && objects.setting(SETTINGS, "admin.enabled")? != "false" {
-        let module = bootstrap_module(seen).unwrap_or("module.bootstrap.");
+        let module = likely_bootstrap(seen);
         let fault = Fault::new("admin is enabled, but argocd-secret has no admin.password");
         faults.push(fault.remedy(format!(
             "Apply with `-replace='{module}module.admin_password.time_static.changed'`, which writes the bootstrap's again."

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod application;
+mod chart_path;
 mod defects;
 mod exposure;
 mod install;
@@ -39,5 +40,6 @@ pub(super) const ALL: &[(Needs, &[Check])] = &[
     (Needs::Install, version::CHECKS),
     (Needs::Install, tenants::CHECKS),
     (Needs::Directory, state::CHECKS),
+    (Needs::Directory, chart_path::CHECKS),
     (Needs::Directory, unrecorded::CHECKS),
 ];

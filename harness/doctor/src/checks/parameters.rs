@@ -1,6 +1,6 @@
 //! A bad value in `configs.params` stops the very components that would sync its correction.
 
-use argocd_stack_contract::{application::Source, text::yaml};
+use argocd_stack_contract::{application::Source, text::yaml, values::unwrapped};
 use serde_json::Map;
 
 use super::prelude::*;
@@ -94,8 +94,7 @@ fn last_applied(application: &Application) -> Option<Source> {
 fn parameters(source: &Source) -> Map<String, Value> {
     let helm = source.helm.clone().unwrap_or_default();
     let text = yaml(&helm.values.unwrap_or_default());
-    let values = helm.other.get("valuesObject").unwrap_or(&text);
-    let values = values.get(OFFICIAL_CHART).unwrap_or(values);
+    let values = unwrapped(helm.other.get("valuesObject").unwrap_or(&text));
     let settings = values["configs"]["params"].as_object().into_iter();
     let as_text = |(key, value): (&String, &Value)| match value {
         Value::String(_) => Some((key.clone(), value.clone())),

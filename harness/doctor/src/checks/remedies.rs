@@ -38,7 +38,7 @@ pub fn restore(seen: &Seen) -> String {
     if !releases.contains_key(TEARDOWN) || releases.contains_key(ADOPTED) {
         return FROM_CHART.into();
     }
-    let module = bootstrap_module(seen).unwrap_or("module.bootstrap.");
+    let module = likely_bootstrap(seen);
     let [install, projects] =
         ["bootstrap", "projects[0]"].map(|it| format!("`-replace='{module}helm_release.{it}'`"));
     let mut remedy = format!("Apply with {install}, which installs Argo CD again.");
@@ -46,6 +46,21 @@ pub fn restore(seen: &Seen) -> String {
         remedy += &format!(" If you have argocd_projects, then apply with {projects}.");
     }
     remedy
+}
+
+/// [`bootstrap_module`], or without a state the address that the docs give for the install's form.
+pub fn likely_bootstrap(seen: &Seen) -> &str {
+    bootstrap_module(seen).unwrap_or_else(|| {
+        let releases = seen.objects.releases().unwrap_or_default();
+        let install = [ADOPTED, INSTALL].iter().find_map(|it| releases.get(it));
+        let record = install
+            .and_then(|it| it.last().record())
+            .unwrap_or_default();
+        match record.config["firstInstall"]["fromFinalValues"] == true {
+            true => "module.argocd.module.bootstrap[0].",
+            false => "module.bootstrap.",
+        }
+    })
 }
 
 /// What the addresses in the bootstrap start with, if the state has one for this namespace.

@@ -30,7 +30,7 @@ fn unrecorded(seen: &Seen) -> Faults {
         if let Some(attributes) = live_attributes(seen, resource)? {
             let mut entry = plan.creations.json["resources"][index].clone();
             for (key, value) in attributes {
-                entry["instances"][0]["attributes"][key] = value.into();
+                entry["instances"][0]["attributes"][key] = value;
             }
             entries.push(entry);
             existing.push(resource);
@@ -92,9 +92,9 @@ fn objection(seen: &Seen, resource: &Instance) -> Known<Option<String>> {
 }
 
 /// What the state needs beside the planned attributes, if it exists. A refresh reads the rest.
-fn live_attributes(seen: &Seen, resource: &Instance) -> Known<Option<Vec<(&'static str, String)>>> {
+fn live_attributes(seen: &Seen, resource: &Instance) -> Known<Option<Vec<(&'static str, Value)>>> {
     let (directory, objects) = (seen.directory()?, &seen.objects);
-    let id = |id: &str| ("id", id.to_owned());
+    let id = |id: &str| ("id", Value::from(id));
     // Running pods hold these two passwords, so new ones would split the install.
     let password = |secret, key| {
         let value = objects.secret_value(secret, key)?;
@@ -108,10 +108,12 @@ fn live_attributes(seen: &Seen, resource: &Instance) -> Known<Option<Vec<(&'stat
             password(SECRET, SIGNING_KEY)
         }
         (_, "redis") if is_new_password => password("argocd-redis", "auth"),
-        // The other releases upgrade what they find.
+        // The other releases upgrade what they find. This one's values stay as they are recorded,
+        // and the chart accepts only those of the first install when its path changes.
         (Subject::Release(name), "bootstrap") => {
             let release = objects.releases()?.remove(name);
-            Ok(release.and_then(|it| it.last_deployed().map(|_| vec![id(name)])))
+            let values = release.and_then(|it| Some(it.last_deployed()?.record()?.config));
+            Ok(values.map(|it| vec![id(name), ("values", json!([it.to_string()]))]))
         }
         (Subject::Object(kind @ ("Namespace" | "Secret" | "ConfigMap"), name), _) => {
             let live = directory.object(objects, kind, name)?;

@@ -8,7 +8,6 @@ use argocd_stack_token::now;
 
 use super::repairer::{Outcome, RepairError, Repairer};
 use crate::prelude::*;
-use crate::shell;
 
 /// What the API server adds to an object, and refuses or misreads in one that is sent to it.
 const ASSIGNED: [&str; 9] = [

@@ -96,6 +96,7 @@ impl<'a> Repairer<'a> {
             Action::RemoveLockFile => self.remove_lock_file(),
             Action::Untaint(address) => self.untaint(address).await,
             Action::Record(entries) => self.record(entries).await,
+            Action::SetChart(module, path) => self.set_chart(module, path).await,
         }
     }
 

@@ -9,7 +9,6 @@ use tempfile::NamedTempFile;
 use super::copies::unwritable;
 use super::repairer::{Outcome, RepairError, Repairer};
 use crate::prelude::*;
-use crate::shell;
 
 impl Repairer<'_> {
     pub(super) fn remove_lock_file(&self) -> Outcome {
@@ -43,6 +42,18 @@ impl Repairer<'_> {
         // Terraform merges the entries of one resource, and refuses a duplicate instance.
         let resources = state["resources"].as_array().into_iter().flatten();
         state["resources"] = resources.chain(entries).cloned().collect();
+        push(self.terraform()?, state).await
+    }
+
+    /// It edits the state, since an apply either cannot be planned or would upgrade the release.
+    pub(super) async fn set_chart(&mut self, module: &str, path: &str) -> Outcome {
+        let mut state = self.save_state().await?;
+        let mut resources = state["resources"].as_array_mut().into_iter().flatten();
+        let release = resources.find(|it| {
+            it["module"] == module && it["type"] == "helm_release" && it["name"] == "bootstrap"
+        });
+        let chart = release.and_then(|it| it.pointer_mut("/instances/0/attributes/chart"));
+        *chart.ok_or(RepairError::Changed("the state".into()))? = path.into();
         push(self.terraform()?, state).await
     }
 

@@ -12,7 +12,6 @@ use super::objects::Objects;
 use super::state::{Subject, owner};
 use super::{login, pods, redis, tenants};
 use crate::prelude::*;
-use crate::shell;
 
 const REQUEST_PATIENCE: Duration = Duration::from_secs(6);
 /// How long a state may take when the cluster is dead, since its backend may be that cluster.
@@ -97,9 +96,7 @@ impl Seen {
     /// A command for a remedy, on the cluster and namespace that were examined. `start` holds its
     /// fixed words, such as `helm rollback`.
     pub fn command(&self, start: &str, arguments: &[&str]) -> String {
-        let words = Vec::from_iter(start.split(' '));
-        let arguments = [&["-n", &self.namespace], &words[1..], arguments].concat();
-        let call = |cluster| format!("`{}`", shell::call(cluster, words[0], &arguments));
+        let call = |cluster| format!("`{}`", shell::command(cluster, start, arguments));
         self.objects.cluster.as_ref().map(call).unwrap_or_default()
     }
 

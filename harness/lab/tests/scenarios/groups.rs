@@ -89,6 +89,8 @@ pub fn all() -> Vec<Trial> {
         ]
         adoption: [
             adoption::lost_state::no_apply_overwrites_the_install_and_adopt_restores_the_state,
+            adoption::one_block::two_blocks_become_one_only_with_a_move_that_loses_nothing,
+            adoption::one_block::a_lost_state_is_restored_into_one_block,
             adoption::old_module::an_old_install_is_adopted_upgraded_and_destroyed_around_its_workloads,
         ]
         versions: [

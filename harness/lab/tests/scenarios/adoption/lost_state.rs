@@ -37,16 +37,7 @@ async fn lose_and_restore(stack: &Stack, caller: &mut Caller) -> Result<()> {
         stack.api_token("ci").await?,
     ];
     let (outputs, install) = (caller.state()?["outputs"].take(), snapshot(stack)?);
-    let assert_untouched = |when: &str| -> Result<()> {
-        let now = snapshot(stack)?;
-        let changed: Vec<_> = install
-            .iter()
-            .filter(|entry| !now.contains(entry))
-            .map(|entry| &entry.0)
-            .collect();
-        ensure!(changed.is_empty(), "{when} changed {changed:?}");
-        Ok(())
-    };
+    let assert_untouched = |when| assert_unchanged(stack, &install, when);
 
     // Given only the key and the first install are gone, an apply gets as far as writing both.
     caller.drop_from_state(&[
@@ -100,8 +91,16 @@ async fn lose_and_restore(stack: &Stack, caller: &mut Caller) -> Result<()> {
     )
 }
 
+pub fn assert_unchanged(stack: &Stack, before: &[(String, Value)], when: &str) -> Result<()> {
+    let now = snapshot(stack)?;
+    let changed = before.iter().filter(|entry| !now.contains(entry));
+    let changed = Vec::from_iter(changed.map(|entry| &entry.0));
+    ensure!(changed.is_empty(), "{when} changed {changed:?}");
+    Ok(())
+}
+
 /// Argo CD's own objects by name: what they are, and what they hold.
-fn snapshot(stack: &Stack) -> Result<Vec<(String, Value)>> {
+pub fn snapshot(stack: &Stack) -> Result<Vec<(String, Value)>> {
     let list = stack
         .kube
         .get("pods,deployments,statefulsets,configmaps,secrets,applications,appprojects")?;

@@ -6,3 +6,4 @@ mod git_server;
 pub mod lost_state;
 mod old_install;
 pub mod old_module;
+pub mod one_block;

@@ -1,6 +1,6 @@
 //! The commands that are printed for the user to run.
 
-use argocd_stack_cluster::Cluster;
+use crate::Cluster;
 
 /// These words as a line for a shell.
 pub fn line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
@@ -16,4 +16,11 @@ pub fn call(cluster: &Cluster, program: &str, arguments: &[&str]) -> String {
     });
     let call = line([program].into_iter().chain(flags));
     format!("{call} {}", line(arguments.iter().copied()))
+}
+
+/// The same in Argo CD's namespace. `start` holds the fixed words, such as `helm rollback`.
+pub fn command(cluster: &Cluster, start: &str, arguments: &[&str]) -> String {
+    let words = Vec::from_iter(start.split(' '));
+    let arguments = [&["-n", cluster.namespace()], &words[1..], arguments].concat();
+    call(cluster, words[0], &arguments)
 }

@@ -10,7 +10,7 @@ locals {
 
   # This is judged before decoding, which is the step that would take the time.
   is_too_complex = local.aliases_are_too_large || local.opens_too_many
-  opens_too_many = can(regex("[\\[{]{500}|(- +){500}", replace(local.document, "/[^\\[\\]{} -]+ */", "")))
+  opens_too_many = can(regex("[\\[{]{500}", replace(local.document, "/[^\\[\\]{}]+/", ""))) || can(regex("(- +){500}", local.document))
 
   # The pattern matches brackets that nest up to the limit.
   nests_too_deep = local.opens_too_many || !can(regex(

@@ -36,6 +36,7 @@ fn a_file_is_read_as_helm_reads_it() -> Result<()> {
         "null".into(),
         "%YAML 1.1\n# Head\n--- # First\na: 010\n...\n---\n# Foot\n".into(),
         "a: 1\n---".into(),
+        format!("long:\n{}", "  - a\n".repeat(600)),
         "{\n  \"list\": [1, 2.5],\n  \"b\": {\"c\": \"010\"}\n}".into(),
         "list: [1]\n---\nlist: [2]\nb: 3\n".into(),
     ];
@@ -95,7 +96,7 @@ fn a_file_that_cannot_be_read_is_named_but_not_shown() -> Result<()> {
         format!("a0: &a0 hush\n{bomb}"),
         format!("a: [&a0 hush, {flow_bomb}]"),
         format!("a: {}hush{}", "[".repeat(50), "]".repeat(50)),
-        format!("a: {}", "{a: ".repeat(20_000)),
+        format!("a: {}", "{ a: ".repeat(20_000)),
         "a: hush\n".repeat(20_001),
         "a: 1\nb:\u{a0}hush\nc: 1".into(),
     ];

@@ -13,7 +13,7 @@ locals {
     "redis-ha\\.((haproxy|redis|sentinel)\\.customConfig|(sentinel\\.)?existingSecret|redis\\.masterGroupName|hostPath\\.path|prometheusRule\\.rules)",
   ]
   # The names that Helm knows inside {{ }}: its functions and Go's keywords.
-  helm_words   = toset(regexall("\\S+", file("${path.module}/helm-functions.txt")))
+  helm_words   = toset(split(" ", yamldecode(file("${path.module}/helm-functions.yaml"))))
   helm_objects = "(Values|Release|Chart|Capabilities|Template|Files|Subcharts)\\b"
   lone_words   = ["end", "else", "break", "continue", "now", "uuidv4", "list", "dict", "true", "false"]
 

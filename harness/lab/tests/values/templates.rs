@@ -87,7 +87,8 @@ fn helms_own_braces_and_those_that_it_never_reads_get_none() -> Result<()> {
 #[test]
 fn helm_knows_the_listed_functions_and_keeps_escaped_braces() -> Result<()> {
     let keywords = "block break continue define else end if nil range template with";
-    let calls: String = include_str!("../../../../modules/values/helm-functions.txt")
+    let list = include_str!("../../../../modules/values/helm-functions.yaml");
+    let calls: String = yaml_serde::from_str::<String>(list)?
         .split_whitespace()
         .filter(|word| !keywords.split(' ').any(|keyword| keyword == *word))
         .map(|word| format!("{{{{ if false }}}}{{{{ {word} }}}}{{{{ end }}}}"))

@@ -1,3 +1,4 @@
+# The functions and keywords that Helm knows in a template, as one text.
 abbrev abbrevboth add add1 add1f addf adler32sum ago all and any append atoi b32dec b32enc b64dec b64enc base bcrypt
 biggest block break buildCustomCert call camelcase cat ceil chunk clean coalesce compact concat contains continue date
 dateInZone dateModify date_in_zone date_modify decryptAES deepCopy deepEqual default define derivePassword dict dig dir

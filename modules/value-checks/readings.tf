@@ -90,7 +90,7 @@ locals {
           stops = false
           # A line that lost its colon or its indentation can end up as a field's name, secret and all.
           text = "${local.readings[index].place} has ${try("the field ${regex("^[A-Za-z.]{1,40}$", field.name)}", "a field")}, which Argo CD does not read. The fields are ${join(", ", keys(local.readings[index].type.fields))}."
-        } if field.shape == null && field.name != ""
+        } if field.shape == null && field.name != "" && !can(local.readings[index].type.hasOtherFields)
       ]
     ]),
   )

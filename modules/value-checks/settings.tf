@@ -56,7 +56,7 @@ locals {
     for path, setting in local.settings : {
       place   = path
       setting = path
-      row     = setting.row
+      row     = [setting.row, { type = "structure" }][setting.row.type == "text" && var.facts[path].kind != "scalar" ? 1 : 0]
       runs    = contains(local.running, "notifications") || !startswith(setting.key, "notificationscontroller.")
       text = (
         var.bundled_chart ? try(tostring(var.values[path]), yamlencode(var.values[path])) :

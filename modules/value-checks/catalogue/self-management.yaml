@@ -54,6 +54,12 @@ rules:
     unless: {repoServer.extraContainers: ''}
     might: true
     says: hides the repo server from the controller, unless a proxy in its pod forwards to it
+  - setting: configs.params."application.namespaces"
+    is: \S
+    with: {createClusterRoles: ^(false|0)$}
+    unless: {extraObjects: ''}
+    might: true
+    says: makes the controller watch Applications in all namespaces, which needs the ClusterRole that createClusterRoles turns off
   - setting: redis.enabled
     is: &no ^(false|0)$
     unless:

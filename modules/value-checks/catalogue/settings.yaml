@@ -20,7 +20,7 @@ cm:
   commit.author.email: {type: text}
   commit.author.name: {type: text}
   dex.auth.connectorId: {type: text}
-  dex.config: {type: text}
+  dex.config: {type: anything}
   exec.enabled: {type: onlyTrue}
   exec.shells: {type: commaList}
   extension.config: {type: yamlMap}
@@ -28,7 +28,7 @@ cm:
   ga.trackingid: {type: text}
   globalProjects: {type: globalProjects}
   helm.enable: {type: onlyTrue}
-  helm.repositories: {type: text, until: 2}
+  helm.repositories: {type: anything, until: 2}
   helm.valuesFileSchemes: {type: commaList}
   help.chatText: {type: text}
   help.chatUrl: {type: text}
@@ -40,8 +40,8 @@ cm:
   oidc.tls.insecure.skip.verify: {type: onlyTrue}
   passwordPattern: {type: text}
   project.links: {type: links}
-  repositories: {type: text, until: 2}
-  repository.credentials: {type: text, until: 2}
+  repositories: {type: anything, until: 2}
+  repository.credentials: {type: anything, until: 2}
   resource.compareoptions: {type: compareOptions, stops: &sync "every sync, Argo CD's own included"}
   resource.customizations: {type: customizations, stops: *sync}
   resource.customLabels: {type: commaList}
@@ -90,6 +90,7 @@ patterns:
   - key: '^(server\.secretkey|admin\.password(Mtime)?|accounts\.[^.]+\.(password|passwordMtime|tokens)|webhook\.\w+\.(secret|uuid|username|password)|(oidc|dex)\..*[sS]ecret|tls\.(crt|key))$'
     fault: is read from argocd-secret, not from a ConfigMap. Move it to configs.secret.
   - {key: '^(policy\.(default|matchMode|(.*\.)?csv)|scopes)$', fault: belongs in configs.rbac.}
+  - {key: '^insecure$', fault: is not read. Write server.insecure in configs.params.}
   - {key: '^service\.', fault: belongs in notifications.notifiers.}
   - {key: '^template\.', fault: belongs in notifications.templates.}
   - {key: '^(trigger\.|defaultTriggers$)', fault: belongs in notifications.triggers.}

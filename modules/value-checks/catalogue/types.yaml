@@ -2,7 +2,10 @@
 # what to give instead. A type with `yaml` is a nested document: a list, a map, or a map of maps. Its `fields` are
 # those of each entry, with the shape of each.
 
+anything: {pattern: '', write: anything}
+# A list or map in place of text is read as `structure`, which nothing matches.
 text: {pattern: '', write: text}
+structure: {pattern: '', inverted: true, write: 'text, not a list or map'}
 
 # Argo CD reads switches in four ways. The first two compare the text with one word.
 onlyTrue:
@@ -113,11 +116,9 @@ globalProjects:
   yaml: list
   fields: {projectName: text, labelSelector: map}
   write: YAML text that holds a list of maps with projectName and labelSelector
+# modules/oidc-config checks the other fields.
 oidc:
   yaml: map
-  fields:
-    {name: text, issuer: text, clientID: text, clientSecret: text, cliClientID: text, enableUserInfoGroups: switch,
-    userInfoBaseURL: text, userInfoPath: text, userInfoCacheExpiration: text, requestedScopes: list,
-    requestedIDTokenClaims: map, logoutURL: text, rootCA: text, enablePKCEAuthentication: switch, domainHint: text,
-    azure: map, refreshTokenThreshold: text, allowedAudiences: list, skipAudienceCheckWhenTokenHasNoAudience: switch}
-  write: YAML text that holds a map, whose requestedScopes and allowedAudiences are lists and whose switches have no quotes
+  fields: {enablePKCEAuthentication: switch, enableUserInfoGroups: switch, skipAudienceCheckWhenTokenHasNoAudience: switch}
+  hasOtherFields: true
+  write: YAML text that holds a map, whose switches have no quotes

@@ -74,13 +74,14 @@ fn what_only_might_break_it_gets_a_warning() -> Result<()> {
           serviceAccount = { create = false }
           automountServiceAccountToken = false
         }
-        configs = { cm = { "resource.exclusions" = "- kinds: [Role, ClusterRole]" } }"#,
+        configs = { cm = { "resource.exclusions" = "- kinds: [Role, ClusterRole]" }, params = { "application.namespaces" = "a" } }"#,
     )?
     .warns(&[
         "without the right to patch Role, RoleBinding, CustomResourceDefinition, NetworkPolicy.",
         "without a ServiceAccount",
         "without a token",
         "hides Role in",
+        "watch Applications in all namespaces",
     ]);
     Ok(())
 }

@@ -34,7 +34,9 @@ fn misread_values_get_a_warning_that_quotes_no_value() -> Result<()> {
                 "accounts.mary.major" = "login"
                 "accounts.bob.enabled" = true
                 "resource.customizations.ignoreDifferences.all" = "jsonPointer: [/spec]"
-                "oidc.config" = "issuer: $a:b\nclientID: a\nclientSecret: hush\nenableUserInfoGroups: 'true'\nname hush: x"
+                "oidc.config" = "issuer: $a:b\nclientID: a\nclientSecret: hush\nenableUserInfoGroups: 'true'"
+                "resource.links" = "- {url: [a], 'token hush': x}"
+                "kustomize.buildOptions" = ["--enable-helm"]
                 url = "cd.example.test"
               }
               params = {
@@ -77,8 +79,10 @@ fn misread_values_get_a_warning_that_quotes_no_value() -> Result<()> {
             r#""accounts.mary.major" gives no account that can log in"#,
             "has no effect without accounts.bob",
             "has the field jsonPointer, which Argo CD does not read",
+            r#""resource.links" is not read as it is meant"#,
+            "Write text, not a list or map",
             r#""oidc.config" is not read as it is meant"#,
-            r#""oidc.config" has a field, which"#,
+            r#""resource.links" has a field, which"#,
             "configs.cm.url is not read as it is meant",
             r#""server.disable.auth" is not read as it is meant"#,
             "Did you mean controller.status.processors?",

@@ -10,7 +10,11 @@ use crate::api_server::render_over;
 use crate::render::*;
 
 /// Each chart that renders without a cluster, with values that switch on what its defaults leave off.
-const CHARTS: [(&str, &str); 5] = [
+const CHARTS: [(&str, &str); 6] = [
+    (
+        "applications",
+        "objects: {Application/a: {kind: Application, name: a, cascade: true, spec: {project: '{{ a }}'}}}",
+    ),
     (
         "argocd",
         "{server: {ingress: {enabled: true}, autoscaling: null}, global: {env: [{name: A, value: '{{ .Release.Name }}'}]}}",

@@ -2,6 +2,7 @@
 
 mod calls;
 mod declarations;
+mod delivery;
 mod entries;
 mod examples;
 mod interface;

@@ -88,6 +88,8 @@ locals {
     !local.oidc_enabled,
     local.has_hostname || !local.has_domain,
     can(length([[0][var.cluster_issuer == "letsencrypt-prod" ? 0 : 1]])),
+    # A staging certificate is no sign of a private CA, unless the issuer is in the cluster's domain and so has one too.
+    can(length([[0][var.cluster_issuer == "letsencrypt-staging" && !strcontains(local.oidc.issuer, ".${var.base_domain}") ? 0 : 1]])),
     can(length([[0][var.oidc_skip_tls_verify != null ? 0 : 1]])),
     can(length([[0][module.oidc_config.root_ca != "" ? 0 : 1]])),
   ])

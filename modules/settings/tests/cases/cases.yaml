@@ -170,3 +170,11 @@ a null Ingress needs no class, and a setting may be spelt twice:
 a templated host is named:
   values: {server: {ingress: {hostname: "cd.{{ .Values.global.domain }}"}}}
   says: [is a template]
+
+a staging certificate casts no doubt on an issuer elsewhere:
+  inputs: {cluster_issuer: letsencrypt-staging, oidc: {issuer: "https://sso.test", clientID: a}}
+  gives: {trusts: true}
+
+but it does on one in the cluster's domain:
+  inputs: {cluster_issuer: letsencrypt-staging, oidc: {issuer: "https://sso.example.test", clientID: a}}
+  gives: {trusts: false}

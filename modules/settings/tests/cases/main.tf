@@ -73,7 +73,7 @@ locals {
   results = {
     for name, settings in module.settings : name => merge(
       merge([for path, node in module.merged[name].nodes : { (replace(path, "\"", "")) = node.value }]...),
-      { url = settings.url, lacks_class = settings.ingress_lacks_class, foreign_keys = settings.oidc.foreign_keys },
+      { url = settings.url, lacks_class = settings.ingress_lacks_class, foreign_keys = settings.oidc.foreign_keys, trusts = settings.oidc.trust_is_chosen },
     )
   }
   messages = { for name, settings in module.settings : name => concat(settings.problems, settings.conflicts) }

@@ -36,7 +36,8 @@ locals {
   pipeline_token_is_given = nonsensitive(var.pipeline_token != null)
 
   # The signing key and the pipeline's token entries, from the bootstrap that this module or its caller calls.
-  server_secretkey = var.install ? module.bootstrap[0].for_root.server_secretkey : var.server_secretkey
+  # The key is picked with try(), because tflint would follow a condition to the input's default, null, and stop.
+  server_secretkey = sensitive(try(module.bootstrap[0].for_root.server_secretkey, var.server_secretkey))
   pipeline_tokens  = var.install ? module.bootstrap[0].for_root.pipeline_tokens : var.accounts_pipeline_tokens
 
   first_install_values = concat(

@@ -52,6 +52,7 @@ module "values" {
   cluster_metadata       = var.cluster_metadata
   bundled_chart          = local.bundled_chart
   bootstrap              = false
+  keeps_working_secrets  = !var.install
   pipeline_role          = local.pipeline_role
   own_project            = !can(length([trimspace(var.argocd_project)]))
   namespace              = local.namespace

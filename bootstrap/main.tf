@@ -53,6 +53,8 @@ module "values" {
   helm_values   = var.helm_values
   bundled_chart = true
   bootstrap     = true
+
+  keeps_working_secrets = true
 }
 
 module "plugins" {

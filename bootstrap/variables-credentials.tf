@@ -5,8 +5,8 @@ variable "server_secretkey" {
   sensitive   = true
 
   validation {
-    condition     = var.server_secretkey != ""
-    error_message = "server_secretkey is empty. Leave it out to have one generated, or take one from `argocd-stack credentials`."
+    condition     = var.server_secretkey == null || !can(regex("^\\s*$", var.server_secretkey))
+    error_message = "server_secretkey is empty or blank. Leave it out to have one generated, or take one from `argocd-stack credentials`."
   }
 }
 

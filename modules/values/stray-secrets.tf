@@ -2,7 +2,7 @@
 # secret to the CLI too (harness/contract/src/secrets.rs), and a test gives both the same samples.
 
 locals {
-  # Text of these shapes can only be a secret, so it is refused.
+  # Text of these shapes can only be a secret.
   secret_shapes = {
     "a private key"         = "-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?:\\s|\\\\[rn]|[\\w-]+: .*)*[A-Za-z0-9+/]{4}"
     "an age key"            = "AGE-SECRET-KEY-(?:PQ-)?1[0-9A-Z]{4}"
@@ -52,24 +52,30 @@ locals {
 
   # Where a value has no effect, nothing that works is lost by refusing it.
   unread_pattern = "^configs\\.(cm|params)\\.\\w+\\.|(oidc|dex)\\W+config\\W*$"
-  unread_secret_paths = [
-    for path, names in local.names_found : path if length(names) > 0 && anytrue([for name in names : can(regex("${local.certain_names}$", name))]) && (
+  is_unread = {
+    for path, names in local.names_found : path => (
       can(regex(local.unread_pattern, path)) && !contains(values(local.sso_paths), path) && !strcontains(path, ".annotations.") ||
       anytrue([for unknown in module.chart_keys.unknown_paths : startswith(replace("${path}.", "[", "."), "${unknown}.")])
-    )
+    ) if length(names) > 0 || can(local.shapes_found[path])
+  }
+  unread_secret_paths = [
+    for path, is_unread in local.is_unread : path
+    if is_unread && anytrue([for name in local.names_found[path] : can(regex("${local.certain_names}$", name))])
   ]
+  is_refused = { for path in keys(local.shapes_found) : path => !var.keeps_working_secrets || lookup(local.is_unread, path, false) }
 
   secret_advice = "Put it in a Secret and refer to that ($KEY with configs.secret.extra, or with notifications.secret.items in a notifier; valueFrom in env)."
-  stray_secret_problems = [
+  shape_messages = {
     for path, shapes in local.shapes_found :
-    "${path} holds ${join(" and ", shapes)}, but chart values are readable in the Application and in plans. ${local.secret_advice}"
-  ]
-  stray_secret_warnings = [
+    path => "${path} holds ${join(" and ", shapes)}, but chart values are readable in the Application and in plans. ${local.secret_advice}"
+  }
+  stray_secret_problems = [for path, message in local.shape_messages : message if local.is_refused[path]]
+  stray_secret_warnings = concat([for path, message in local.shape_messages : message if !local.is_refused[path]], [
     for path, text in local.remaining_texts :
     "${path} seems to hold a secret${length(lookup(local.names_found, path, [])) > 0 ? " as ${join(" and ", local.names_found[path])}" : ""}. ${local.secret_advice}"
     if(length(lookup(local.names_found, path, [])) > 0 || can(regex(local.likely_shapes, text))) &&
     !can(local.shapes_found[path]) && !contains(local.unread_secret_paths, path)
-  ]
+  ])
 }
 
 check "values_hold_no_secret" {

@@ -26,6 +26,13 @@ variable "bootstrap" {
   nullable    = false
 }
 
+variable "keeps_working_secrets" {
+  description = "Whether a secret in a chart value that takes effect gets a warning, and is not refused. Calls with two blocks have always planned with one."
+  type        = bool
+  default     = false
+  nullable    = false
+}
+
 variable "own_project" {
   description = "Whether the Application argocd is in the project that the final module makes."
   type        = bool

@@ -56,6 +56,20 @@ fn what_can_only_be_a_secret_is_refused_at_any_depth() -> Result<()> {
 }
 
 #[test]
+fn with_two_blocks_a_secret_that_works_only_gets_a_warning() -> Result<()> {
+    let call = Call::new("terraform")?;
+    let plan = |key: &str| {
+        let proxy = r#"[{ name = "HTTPS_PROXY", value = "http://me:text@proxy.example.test" }]"#;
+        call.plan(&format!(
+            "keeps_working_secrets = true\nhelm_values = [{{ argo-cd = {{ global = {{ {key} = {proxy} }} }} }}]"
+        ))
+    };
+    plan("env")?.warns(&["global.env[0] holds a URL with a password"]);
+    plan("envs")?.refuses(&["global.envs[0] holds a URL with a password"]);
+    Ok(())
+}
+
+#[test]
 fn what_may_be_a_secret_gets_a_warning() -> Result<()> {
     let samples = [
         env("DB_PASSWORD", "text"),

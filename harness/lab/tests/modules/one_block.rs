@@ -52,6 +52,7 @@ fn credentials_and_settings_may_be_unknown_until_apply() -> Result<()> {
         server_secretkey = local.later
         pipeline_token = local.later
         admin_password_hash = local.later
+        admin_enabled = true
         image_mirror = local.later
         oidc = { issuer = local.later, clientID = "argocd", clientSecret = local.later }
         oidc_skip_tls_verify = false"#;

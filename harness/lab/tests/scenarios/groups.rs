@@ -59,6 +59,7 @@ pub fn all() -> Vec<Trial> {
             tokens::renewal_overlaps_and_a_new_key_ends_every_token,
             login::a_stale_server_loops_until_it_is_replaced,
             login::a_client_may_have_no_secret_or_its_own,
+            entries::the_plan_finds_what_was_made_by_hand,
             confinement::the_stack_works_under_network_policies_and_an_arbitrary_uid,
         ]
         ingress: [

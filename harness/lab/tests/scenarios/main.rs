@@ -10,6 +10,7 @@ mod breakage;
 mod confinement;
 mod crds;
 mod drift;
+mod entries;
 mod failures;
 mod git_source;
 mod groups;

@@ -25,8 +25,8 @@ module "argocd" {
   source  = "../.."
   install = true
 
-  cluster_name = "demo"
-  base_domain  = "example.com"
+  hostname = "argocd.example.com"
+  ingress  = { class = "traefik" }
 
   namespace        = kubernetes_namespace_v1.argocd.metadata[0].name
   create_namespace = false

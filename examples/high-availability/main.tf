@@ -4,8 +4,8 @@ module "argocd" {
   source  = "../.."
   install = true
 
-  cluster_name = "demo"
-  base_domain  = "example.com"
+  hostname = "argocd.example.com"
+  ingress  = { class = "traefik" }
 
   admin_enabled = true
 

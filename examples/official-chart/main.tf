@@ -4,8 +4,8 @@ module "argocd" {
   source  = "../.."
   install = true
 
-  cluster_name = "demo"
-  base_domain  = "example.com"
+  hostname = "argocd.example.com"
+  ingress  = { class = "traefik" }
 
   chart_source = { repository = var.chart_repository, chart = "argo-cd", version = "10.1.1" }
   # That chart's own Argo CD, v3.4.4, has known critical vulnerabilities.

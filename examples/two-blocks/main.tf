@@ -16,8 +16,8 @@ resource "terraform_data" "issuer" {
 module "argocd" {
   source = "../.."
 
-  cluster_name = "demo"
-  base_domain  = "example.com"
+  hostname = "argocd.example.com"
+  ingress  = { class = "traefik" }
 
   namespace                = module.bootstrap.argocd_namespace
   server_secretkey         = module.bootstrap.argocd_server_secretkey

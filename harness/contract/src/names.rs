@@ -17,6 +17,7 @@ pub const RECORD: &str = "argocd-handover-record";
 pub const TEARDOWN: &str = "argocd-teardown";
 /// The Helm release whose values hold the user's Applications, ApplicationSets and projects.
 pub const APPLICATIONS: &str = "argocd-applications";
+pub const APPLICATIONS_WAIT: &str = "argocd-applications-wait";
 /// Every Helm release that the modules make.
 pub const RELEASES: [&str; 11] = [
     INSTALL,
@@ -28,7 +29,7 @@ pub const RELEASES: [&str; 11] = [
     VERDICT,
     APPLICATIONS,
     "argocd-applications-takeover",
-    "argocd-applications-wait",
+    APPLICATIONS_WAIT,
     "argocd-applications-verdict",
 ];
 

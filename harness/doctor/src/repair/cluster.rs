@@ -16,14 +16,15 @@ use crate::seen::workload::Workload;
 const POLL: Duration = Duration::from_millis(500);
 
 impl Repairer<'_> {
-    /// Deletes Helm's record of one revision, and a handover's timer Job. Other objects stay.
+    /// Deletes Helm's record of one revision, and its timer Job if it has one. Other objects stay.
     pub(super) async fn clear_revision(&self, record: &Secret) -> Outcome {
         if !self.delete(record).await? {
             return Err(changed::<Secret>(record.name()));
         }
         // The next apply takes the same revision, and must not inherit this one's deadline.
-        let timer = format!("{HANDOVER}-timer-{}", record.label("version"));
-        if record.label("name") == HANDOVER
+        let release = record.label("name");
+        let timer = format!("{release}-timer-{}", record.label("version"));
+        if [HANDOVER, APPLICATIONS].contains(&release)
             && let Some(job) = self.target()?.cluster().get::<Job>(&timer).await?
         {
             self.delete(&job).await?;

@@ -60,29 +60,32 @@ impl Seen {
         let resource = self.release_resource(last.name);
         let timeout = resource.and_then(|it| it.attributes["timeout"].as_i64());
         let end = match last.name {
-            WAIT => self.end_of_wait(last, began),
-            // These wait for nothing, apart from the teardown's hook of three minutes at most.
+            WAIT => self.end_of_wait(last, HANDOVER, began),
+            APPLICATIONS_WAIT => self.end_of_wait(last, APPLICATIONS, began),
+            // Its hook waits for the cascades.
+            APPLICATIONS if last.status == "uninstalling" => end_of_timeout(last, began),
+            // These wait for nothing, apart from hooks of three minutes at most.
             name if name != INSTALL && RELEASES.contains(&name) => Some(began + 180),
             _ => timeout.map(|timeout| began + timeout),
         };
         Some(end.unwrap_or(began + LONGEST_TIMEOUT) + GRACE).filter(|end| *end > self.now)
     }
 
-    /// The wait ends when its Job writes the outcome, or else at Helm's timeout. That is a minute
-    /// after the deadline of the timer Job, which the handover's record holds.
-    fn end_of_wait(&self, wait: Revision, began: i64) -> Option<i64> {
-        let result = self.objects.config_map(HANDOVER).ok().flatten();
+    /// A wait ends when its Job writes the outcome, or else at Helm's timeout. `subject` names the
+    /// release that it waits for, and the ConfigMap with the outcome.
+    fn end_of_wait(&self, wait: Revision, subject: &str, began: i64) -> Option<i64> {
+        let result = self.objects.config_map(subject).ok().flatten();
         if let Some(result) = result.filter(|it| it.text("outcome") != Some("pending")) {
             let writes = result.meta().managed_fields.iter().flatten();
             let times = writes.filter_map(|it| Some(it.time.as_ref()?.0.as_second()));
             return times.chain([began]).max();
         }
-        let handover = self.objects.releases().ok()?.get(HANDOVER)?.last();
-        if handover.secret.created() > wait.secret.created() {
-            // A later apply has begun another handover, so the one that waited is over.
-            return handover.secret.created();
+        let subject = self.objects.releases().ok()?.get(subject)?.last();
+        if subject.secret.created() > wait.secret.created() {
+            // A later apply has begun another revision, so the one that waited is over.
+            return subject.secret.created();
         }
-        Some(began + handover.record()?.config["wait"]["timeoutSeconds"].as_i64()? + 60)
+        end_of_timeout(subject, began)
     }
 
     /// Whether the release belongs to a local state that no run holds. A state without the release
@@ -90,11 +93,12 @@ impl Seen {
     fn has_no_run(&self, release: &str) -> bool {
         let makes_it = |state: &State| {
             let has = |subject| owner(state, subject, &self.namespace).is_some();
-            let has_module = match release {
-                HANDOVER | WAIT | VERDICT => state.managed().any(|it| it.name == "bootstrapped"),
-                _ => RELEASES.contains(&release) && has(Subject::Object("Secret", SECRET)),
-            };
-            has_module || has(Subject::Release(release))
+            let has_module =
+                match release.starts_with(HANDOVER) || release.starts_with(APPLICATIONS) {
+                    true => state.managed().any(|it| it.name == "bootstrapped"),
+                    false => has(Subject::Object("Secret", SECRET)),
+                };
+            (RELEASES.contains(&release) && has_module) || has(Subject::Release(release))
         };
         match (self.directory().map(|it| &it.lock), self.own_states()) {
             (Ok(Lock::Free), Some([state, _])) => makes_it(state),
@@ -114,4 +118,11 @@ impl Seen {
         let directory = self.directory.as_ref().filter(|it| it.target.is_ok())?;
         Some([directory.state.as_ref().ok()?, &directory.plan.creations])
     }
+}
+
+/// Helm's timeout is a minute after the deadline in the values of the handover or the applications.
+fn end_of_timeout(revision: Revision, began: i64) -> Option<i64> {
+    let values = revision.record()?.config;
+    let seconds = &values.get("wait").unwrap_or(&values)["timeoutSeconds"];
+    Some(began + seconds.as_i64()? + 60)
 }

@@ -1,5 +1,6 @@
 //! Reads Terraform's plans, and blocks dangerous ones.
 
+mod entries;
 mod fields;
 mod objects;
 mod policy;

@@ -1,8 +1,9 @@
 //! What Argo CD deletes once a handover has changed its values. Terraform plans only an update.
 
 use argocd_stack_contract::identity::fingerprint;
-use argocd_stack_terraform::plan::Change;
+use argocd_stack_terraform::plan::{Change, Plan};
 
+use crate::entries;
 use crate::objects::Objects;
 use crate::policy::{Concerns, Needs};
 use crate::release::Release;
@@ -16,7 +17,12 @@ const SWITCHED_ON: &str = "Pruning is switched on, also for objects that left th
 const ADVICE: &str = "The guard cannot tell what Argo CD will prune: check that before you apply.";
 
 /// Each object gets an address of its own, which is the handover's with `["Kind/name"]` added.
-pub(crate) fn concerns(handover: &Change, sides: [&Release; 2], secrets: &Secrets) -> Concerns {
+pub(crate) fn concerns(
+    plan: &Plan,
+    handover: &Change,
+    sides: [&Release; 2],
+    secrets: &Secrets,
+) -> Concerns {
     let (address, change) = (&handover.address, &handover.change);
     let namespace = change.after["namespace"].as_str().unwrap_or_default();
     let objects = sides.map(|it| Some(Objects::of(it.chart_values.as_ref()?, namespace)));
@@ -36,7 +42,12 @@ pub(crate) fn concerns(handover: &Change, sides: [&Release; 2], secrets: &Secret
     concerns.extend((old.unevaluated != new.unevaluated).then(|| notice(TEMPLATE)));
     // The second values document holds the chart's values.
     let sensitive = &change.before_sensitive["values"];
-    for [kind, name, _] in old.prunable.difference(&new.all) {
+    let entries = entries::beside(plan, handover);
+    for [kind, name, group] in old.prunable.difference(&new.all) {
+        // An entry of the same name takes the object over in place.
+        if group == "argoproj.io" && entries.contains(&format!("{kind}/{name}")) {
+            continue;
+        }
         let is_secret = *sensitive == true || sensitive[1] == true || secrets.appear_in(name);
         let hidden = format!("{SENSITIVE} {}", fingerprint(name));
         let object = format!("{kind}/{}", if is_secret { &hidden } else { name });

@@ -14,7 +14,7 @@ use crate::policy::{Concern, Concerns, Needs};
 use crate::release::{self, Release};
 use crate::report::Danger;
 use crate::secrets::Secrets;
-use crate::{prune, version};
+use crate::{entries, prune, version};
 
 const NEW_KEY: &str = "A new signing key ends every token and every local session. The modules issue their own tokens again; pipelines must fetch them, and all others must be minted again.";
 const NO_NAMESPACE: &str = "This is Argo CD's namespace. Argo CD, its Secrets and every Application go with it, and the Applications' finalizers can delete their workloads.";
@@ -47,6 +47,7 @@ pub(crate) fn concerns(plan: &Plan, secrets: &Secrets) -> Concerns {
         let restores = written_key(resource).is_some() && stack.writes_to_missing_secret(resource);
         let notice = || (Danger::Replacement, GONE.into(), Needs::Nothing(CHECK));
         concerns.extend(stack.loss(resource).or(restores.then(notice)).map(own));
+        concerns.extend(entries::concerns(plan, resource, secrets));
         if release::is(resource, HANDOVER) && resource.change.after.is_object() {
             let (before, after) = Release::sides(plan, resource);
             let keys = [&before, &after].map(|it| it.text("/wait/keyFingerprint"));
@@ -56,7 +57,7 @@ pub(crate) fn concerns(plan: &Plan, secrets: &Secrets) -> Concerns {
                 concerns.push(own((Danger::SigningKey, why, Needs::AnyKey)));
             }
             concerns.extend(version::compare(&before, &after).map(own));
-            concerns.extend(prune::concerns(resource, [&before, &after], secrets));
+            concerns.extend(prune::concerns(plan, resource, [&before, &after], secrets));
         }
     }
     concerns
@@ -170,6 +171,7 @@ fn ends_key(resource: &Change) -> bool {
 fn is_bookkeeping(resource: &Change) -> bool {
     let manager = resource.change.before["field_manager"].as_str();
     match resource.kind.as_str() {
+        _ if entries::is_carrier(resource) => true,
         // A token's id.
         "random_uuid" => resource.address.contains("module.tokens.random_uuid.id["),
         // A new admin password is written by a replacement.

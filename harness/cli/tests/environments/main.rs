@@ -1,6 +1,7 @@
 //! `plan`, `apply` and `guard`, with real engines in real Git repositories.
 
 mod applying;
+mod cascades;
 mod config;
 mod guarding;
 mod limits;

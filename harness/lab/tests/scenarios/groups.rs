@@ -57,6 +57,7 @@ pub fn all() -> Vec<Trial> {
             guarded::a_new_signing_key_needs_a_valid_approval,
             tokens::a_saved_plan_rotates_one_token_and_undoes_nothing,
             tokens::renewal_overlaps_and_a_new_key_ends_every_token,
+            tenants::a_tenant_and_a_narrowed_pipeline_can_do_only_what_their_roles_allow,
             login::a_stale_server_loops_until_it_is_replaced,
             login::a_client_may_have_no_secret_or_its_own,
             entries::the_plan_finds_what_was_made_by_hand,

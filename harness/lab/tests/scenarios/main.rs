@@ -27,6 +27,7 @@ mod release_upgrade;
 mod repositories;
 mod self_management;
 mod support;
+mod tenants;
 mod tokens;
 mod verdicts;
 

@@ -36,6 +36,8 @@ module "argocd" {
   image_mirror   = var.image_mirror
   helm_values    = [local.node_port]
 
+  applications = local.demo_applications
+
   resources = {
     application_set     = local.small
     controller          = local.small

@@ -20,3 +20,9 @@ variable "high_availability" {
   type        = bool
   default     = false
 }
+
+variable "demo_image" {
+  description = "An image with bash and git, such as Argo CD's own, on which to run a demo Application. Null means no demo."
+  type        = string
+  default     = null
+}

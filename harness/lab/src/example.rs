@@ -28,14 +28,29 @@ impl Example {
 
     /// Brings the copy up to date and runs `terraform init`. Three nodes turn high availability on.
     pub fn initialise(&self, nodes: Nodes) -> Result<()> {
+        self.initialise_with(nodes, None)
+    }
+
+    /// Like [`Example::initialise`], and turns the demo on. It runs on Argo CD's image, which the
+    /// nodes need anyway.
+    pub(crate) fn initialise_with_demo(&self, nodes: Nodes) -> Result<()> {
+        let registry = self.cluster.image_mirror().unwrap_or("quay.io");
+        let image = format!("{registry}/argoproj/argocd:{}", argocd_version());
+        self.initialise_with(nodes, Some(image))
+    }
+
+    fn initialise_with(&self, nodes: Nodes, demo_image: Option<String>) -> Result<()> {
         Workspace::refresh(self.workspace())?;
         let file = self.directory().join(Self::VARIABLES);
-        let variables = json!({
+        let mut variables = json!({
             "kubeconfig": self.cluster.kubeconfig(),
             "argocd_version": argocd_version(),
             "image_mirror": self.cluster.image_mirror(),
             "high_availability": nodes == Nodes::Three,
         });
+        if let Some(image) = demo_image {
+            variables["demo_image"] = image.into();
+        }
         cache::write(&file, format!("{variables:#}\n"))?;
         // The lock file may name providers that a newer version no longer pins.
         let init = ["init", "-upgrade", "-input=false", "-no-color"];

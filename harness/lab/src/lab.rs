@@ -29,14 +29,17 @@ impl Lab {
             Cluster::delete(name)?;
         }
         let lab = Self(Example::on(&Cluster::ensure(name, images, nodes)?));
-        step("Initialising Terraform", || lab.0.initialise(nodes))?;
+        step("Initialising Terraform", || {
+            lab.0.initialise_with_demo(nodes)
+        })?;
         if applying.exists() {
             lab.forget_pending_releases()?;
         }
         fs::write(&applying, "").at(&applying)?;
-        step("Installing Argo CD and handing over", || {
-            apply::apply(lab.0.terraform(), &directory)
-        })?;
+        step(
+            "Installing Argo CD, handing over and deploying the demo",
+            || apply::apply(lab.0.terraform(), &directory),
+        )?;
         fs::rename(&applying, &applied).at(&applied)?;
         Ok(lab)
     }

@@ -41,6 +41,7 @@ fn every_example_plans() -> Result<()> {
     sandbox.set("cluster_endpoint", &sandbox.endpoint()?);
     sandbox.set("staging_ca_certificate", &certificate);
     sandbox.set("staging_endpoint", &sandbox.endpoint()?);
+    sandbox.set("demo_image", "registry.example.test/argocd:v3");
     for (name, value) in VARIABLES {
         sandbox.set(name, value);
     }

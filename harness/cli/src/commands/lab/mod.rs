@@ -9,7 +9,7 @@ const DEFAULT_NAME: &str = "default";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Start a kind cluster, install Argo CD and hand it over to itself
+    /// Start a kind cluster, install Argo CD, hand it over to itself and deploy a demo
     #[command(after_help = "Examples:\n  argocd-stack lab up\n  argocd-stack lab up --ha")]
     Up {
         #[command(flatten)]
@@ -77,10 +77,12 @@ fn up(name: &Name, images: Images, ha: bool) -> Result<()> {
     let (env, down) = (own_command("env", name), own_command("down", name));
     print(format_args!(
         r#"Argo CD manages itself at http://{address}{note}
+It also runs the Application "demo", from a Git repository inside the cluster.
 
 Use it as the pipeline account:
   eval "$({env})"
   argocd app get argocd
+  argocd app logs demo
 
 To log in as admin, show the password after that eval:
   terraform -chdir="$LAB_DIR" output -raw argocd_admin_password

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::thread;
 
-use argocd_stack_token::{Claims, ProjectRole, SigningKey};
+use argocd_stack_token::{Claims, ProjectRole, SigningKey, now};
 use serde_json::{Value, json};
 
 use crate::stand_in::{Api, Folder, KEY, argocd_secret, config_map, object};
@@ -96,8 +96,6 @@ fn a_roles_token_verifies_until_it_is_revoked_and_nothing_else_changes() {
     site.run(&revoke).fails(2, "--yes");
     site.run(&format!("{revoke} --yes")).ok();
     assert_eq!(site.lists(), [Value::Null, Value::Null]);
-    // Argo CD would take the revoked token for one that was minted in the same second.
-    site.run(MINT).ok();
     site.verify(token).fails(1, "revoked or never registered");
 
     let after = site.api.object(SHOP);
@@ -109,7 +107,7 @@ fn a_roles_token_verifies_until_it_is_revoked_and_nothing_else_changes() {
     ] {
         assert_eq!(after.pointer(part), before.pointer(part), "{part}");
     }
-    assert_eq!(site.api.attempted_writes().len(), 3);
+    assert_eq!(site.api.attempted_writes().len(), 2);
 }
 
 #[test]
@@ -125,6 +123,14 @@ fn tokens_minted_at_once_are_all_kept_and_each_has_a_second_of_its_own() {
     let entries = in_status.as_array().unwrap().iter();
     let seconds = BTreeSet::from_iter(entries.map(|entry| entry["iat"].as_i64()));
     assert_eq!((seconds.len(), &in_spec), (6, &in_status));
+}
+
+#[test]
+fn a_revocation_outlasts_the_second_in_which_a_new_token_would_undo_it() {
+    let issued_at = now() + 2;
+    let site = Site::new(json!([]), json!([{ "id": "fresh", "iat": issued_at }]));
+    site.run("token revoke fresh --yes").ok();
+    assert!(now() > issued_at);
 }
 
 #[test]

@@ -64,19 +64,15 @@ fn the_call_in_the_readme_plans() -> Result<()> {
         .context("no HCL in README.md")?;
     let (call, _) = rest.split_once("```").context("an unclosed block")?;
     let repository = "git::https://example.com/argocd-stack.git";
-    let call = call
-        .replace(&format!("{repository}//bootstrap?ref=main"), "../bootstrap")
-        .replace(&format!("{repository}?ref=main"), "../");
+    let call = call.replace(&format!("{repository}?ref=main"), "../");
     assert!(!call.contains("git::"), "an unexpected source in {call}");
 
     let outcome = Sandbox::new(TERRAFORM)?.plan_text(&call)?;
-    match call.contains("hostname") && !call.contains("class") {
-        true => outcome.warns(&["The Ingress has no class"]),
-        false => outcome.warns(&[]),
-    }
+    outcome.warns(&["The Ingress has no class"]);
     outcome.says(&[
         "helm_release.bootstrap will be created",
         "helm_release.handover will be created",
+        "module.applications.helm_release.objects[0] will be created",
     ]);
     Ok(())
 }

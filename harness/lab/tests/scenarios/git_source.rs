@@ -29,6 +29,7 @@ async fn run_the_main_job(stack: &mut Stack, engine: &'static str) -> Result<()>
     stack.destroy()?;
     let caller = Caller::new(stack, engine)?;
     caller.initialise(CURRENT, CURRENT)?;
+    caller.name_the_host("argocd.example.com")?;
 
     let outcome = async {
         // When its one block is applied once, Argo CD manages itself with its first pods
@@ -36,6 +37,7 @@ async fn run_the_main_job(stack: &mut Stack, engine: &'static str) -> Result<()>
         stack.assert_synced_and_healthy("argocd")?;
         stack.kube.assert_no_pod_was_replaced()?;
         let outputs = caller.outputs()?;
+        ensure!(outputs["url"]["value"] == "https://argocd.example.com");
         let token = text(&outputs["argocd_auth_token"]["value"])?;
         stack
             .assert_status("the pipeline token", &token, 200)
@@ -103,6 +105,17 @@ impl Caller {
             fs::write(self.path(file), call)?;
         }
         self.download_the_modules()
+    }
+
+    /// Makes the example's call the README's, apart from the lab's images, requests and node port.
+    fn name_the_host(&self, hostname: &str) -> Result<()> {
+        let call = fs::read_to_string(self.path("main.tf"))?
+            .replace(
+                "cluster_name = \"kind\"",
+                &format!("hostname = \"{hostname}\""),
+            )
+            .replace("base_domain  = \"example.test\"", "");
+        Ok(fs::write(self.path("main.tf"), call)?)
     }
 
     fn rename_the_block(&self, name: &str) -> Result<()> {

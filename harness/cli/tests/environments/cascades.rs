@@ -35,7 +35,6 @@ module "argocd" {
     addons = {
       generators = [{ clusters = {} }]
       template   = { metadata = { name = "{{name}}" }, spec = merge(local.spec, { project = "default" }) }
-      labels     = { a = sensitive("hush-label") }
       cascade    = true
     }
   }

@@ -1,6 +1,7 @@
 //! The bundled chart and the monitoring module, rendered by the real Helm. No cluster is needed.
 
 mod api_server;
+mod applications;
 mod bootstrap;
 mod checksums;
 mod components;

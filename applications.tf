@@ -33,6 +33,7 @@ module "applications" {
   cluster_wide    = local.cluster_wide
   was_used        = module.applications_drift.was_used
   attempt         = module.applications_drift.attempt
+  last_clusters   = module.applications_drift.last_clusters
 
   depends_on = [helm_release.verdict]
 }

@@ -9,9 +9,15 @@ locals {
 
   # What an ApplicationSet's cluster generator selects by and reads.
   clusters = {
-    for name, secret in nonsensitive(var.secrets) : name => [secret.labels, secret.annotations]
+    for name, secret in nonsensitive(var.secrets) : name => [secret.labels, secret.annotations, [for key in ["server", "project"] : try(secret.data[key], "")]]
     if try(secret.labels["argocd.argoproj.io/secret-type"], "") == "cluster"
   }
+  clusters_digest = nonsensitive(sensitive(substr(sha1(jsonencode(local.clusters)), 0, 12)))
+
+  # Terraform writes the clusters' Secrets before the Job removes an ApplicationSet. If the set loses a cluster in
+  # between, Argo CD deletes that Application with its workloads. A digest that is still unknown counts as changed.
+  clusters_change = can(length([[0][local.clusters_digest == var.last_clusters.digest ? 1 : 0]]))
+  endangered_sets = [for key in var.last_clusters.readers : split("/", key)[1] if local.clusters_change && !contains(keys(var.objects), key)]
 
   # A ConfigMap holds the entries as text, and the release's Secret holds them twice, compressed and in base64.
   # Each of those takes 1 MiB at most.
@@ -40,7 +46,7 @@ resource "helm_release" "objects" { # If another operation is in progress, run `
         # The provider does not notice a changed template, so this digest makes it a changed value.
         chartDigest = sha1(join("", [for name in fileset(local.charts, "applications/**") : filesha1("${local.charts}/${name}")]))
       }),
-      yamlencode({ clusters = nonsensitive(sensitive(substr(sha1(jsonencode(local.clusters)), 0, 12))) }),
+      yamlencode({ clusters = local.clusters_digest }),
       yamlencode({ attempt = var.attempt }),
     ],
   )
@@ -53,6 +59,11 @@ resource "helm_release" "objects" { # If another operation is in progress, run `
   disable_openapi_validation = true
 
   lifecycle {
+    precondition {
+      condition     = length(local.endangered_sets) == 0
+      error_message = "This plan removes ${join(", ", local.endangered_sets)} from application_sets, and changes the clusters that it generates from. Argo CD would see the clusters first, and might delete workloads that should stay, or lose those that should go. Remove the set in an apply of its own, and then change cluster_metadata or clusters."
+    }
+
     precondition {
       condition     = local.text_kib <= 1000 && local.compressed_kib <= 300
       error_message = "applications, application_sets and projects have ${nonsensitive(sensitive(local.text_kib))} KiB together, and ${nonsensitive(sensitive(local.compressed_kib))} KiB when compressed. Kubernetes can store 1000 and 300 KiB of them. Move Helm values to files in Git, or let an ApplicationSet generate the Applications."

@@ -43,3 +43,8 @@ variable "attempt" {
   description = "The output of ./drift."
   type        = string
 }
+
+variable "last_clusters" {
+  description = "The output of ./drift."
+  type        = object({ digest = string, readers = list(string) })
+}

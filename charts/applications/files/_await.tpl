@@ -72,6 +72,13 @@
   {{- include "goOn" (list $c $app ($is.syncMessage | default "A sync is running.")) }}
 
 {{- else if and $is.synced (eq $is.health "Healthy") (not $is.lacksChild) }}
+  {{- /* A failed hook leaves the Application Synced and Healthy, and auto-sync does not run it again. */}}
+  {{- if and $is.syncHasFailed $is.syncIsOld }}
+    {{- include "startSync" $is }}
+    {{- include "goOn" (list $c $app "The last sync of this revision failed.") }}
+  {{- else if $is.syncHasFailed }}
+    {{- include "tell" (list $c "failed" $app.key $is.syncMessage) }}
+  {{- end }}
 {{- else if and $is.syncError (or (not $is.syncIsOld) (contains "wipe out" $is.syncError)) }}
   {{- include "tell" (list $c "failed" $app.key $is.syncError) }}
 {{- else if and (not $is.synced) $is.autoSyncHasTried }}

@@ -10,7 +10,7 @@ Application that has its finalizer. So every descendant gets that first, and onl
 {{- if eq $top.kind "ApplicationSet" }}
   {{- include "holdSet" (list $c $top "argocd-stack/cascade") }}
   {{- include "tell" (list $c "waiting" $top.key (include "deletionWaitsFor" $top)) }}
-{{- else if or $top.isDeleting (not (include "checkCluster" .)) }}
+{{- else if or $top.isDeleting (not (include "checkClusters" .)) }}
   {{- $isReady := true }}
   {{- include "tree" (list $c $top "isSpared") }}
   {{- range $c.tree }}
@@ -50,9 +50,20 @@ Application that has its finalizer. So every descendant gets that first, and onl
 
 {{- /* Takes an object. Prints something if Argo CD leaves it when it deletes its parent. */}}
 {{- define "isSpared" }}
+{{- $options := print (get .annotations "argocd.argoproj.io/sync-options") "," (join "," .inherits) }}
 {{- if and .parent (or
-  (contains "Delete=false" (get .annotations "argocd.argoproj.io/sync-options"))
+  (eq (regexFind "Delete=\\w+" $options) "Delete=false")
   (eq (get .annotations "helm.sh/resource-policy") "keep")) }}yes{{ end }}
+{{- end }}
+
+{{- /* Takes $c and an Application. Runs checkCluster for it, and for each descendant that has ever been synced. */}}
+{{- define "checkClusters" }}
+{{- $c := first . }}
+{{- $top := last . }}
+{{- include "tree" (list $c $top "isSpared") }}
+{{- range $c.tree }}
+  {{- if or (eq .key $top.key) (and .status.history (not .isDeleting)) }}{{ include "checkCluster" (list $c .) }}{{ end }}
+{{- end }}
 {{- end }}
 
 {{- /*
@@ -95,6 +106,8 @@ hang, to name their finalizers. In an apply the verdict chart does that, with Te
   {{- $app := get $c.live .key }}
   {{- if and (eq $app.kind "Application") (include "isLocal" $app) }}
     {{- range $resource := $app.status.resources }}
+      {{- /* These fields are copied from a manifest in Git, unchecked, and go into the path of a request. */}}
+      {{- if not (regexMatch "^[-.a-z0-9]*$" (list .group .version .namespace | compact | join "")) }}{{ continue }}{{ end }}
       {{- $api := empty .group | ternary (print "/api/" .version) (printf "/apis/%s/%s" .group .version) }}
       {{- $kinds := include "noted" (list $c (print "read " $api)) }}
       {{- if not $kinds }}{{ $_ := set $reads $api true }}{{ end }}

@@ -40,6 +40,7 @@
 {{- $_ = set . "syncing" (or $running $app.operation) }}
 {{- $_ = set . "syncMessage" ($sync.message | default "") }}
 {{- $_ = set . "syncIsOld" $isOld }}
+{{- $_ = set . "syncHasFailed" (and $isCurrent (has $sync.phase (list "Failed" "Error"))) }}
 {{- $_ = set . "oldSyncFinishedAt" (and $isOld (not $running) $sync.finishedAt | default "") }}
 {{- /* An old sync that is retrying may wait minutes for its next try, and its message is of the last apply. */}}
 {{- $_ = set . "syncIsOutdated" (and $isOld (eq (toString $sync.phase) "Running") (or (not $isCurrent) $sync.retryCount)) }}

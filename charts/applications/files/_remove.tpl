@@ -1,5 +1,17 @@
 {{- /* Removes the objects of the entries that have left the inputs. */}}
 
+{{- /* Keeps an entry's object out of its parent's cascade, which runs before the entry is written. */}}
+{{- define "shieldEntries" }}
+{{- $c := . }}
+{{- if has true (values .removed) }}
+  {{- range .live }}
+    {{- if and .parent (hasKey $c.entries .key) (not .isDeleting) }}
+      {{- include "patch" (dict "c" $c "object" . "purpose" (print "shield " .key) "annotations" ($c.root.Files.Get "unpruned.yaml" | fromYaml)) }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+{{- end }}
+
 {{- define "removeApplications" }}
 {{- $c := . }}
 {{- $_ := set $c "keptSets" dict }}
@@ -91,7 +103,7 @@ controller then leaves its Applications alone, and Kubernetes does not delete th
   {{- end }}
 {{- end }}
 {{- $requests := len $c.requests }}
-{{- range $keys }}{{ include (ternary "cascade" "deleteAlone" $cascades) (list $c (get $c.live .)) }}{{ end }}
+{{- range $keys }}{{ include (and $cascades (not (hasKey $c.entries .)) | ternary "cascade" "deleteAlone") (list $c (get $c.live .)) }}{{ end }}
 {{- if and (eq $requests (len $c.requests)) (not (and $cascades $keys)) (not (hasKey $c.keptSets $set.key)) (not $c.failed) }}
   {{- include "patch" (dict "c" $c "object" $set "purpose" (print "release " $set.key)
     "finalizers" (without $set.finalizers "argocd-stack/cascade" "argocd-stack/keep-workloads")) }}

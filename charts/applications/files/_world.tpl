@@ -8,6 +8,7 @@ Reads the Job's input and the live objects into the state of the round. A key is
     generator  The key of the ApplicationSet that generated it.
     parent     The key of another Application that deployed it.
     isClaimed  Whether that Application's source still has it.
+    inherits   That Application's sync options, which count where the object sets none of its own.
 */}}
 {{- define "world" }}
 {{- $c := . }}
@@ -61,6 +62,7 @@ Reads the Job's input and the live objects into the state of the round. A key is
         {{- if and $child (ne $child.key $key) (eq (include "tracker" $child) $object.metadata.name) }}
           {{- $_ = set $child "parent" $key }}
           {{- $_ = set $child "isClaimed" (not .requiresPruning) }}
+          {{- $_ = set $child "inherits" (($object.spec.syncPolicy).syncOptions | default list) }}
           {{- if ne .kind "AppProject" }}{{ $_ = set $object "children" (append $object.children $child.key) }}{{ end }}
         {{- end }}
       {{- end }}

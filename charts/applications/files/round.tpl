@@ -12,7 +12,7 @@ Every template takes the state of the round, $c, which _world.tpl describes, and
 {{- include "world" $c }}
 
 {{- /* Removals come first, while the projects still permit Argo CD to delete the workloads. */}}
-{{- range list "removeApplications" "writeProjects" "writeApplications" "await" "removeProjects" }}
+{{- range list "shieldEntries" "removeApplications" "writeProjects" "writeApplications" "await" "removeProjects" }}
   {{- if not (or $c.requests $c.waiting $c.stuck $c.failed) }}{{ include . $c }}{{ end }}
 {{- end }}
 

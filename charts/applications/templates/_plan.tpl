@@ -2,6 +2,7 @@
 Sets .Values.plan, once for all templates, from the values and from what the last apply left in its report.
   entries          "Kind/name" => whether its removal cascades, for each entry.
   removed          The same for the entries that have left the values, until a Job has removed them.
+  clusterReaders   The keys of the ApplicationSets that have a cluster generator.
   clustersChanged  Whether cluster generators may give other Applications than when a Job last succeeded.
   hasWork          Whether a Job runs.
 */}}
@@ -10,7 +11,11 @@ Sets .Values.plan, once for all templates, from the values and from what the las
   {{- $last := (lookup "v1" "ConfigMap" .Release.Namespace "argocd-applications").data | default dict }}
   {{- $isUnfinished := eq ($last.outcome | default "") "pending" }}
   {{- $entries := dict }}
-  {{- range $key, $entry := .Values.objects }}{{ $_ := set $entries $key $entry.cascade }}{{ end }}
+  {{- $clusterReaders := list }}
+  {{- range $key, $entry := .Values.objects }}
+    {{- $_ := set $entries $key $entry.cascade }}
+    {{- if contains "\"clusters\":" (toJson ($entry.spec).generators) }}{{ $clusterReaders = append $clusterReaders $key }}{{ end }}
+  {{- end }}
   {{- $removed := dict }}
   {{- range list (and $isUnfinished $last.removed) $last.entries | compact }}
     {{- range $key, $cascade := fromJson . }}
@@ -20,6 +25,7 @@ Sets .Values.plan, once for all templates, from the values and from what the las
   {{- $_ := set .Values "plan" (dict
     "entries" $entries
     "removed" $removed
+    "clusterReaders" $clusterReaders
     "clustersChanged" (or (ne ($last.clusters | default .Values.clusters) .Values.clusters) (and $isUnfinished (eq $last.clustersChanged "true")))
     "hasWork" (not (empty (or $entries $removed)))) }}
 {{- end }}
@@ -29,7 +35,7 @@ Sets .Values.plan, once for all templates, from the values and from what the las
 {{- define "applications.usersElsewhere" }}
 {{- $users := dict }}
 {{- $namespace := .Release.Namespace }}
-{{- if and .Values.clusterWide (contains "AppProject/" (keys .Values.plan.removed | join " ")) }}
+{{- if and .Values.clusterWide (contains "AppProject/" (keys .Values.plan.removed .Values.plan.entries | join " ")) }}
   {{- range (lookup "argoproj.io/v1alpha1" "Application" "" "").items }}
     {{- if and (ne .metadata.namespace $namespace) (eq (dig "status" "controllerNamespace" "" .) $namespace) }}
       {{- $key := print "AppProject/" .spec.project }}

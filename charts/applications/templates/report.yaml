@@ -11,6 +11,7 @@ data:
   entries: {{ toJson $plan.entries | toJson }}
   removed: {{ toJson $plan.removed | toJson }}
   clusters: {{ .Values.clusters | quote }}
+  clusterReaders: {{ toJson $plan.clusterReaders | toJson }}
   clustersChanged: {{ $plan.clustersChanged | quote }}
   # The Job writes these. Helm resets them for each attempt.
   outcome: {{ $plan.hasWork | ternary "pending" "done" }}

@@ -11,3 +11,8 @@ output "was_used" {
   description = "Whether an earlier apply is known to have had entries. It is never unknown."
   value       = !can(length([[0][lookup(local.report, "entries", "") == "" ? 0 : 1]]))
 }
+
+output "last_clusters" {
+  description = "Of the last apply: the `digest` of the clusters, and the keys of the ApplicationSets that were their `readers`."
+  value       = { digest = lookup(local.report, "clusters", ""), readers = tolist(jsondecode(lookup(local.report, "clusterReaders", "[]"))) }
+}

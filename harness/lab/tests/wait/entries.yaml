@@ -148,6 +148,15 @@ waits:
       outcome: waiting
       requests: [end the sync of Application/a, sync Application/a]
       objects: {Application/a: {/operation/sync: {prune: true, revision: abc, source: *source}}}
+  a hook that has failed fails a healthy Application, and the next apply runs it again:
+    - live: {Application/a: {status: {operationState: {phase: Failed, startedAt: *new, message: the smoke test failed}}}}
+      entries: *a
+      outcome: failed
+      why: the smoke test failed
+    - live: {Application/a: {status: {operationState: {startedAt: *old}}}}
+      entries: *a
+      outcome: waiting
+      requests: [sync Application/a]
   an empty source is not synced:
     - live:
         Application/a:
@@ -212,6 +221,22 @@ removals:
         Application/spared: {metadata: {labels: {argocd.argoproj.io/instance: a}, annotations: {argocd.argoproj.io/sync-options: Delete=false}}}
       input: {removed: {Application/a: true}}
       requests: [cascade to Application/a, cascade to Application/child, delete Application/a]
+  a parent's own Delete=false spares its children:
+    - live:
+        Application/a: {metadata: {annotations: *our-a}, spec: {syncPolicy: {syncOptions: [Delete=false]}}, status: *lists-child}
+        Application/child: {metadata: *tracked-by-a}
+      input: {removed: {Application/a: true}}
+      requests: [cascade to Application/a, delete Application/a]
+  a child that becomes an entry outlives its parent's cascade:
+    - live: {Application/a: {metadata: {annotations: *our-a}, status: *lists-child}, Application/child: {metadata: *tracked-by-a}}
+      entries: {Application/child: {wait: false}}
+      input: {removed: {Application/a: true}}
+      requests: [shield Application/child, cascade to Application/a, delete Application/a, write Application/child]
+  a generated Application that becomes an entry keeps its workloads:
+    - live: {ApplicationSet/set: {metadata: {annotations: *our-set}}, Application/one: {metadata: *generated}}
+      entries: {Application/one: {wait: false}}
+      input: {removed: {ApplicationSet/set: true}}
+      requests: [hold ApplicationSet/set, delete ApplicationSet/set, delete Application/one, release ApplicationSet/set, write Application/one]
   a child set that preserves its workloads is held until its parent is being deleted:
     - live:
         Application/a: {metadata: {annotations: *our-a}, status: {resources: [{group: argoproj.io, kind: ApplicationSet, namespace: argocd, name: set}]}}
@@ -242,6 +267,31 @@ removals:
       outcome: failed
       why: Its cluster is not registered
       requests: []
+  no cascade begins without the cluster of a child that has workloads:
+    - live:
+        Application/a: {metadata: {annotations: *our-a}, status: *lists-child}
+        Application/child:
+          metadata: *tracked-by-a
+          spec: {destination: {name: staging}}
+          status: {history: [{id: 0}], conditions: [{type: InvalidSpecError, message: "there are no clusters with this name: staging"}]}
+      input: {removed: {Application/a: true}}
+      outcome: failed
+      why: "Application child: Its cluster is not registered"
+      requests: []
+    - live: {Application/child: {status: {history: null}}}
+      input: {removed: {Application/a: true}}
+      objects: {Application/a: null}
+  a manifest's text never becomes a request:
+    - live:
+        Application/a:
+          metadata: {annotations: *our-a}
+          status: {resources: [{version: v1, kind: Service, namespace: "x a = b'\n- 'DELETE /text", name: front}]}
+      entries: {Application/a: {cascade: true}}
+      destroy: true
+      hangs: true
+      answers: {/api/v1: {resources: [{name: services, kind: Service, namespaced: true}]}}
+      outcome: failed
+      requests: [cascade to Application/a, delete Application/a]
   a destroy names what hangs:
     - live:
         Application/a:

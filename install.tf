@@ -33,7 +33,8 @@ module "bootstrap" {
 }
 
 locals {
-  pipeline_token_is_given = nonsensitive(var.pipeline_token != null)
+  # A token that is unknown until apply counts as given, since the lifetime decides which resources exist.
+  pipeline_token_is_given = can(length([trimspace(var.pipeline_token)]))
 
   # The signing key and the pipeline's token entries, from the bootstrap that this module or its caller calls.
   # The key is picked with try(), because tflint would follow a condition to the input's default, null, and stop.
@@ -65,7 +66,7 @@ locals {
       argocd_projects           = can(length([keys(var.argocd_projects)[0]]))
       create_namespace          = can(length([[0][var.create_namespace ? 1 : 0]]))
       install_timeout           = can(length([[0][var.install_timeout == "15m" ? 1 : 0]]))
-      pipeline_token            = can(length([trimspace(var.pipeline_token)]))
+      pipeline_token            = local.pipeline_token_is_given
       registered_tokens         = can(length([keys(var.registered_tokens)[0]]))
       server_secretkey_rotation = can(length([trimspace(var.server_secretkey_rotation)]))
     } : name if is_given && var.install == (name == "accounts_pipeline_tokens")

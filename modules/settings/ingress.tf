@@ -14,8 +14,11 @@ locals {
 
   # The hosts that the user's own TLS entries leave without a certificate.
   own_tls = [for entry in try(concat(local.own["server.ingress.extraTls"], []), []) : try(concat(entry.hosts, []), [])]
+  # An issuer that is chosen beside hostname certifies the user's further hosts too, if those are known.
+  certifies_extra_hosts = local.has_hostname && local.ingress_has.cluster_issuer && !can(length([[][length(local.extra_hosts)]]))
+  tls_hosts             = concat(local.hosts, [local.extra_hosts, []][local.certifies_extra_hosts ? 0 : 1])
   bare_hosts = [
-    for host in local.hosts : host if !local.user.ingress_tls_on && can(length([[0][anytrue([
+    for host in local.tls_hosts : host if !local.user.ingress_tls_on && can(length([[0][anytrue([
       for hosts in local.own_tls : length(hosts) == 0 || contains(hosts, host) || contains(hosts, replace(host, "/^[^.]+/", "*"))
     ]) ? 1 : 0]]))
   ]

@@ -28,11 +28,11 @@ argocd-first-install repeats. Both are absent from installs of the first release
 {{- define "argocd.bootstrapDocument" -}}
   {{- $root := first . }}
   {{- $object := last . }}
-  {{- /* The final values may name an API that the cluster lacks. The handover explains that better than Helm. */}}
-  {{- $isServed := or (not ($root.stack.values.firstInstall).fromFinalValues) ($root.Capabilities.APIVersions.Has $object.apiVersion) }}
-  {{- if and $isServed (eq $root.stack.bootstrapMode "install") }}
+  {{- /* No pod needs a route or a monitor, and Helm could not uninstall the release once their API was gone. */}}
+  {{- if and ($root.stack.values.firstInstall).fromFinalValues (regexMatch "^(gateway\\.networking\\.|monitoring\\.coreos\\.com/)" $object.apiVersion) }}
+  {{- else if eq $root.stack.bootstrapMode "install" }}
     {{- include "argocd.print" $object }}
-  {{- else if and $isServed (eq $root.stack.bootstrapMode "mirror") }}
+  {{- else if eq $root.stack.bootstrapMode "mirror" }}
     {{- $namespace := $object.metadata.namespace | default $root.Release.Namespace }}
     {{- with $live := lookup $object.apiVersion $object.kind $namespace $object.metadata.name }}
       {{- $metadata := omit .metadata "managedFields" "resourceVersion" "uid" "generation" "creationTimestamp" }}
@@ -46,17 +46,32 @@ argocd-first-install repeats. Both are absent from installs of the first release
 {{- end }}
 
 {{/*
-(list ROOT OBJECT): prints an entry of extraObjects. A first install from the final values takes only what a pod
-may need in order to start, and leaves the rest to the handover. Helm would wait for a workload, cannot create an
-Application before its CRD, and would delete each object at a destroy.
+A pattern for the kinds that a pod may need in order to start, or to reach the others. Of extraObjects, a first
+install from the final values takes only these, and leaves the rest to the handover. Helm would wait for a
+workload, cannot create an Application before its CRD, and would delete each object at a destroy.
 */}}
+{{- define "argocd.kindsThatPodsNeed" -}}
+(ConfigMap|ServiceAccount|Role|RoleBinding|NetworkPolicy|PersistentVolumeClaim|(Priority|Runtime|Storage)Class|Certificate|Issuer|\w*Secret\w*)
+{{- end }}
+
+{{/*
+(list ROOT TEXT): prints something if an entry of extraObjects is to be rendered. This is decided before its
+templates are evaluated, since they may call a helper that only the final chart has.
+*/}}
+{{- define "argocd.wantsExtra" -}}
+  {{- $kind := printf "kind[\"']?: *[\"']?%s\\b" (include "argocd.kindsThatPodsNeed" .) }}
+  {{- if or (not ((first .).stack.values.firstInstall).fromFinalValues) (regexMatch $kind (last .)) }}yes{{ end }}
+{{- end }}
+
+{{/* (list ROOT OBJECT): prints an object of extraObjects. */}}
 {{- define "argocd.extraDocument" -}}
   {{- $root := first . }}
   {{- $object := last . }}
   {{- if not ($root.stack.values.firstInstall).fromFinalValues }}
     {{- include "argocd.document" . }}
   {{- else if and
-    (regexMatch "^(ConfigMap|ServiceAccount|PersistentVolumeClaim|(Priority|Runtime|Storage)Class|Certificate|Issuer)$|Secret" $object.kind)
+    (regexMatch (printf "^%s$" (include "argocd.kindsThatPodsNeed" .)) $object.kind)
+    (or (regexMatch "^v1$|\\.k8s\\.io/" $object.apiVersion) ($root.Capabilities.APIVersions.Has (print $object.apiVersion "/" $object.kind)))
     (($object.metadata).namespace | default $root.Release.Namespace | eq $root.Release.Namespace) }}
     {{- if ne $object.kind "ConfigMap" }}
       {{- $_ := set $object.metadata.annotations "helm.sh/resource-policy" "keep" }}

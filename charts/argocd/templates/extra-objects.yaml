@@ -1,7 +1,7 @@
 {{- include "argocd.prepare" . }}
 {{- range $index, $entry := .stack.values.extraObjects }}
-  {{- if $entry }}
-    {{- $text := kindIs "string" $entry | ternary $entry (toYaml $entry) }}
+  {{- $text := kindIs "string" $entry | ternary $entry (toYaml $entry) }}
+  {{- if and $entry (include "argocd.wantsExtra" (list $ $text)) }}
     {{- range regexSplit "(?m)^---[ \t\r]*(#.*)?$" (tpl $text $) -1 }}
       {{- with $object := fromYaml . }}
         {{- if not (and .apiVersion .kind) }}

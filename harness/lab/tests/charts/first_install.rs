@@ -25,7 +25,10 @@ fn final_values_give_the_pods_of_the_handover() -> Result<()> {
 #[test]
 fn final_values_leave_to_the_handover_what_no_pod_needs() -> Result<()> {
     let values = "dex: {enabled: true}
+server: {httproute: {enabled: true}}
 extraObjects:
+  - {apiVersion: v1, kind: Service, metadata: {name: '{{ include \"argo-cd.dex.fullname\" . }}'}}
+  - {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: nodes}}
   - {apiVersion: v1, kind: ConfigMap, metadata: {name: mounted}}
   - {apiVersion: v1, kind: ConfigMap, metadata: {name: elsewhere, namespace: shop}}
   - {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: cache}}
@@ -33,11 +36,12 @@ extraObjects:
   - {apiVersion: argoproj.io/v1alpha1, kind: AppProject, metadata: {name: shop}}
   - {apiVersion: external-secrets.io/v1, kind: ExternalSecret, metadata: {name: served}}
   - {apiVersion: bitnami.com/v1alpha1, kind: SealedSecret, metadata: {name: not-served}}";
-    let flags = ["--api-versions", "external-secrets.io/v1"];
+    let flags = ["--api-versions", "external-secrets.io/v1/ExternalSecret"];
     let chart = render_with(&format!("{DERIVED}{values}"), &flags)?;
 
     let given = [
         "mounted",
+        "nodes",
         "elsewhere",
         "cache",
         "shop",
@@ -53,9 +57,15 @@ extraObjects:
         )
     }));
     kept.sort();
+    assert!(chart.names("HTTPRoute").is_empty());
     assert_eq!(
         kept,
-        [("cache", "keep"), ("mounted", ""), ("served", "keep")]
+        [
+            ("cache", "keep"),
+            ("mounted", ""),
+            ("nodes", "keep"),
+            ("served", "keep")
+        ]
     );
     Ok(())
 }

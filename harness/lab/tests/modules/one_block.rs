@@ -51,6 +51,7 @@ fn credentials_and_settings_may_be_unknown_until_apply() -> Result<()> {
     let arguments = r#"install = true
         server_secretkey = local.later
         pipeline_token = local.later
+        token_lifetime = "90d"
         admin_password_hash = local.later
         admin_enabled = true
         image_mirror = local.later

@@ -21,6 +21,12 @@ each field of ingress reaches its value, and text stays text:
     server.ingress.extraTls: [{hosts: [cd.test], secretName: own}]
     server.ingress.annotations: {a: "{{`{{`}} b }}", c: "1", cert-manager.io/cluster-issuer: ca}
 
+a chosen issuer certifies further hosts:
+  inputs: {hostname: cd.test, ingress: {class: nginx, cluster_issuer: ca}}
+  values: {server: {ingress: {extraHosts: [{name: two.test}]}}}
+  gives:
+    server.ingress.extraTls: [{hosts: [cd.test, two.test], secretName: argocd-tls}]
+
 a gateway takes the place of the Ingress, under a root path:
   inputs: {hostname: cd.test, gateway: {name: public, namespace: edge, section: https}}
   values: {server: {extraArgs: [--rootpath, /cd/]}}

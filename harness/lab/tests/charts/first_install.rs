@@ -25,7 +25,7 @@ fn final_values_give_the_pods_of_the_handover() -> Result<()> {
 #[test]
 fn final_values_leave_to_the_handover_what_no_pod_needs() -> Result<()> {
     let values = "dex: {enabled: true}
-server: {httproute: {enabled: true}}
+server: {httproute: {enabled: true, parentRefs: [{name: public}]}}
 extraObjects:
   - {apiVersion: v1, kind: Service, metadata: {name: '{{ include \"argo-cd.dex.fullname\" . }}'}}
   - {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: nodes}}

@@ -153,7 +153,11 @@ fn the_modules_own_values_hold_no_secret() {
     let chart = yaml(project_file("charts/argocd/values.yaml"));
     assert_eq!(secret_paths(chart), [""; 0]);
     let embedded = FILES.iter().filter(|(name, _)| {
-        name.starts_with("modules/") && [".lua", ".sh", ".yaml"].iter().any(|it| name.ends_with(it))
+        // The other modules' data files feed checks, and never become chart values.
+        let is_in_values = ["modules/defaults/", "modules/plugins/"]
+            .iter()
+            .any(|it| name.starts_with(it));
+        is_in_values && [".lua", ".sh", ".yaml"].iter().any(|it| name.ends_with(it))
     });
     let texts = Value::from_iter(embedded.map(|(name, _)| (*name, project_file(name))));
     assert_ne!(texts, json!({}));

@@ -28,8 +28,13 @@ impl Terraform {
         Inputs::default().write(&directory)?;
         // A scenario that wants high availability has it among its inputs.
         example.initialise(Nodes::One)?;
-        // That has put the example's own `moved` block back.
-        Inputs::default().write(&directory)?;
+        // That has put the example's own `moved` block back. The form stays the state's, because
+        // Terraform finds a cycle in a destroy that also goes from one block to two.
+        let state = fs::read_to_string(example.state_file()).unwrap_or_default();
+        match state.contains("module.argocd.module.bootstrap[0]") {
+            true => Inputs::one_block().write(&directory)?,
+            false => Inputs::default().write(&directory)?,
+        }
         Ok(Self {
             example,
             directory,

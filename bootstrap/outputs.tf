@@ -18,7 +18,7 @@ output "argocd_project_names" {
 }
 
 output "argocd_server_secretkey" {
-  description = "The signing key, for the final module's `server_secretkey`."
+  description = "The signing key, for the root module's `server_secretkey`."
   value       = local.server_secretkey
   sensitive   = true
   depends_on  = [terraform_data.installed]
@@ -32,10 +32,10 @@ output "argocd_auth_token" {
 }
 
 output "argocd_accounts_pipeline_tokens" {
-  description = "The pipeline token's list entry as JSON, for the final module's `accounts_pipeline_tokens`."
+  description = "The pipeline token's list entry as JSON, for the root module's `accounts_pipeline_tokens`."
   value       = local.pipeline_tokens
   sensitive   = true
-  # The final module needs this output. So a destroy stops Argo CD only after that module's cascades have ended.
+  # The root module needs this output. So a destroy stops Argo CD only after that module's cascades have ended.
   depends_on = [terraform_data.installed, kubernetes_config_map_v1_data.in_use]
 }
 

@@ -1,6 +1,6 @@
 # The type is `any`, because an object type would silently drop a misspelt key, and with it a restriction.
 variable "argocd_projects" {
-  description = "AppProjects by name, each with `destination_cluster` and the optional lists `allowed_source_repos` and `allowed_namespaces`, which default to all. Each allows every cluster-scoped resource, so prefer the final module's `projects` for tenants. They keep following this input after the handover."
+  description = "AppProjects by name, each with `destination_cluster` and the optional lists `allowed_source_repos` and `allowed_namespaces`, which default to all. Each allows every cluster-scoped resource, so prefer the root module's `projects` for tenants. They keep following this input after the handover."
   type        = any
   default     = {}
   nullable    = false

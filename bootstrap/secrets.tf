@@ -2,7 +2,7 @@ locals {
   labels = { "app.kubernetes.io/part-of" = "argocd" }
 }
 
-# argocd-secret is created empty and then written key by key, since Argo CD and the final module write to it
+# argocd-secret is created empty and then written key by key, since Argo CD and the root module write to it
 # too.
 resource "kubernetes_secret_v1" "argocd" {
   metadata {
@@ -44,7 +44,7 @@ resource "kubernetes_secret_v1_data" "from_helm_values" {
   force         = true
 
   lifecycle {
-    # These keys are written only once. Otherwise each apply would undo the final module's changes to them.
+    # These keys are written only once. Otherwise each apply would undo the root module's changes to them.
     ignore_changes = [data]
   }
 }

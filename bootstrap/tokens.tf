@@ -49,8 +49,8 @@ locals {
     exp        = try(local.claims.exp, null)
     generation = local.token_given ? null : module.tokens.entries["pipeline"].generation
   }
-  # The entry as the final module takes it. The empty substr() keeps it unknown until Redis's Secret is written,
-  # so that the final module waits and reads the new password.
+  # The entry as the root module takes it. The empty substr() keeps it unknown until Redis's Secret is written,
+  # so that the root module waits and reads the new password.
   pipeline_tokens = join(substr("${kubernetes_secret_v1.redis.id}${kubernetes_secret_v1.redis.data.auth}", 0, 0), [
     jsonencode([{ for field, value in local.pipeline_entry : field => value if value != null && field != "generation" }]),
   ])

@@ -18,7 +18,7 @@ variable "create_namespace" {
 }
 
 variable "helm_values" {
-  description = "Chart values for the first install, as a list of values files and of objects with the key `argo-cd`. They do not carry over to the final module."
+  description = "Chart values for the first install, as a list of values files and of objects with the key `argo-cd`. They do not carry over to the root module."
   type        = any
   default     = [{ argo-cd = {} }]
   nullable    = false
@@ -63,7 +63,7 @@ variable "kustomized_helm_cmp_enabled" {
 }
 
 variable "helmfile_cmp_enabled" {
-  description = "Whether the first install has the helmfile plugin. Its keys come with the final module. A helmfile can run any command in the plugin's sidecar, so leave it off unless you trust everyone who can commit to a repository that Argo CD renders."
+  description = "Whether the first install has the helmfile plugin. Its keys come with the root module. A helmfile can run any command in the plugin's sidecar, so leave it off unless you trust everyone who can commit to a repository that Argo CD renders."
   type        = bool
   default     = false
   nullable    = false

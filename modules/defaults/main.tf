@@ -1,4 +1,4 @@
-# The chart values that the bootstrap and the final module share. Every key is an official one.
+# The chart values that the bootstrap and the root module share. Every key is an official one.
 
 locals {
   bundled_version = yamldecode(file("${path.module}/../../charts/argocd/Chart.yaml")).appVersion

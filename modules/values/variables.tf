@@ -20,7 +20,7 @@ variable "bundled_chart" {
 }
 
 variable "bootstrap" {
-  description = "Whether the caller is the bootstrap, whose Secrets must not collide with the final module's."
+  description = "Whether the caller is the bootstrap, whose Secrets must not collide with the root module's."
   type        = bool
   default     = false
   nullable    = false
@@ -34,7 +34,7 @@ variable "keeps_working_secrets" {
 }
 
 variable "own_project" {
-  description = "Whether the Application argocd is in the project that the final module makes."
+  description = "Whether the Application argocd is in the project that the root module makes."
   type        = bool
   default     = false
   nullable    = false

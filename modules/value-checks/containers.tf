@@ -105,5 +105,18 @@ locals {
         } if try(tostring(item) != item, false) && item != null
       ] if !var.bundled_chart
     ]),
+    [
+      for path, value in var.values :
+      { stops = true, text = "${path} holds a number or switch where Kubernetes needs text, which stops Argo CD's own sync. Put it in quotes." }
+      if !var.bundled_chart && can(regex("^(global|controller|server|repoServer)\\.(nodeSelector|podLabels)\\.", path)) && try(tostring(value) != value, false)
+    ],
+    flatten([
+      for path, items in local.env_lists : [
+        for index, item in items : {
+          stops = contains(["global", "controller", "server", "repoServer"], split(".", path)[0])
+          text  = "${path}[${index}] has both value and valueFrom, which Kubernetes refuses. Keep one."
+        } if try(item.value != "" && item.value != null && length(item.valueFrom) > 0, false)
+      ]
+    ]),
   )
 }

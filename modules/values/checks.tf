@@ -74,6 +74,7 @@ locals {
     module.chart_keys.type_warnings,
     module.value_checks.warnings,
     module.rbac_policy.warnings,
+    local.sso_warnings,
     local.secret_warnings,
     local.argocd_secret_warnings,
     local.repository_warnings,

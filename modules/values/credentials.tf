@@ -9,7 +9,9 @@ module "credentials" {
 
   secrets = merge(
     { for path, entry in local.repositories : entry.title => local.tidy_fields[path] },
-    { for secret in concat(local.notification_secrets, local.certificate_secrets, local.redis_secrets, local.extra_secrets) : secret.source => secret.data },
+    { for secret in concat(local.notification_secrets, local.certificate_secrets, local.redis_secrets) : secret.source => secret.data },
+    # In a Secret of the user's own, these names of a cluster's config may mean anything.
+    { for secret in local.extra_secrets : secret.source => { for field, value in secret.data : field => value if !contains(["caData", "certData", "keyData"], field) } },
     { "configs.secret" = { for key, path in local.argocd_secret_paths : trimprefix(path, "configs.secret.") => local.nodes[path].value } },
     {
       for source, config in local.cluster_configs : "${source}.config" => merge(

@@ -79,5 +79,19 @@ locals {
 
 module "oidc_config" {
   source = "../oidc-config"
-  config = { for key, value in [local.oidc, {}][local.oidc_is_checked ? 0 : 1] : key => value if value != null }
+  config = merge([
+    for key, value in [local.oidc, {}][local.oidc_is_checked ? 0 : 1] : {
+      # A secret under another spelling would not be moved out, so that spelling stays and is refused.
+      (lower(key) == "clientsecret" && !can(regex("^\\$", value)) ? key : lookup(local.oidc_spellings, lower(key), key)) = value
+    } if value != null
+  ]...)
+}
+
+locals {
+  # Argo CD reads the fields' names in any letter case.
+  oidc_spellings = { for field in keys(module.oidc_config.fields) : lower(field) => field }
+
+  sso_warnings = [
+    for key in module.oidc_config.unknown_keys : "configs.cm.\"oidc.config\": Argo CD does not read the field ${regex("^[\\w.-]*", key)}."
+  ]
 }

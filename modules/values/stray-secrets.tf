@@ -10,7 +10,7 @@ locals {
     "an access token"       = "\\b(?:gh[pousr]_|github_pat_|gl(?:pat|dt)-|xox[abeprs]-|hv[bs]\\.)[\\w-]{20}|hooks\\.slack\\.com/services/\\w+/\\w+/\\w{20}"
   }
   # Text of these shapes, and a value under these names, may be something else, so it gets a warning.
-  likely_shapes = "\\$(?:2[abxy]\\$\\d\\d|apr1)\\$[./\\w]{8}|\\beyJ[\\w-]+\\.eyJ[\\w-]+\\.|\\bBearer [\\w.~+/-]{16}"
+  likely_shapes = "\\$(?:2[abxy]\\$\\d\\d|apr1)\\$[./\\w]{8}|\\beyJ[\\w-]+\\.eyJ[\\w-]+\\.|\\bBearer [\\w.~+/-]{16}|Authorization\\W+Basic [A-Za-z0-9+/]{12}"
   certain_names = "(?i:pass(?:word|wd|phrase)|bindpw|(?:private|client[_-]?cert)[_-]?key|bearer[_-]?token|(?:client|github|gitlab|gogs|bitbucketServer)[_-]?secret)"
   likely_names  = "(?i:token|(?:api|access|signing|encryption)[_-]?key|webhook[\\w.-]*secret)|_(?:SECRET_KEY|PASS|PAT)"
 
@@ -18,6 +18,9 @@ locals {
   field_pattern = "(?m)(?:^|[\\s\"'{,?&=])([\\w.-]*(?:${local.certain_names}|${local.likely_names}))(?:[\"']?:[ \\t]+|\":|=)[\"']?([^\\s\"',&}\\]]+)"
   # A value that refers to a secret, is a path or a switch, or opens a map or a block.
   reference_pattern = "^(?:[$<{\\[|>/*#`]|\\./|-$|ref\\+|vault:|ENC\\[|(?:true|false|null)$)"
+
+  # Lua and the texts of messages, where such a name is only a word.
+  prose_pattern = "^configs\\.cm\\.\"resource\\.customizations|^notifications\\.templates\\."
 
   # Each value as plain text, in which its own key, an entry of `env`, a header and a flag all read NAME=VALUE.
   remaining_texts = {
@@ -47,7 +50,7 @@ locals {
     for path, text in local.flag_texts : path => distinct([
       for field in regexall(local.field_pattern, text) : field[0]
       if !can(regex(local.reference_pattern, field[1])) && !can(regex("(?i)existing", field[0]))
-    ]) if !strcontains(text, "encryptedData") # A SealedSecret's values are encrypted.
+    ]) if !strcontains(text, "encryptedData") && !can(regex(local.prose_pattern, path)) # A SealedSecret's values are encrypted.
   }
 
   # Where a value has no effect, nothing that works is lost by refusing it.

@@ -45,6 +45,7 @@ patterns! {
     /// Text that is a secret whatever its name.
     SECRET_SHAPE = r#"(?x) PRIVATE\ KEY | AGE-SECRET-KEY-1 | \$(2[abxy]\$\d\d|apr1)\$ | (?m:^kind:\ Secret\s*$)
         | ://[^/\s@:]*: ([^/\s${] | \$[^/\s({] | \{[^/\s{]) [^/\s]*@ | hooks\.slack\.com/services/\w | \bBearer\ [\w.~+/-]{16}
+        | Authorization\W+Basic\ [A-Za-z0-9+/]{12}
         | \b(gh[pousr]_|github_pat_|gl(pat|dt)-|xox[abeprs]-|xapp-|hv[bs]\.|AIza|[rs]k_live_)[\w-]{16}
         | \bA[KS]IA[A-Z\d]{16}\b | \beyJ[\w-]+\.eyJ[\w-]+\."#;
     /// A name and its value inside text: `name: value` in YAML or JSON, `name=value`, or

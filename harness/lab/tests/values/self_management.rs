@@ -110,3 +110,17 @@ fn the_same_settings_pass_where_they_work() -> Result<()> {
     .passes();
     Ok(())
 }
+
+#[test]
+fn a_pod_that_kubernetes_would_refuse_is_refused() -> Result<()> {
+    let from = serde_json::json!({"fieldRef": {"fieldPath": "metadata.name"}});
+    let values = serde_json::json!({
+        "global": {"nodeSelector": {"spot": true}},
+        "server": {"env": [{"name": "POD", "value": "a", "valueFrom": from}]},
+    });
+    Call::new("terraform")?.plan_file(&values)?.refuses(&[
+        "global.nodeSelector.spot holds a number or switch",
+        "server.env[0] has both value and valueFrom",
+    ]);
+    Ok(())
+}

@@ -83,6 +83,7 @@ fn what_may_be_a_secret_gets_a_warning() -> Result<()> {
         json!("a:\r\n  - clientSecret: 'text'\r\n"),
         json!(r#"{"auth":{"password":"text"}}"#),
         json!("admin:$apr1$abcdefgh$text"),
+        json!("Authorization=Basic dXNlcjp0ZXh0dGV4dA=="),
     ];
     let mut values = nested(&samples);
     values["server"] = json!({"extraArgs": ["--insecure", "--redis-password", "text"]});
@@ -129,6 +130,8 @@ fn what_only_refers_to_a_secret_gets_none() -> Result<()> {
     }
     let mut values = nested(&samples);
     values["redis"] = json!({"extraArgs": ["--use-token", "--quiet"]});
+    let lua = "local token=obj.status.token";
+    values["configs"] = json!({"cm": {"resource.customizations.health.example.test_Kind": lua}});
     Call::new("terraform")?.plan_file(&values)?.passes();
     Ok(())
 }
@@ -142,5 +145,24 @@ fn an_oidc_config_gets_the_checks_of_the_input() -> Result<()> {
             r#""oidc.config": issuer must be the issuer's URL"#,
             "client_secret would land in a ConfigMap",
         ]);
+    Ok(())
+}
+
+#[test]
+fn an_oidc_config_is_read_in_any_letter_case_and_a_misspelt_field_is_named() -> Result<()> {
+    let config =
+        "Issuer: https://sso.example.test\nclientId: a\nclientsecret: $a:b\nrequestedScope: [c]";
+    with_each_tool(|call| {
+        call.plan_file(&json!({"configs": {"cm": {"oidc.config": config}}}))?
+            .warns(&["Argo CD does not read the field requestedScope."]);
+        Ok(())
+    })
+}
+
+#[test]
+fn a_warning_about_braces_does_not_quote_a_password() -> Result<()> {
+    let values = json!({"server": {"env": env("DB_PASSWORD", "a{{word}}")}});
+    let outcome = Call::new("terraform")?.plan_file(&values)?;
+    outcome.warns(&["server.env[0] has {{ ... }}."]);
     Ok(())
 }

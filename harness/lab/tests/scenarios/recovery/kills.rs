@@ -145,7 +145,6 @@ pub async fn an_apply_killed_at_any_point_can_be_finished(stack: &mut Stack) -> 
     for token in &tokens {
         stack.assert_status("an earlier token", token, 200).await?;
     }
-    assert_sound(stack)?;
 
     // A state that is lost now is no killed first apply, and is not patched up
     let saved = fs::read(&state)?;
@@ -158,7 +157,9 @@ pub async fn an_apply_killed_at_any_point_can_be_finished(stack: &mut Stack) -> 
         "{}",
         ran.all
     );
+    // This Application's path does not exist, which `doctor` would report.
     stack.kube.run(&["delete", "application/survivor"])?;
+    assert_sound(stack)?;
     stack.terraform.assert_plan_is_empty()
 }
 

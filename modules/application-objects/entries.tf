@@ -8,9 +8,9 @@ locals {
     AppProject     = { name = "projects", value = var.projects }
   }
 
-  # `terraform validate` treats every variable as unknown. Indexing by var.first_install makes this word unknown
+  # `terraform validate` treats every variable as unknown. Indexing by var.planning makes this word unknown
   # there too, so that validate does not refuse the inputs.
-  unknown_when_planning = ["unknown", "unknown"][var.first_install ? 0 : 1]
+  unknown_when_planning = ["unknown", "unknown"][var.planning ? 0 : 1]
 
   input_kinds = {
     for kind, input in local.inputs : kind => (

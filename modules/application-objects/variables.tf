@@ -72,3 +72,9 @@ variable "first_install" {
   type        = bool
   default     = false
 }
+
+variable "planning" {
+  description = "Leave it unset: it is true in a plan, and unknown in `terraform validate`. Unlike the other switches it depends on nothing, which keeps the schema's part of Terraform's graph quick to build."
+  type        = bool
+  default     = true
+}

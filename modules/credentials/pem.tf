@@ -17,33 +17,30 @@ locals {
       { label = match[0], body = replace(match[1], "/\\s/", "") } if match[0] == match[2]
     ]
   }
-  labels = { for name, blocks in local.blocks : name => join(",", blocks[*].label) }
 
   # These bodies start with OpenSSH's name for its format, and then with the cipher "none".
-  openssh_start       = "b3BlbnNzaC1rZXktdjEA"
-  plain_openssh_start = "${local.openssh_start}AAAABG5vbmUAAAAEbm9uZQAAAAAAAAAB"
+  openssh_start = { any = "b3BlbnNzaC1rZXktdjEA", plain = "b3BlbnNzaC1rZXktdjEAAAAABG5vbmUAAAAEbm9uZQAAAAAAAAAB" }
   is_encrypted = {
     for name, blocks in local.blocks : name => anytrue([
       for block in blocks : startswith(block.label, "ENCRYPTED") || startswith(block.body, "Proc-Type:") ||
-      can(regex("^${local.openssh_start}AAAA[C-H]", block.body))
+      can(regex("^${local.openssh_start.any}AAAA[C-H]", block.body))
     ])
   }
 
-  # Many repositories may share a key, so each body is measured once.
-  bodies = toset([
-    for block in flatten(values(local.blocks)) : block.body if can(regex("(PRIVATE KEY|^CERTIFICATE)$", block.label))
-  ])
   digit_bits = {
     for value, digit in split("", "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/") : digit => format("%06b", value)
   }
+  # Many repositories may share a key, so each body is measured once.
   bits = {
-    for body in local.bodies : body => try(
-      join("", [for digit in split("", substr(trim(body, "="), 0, startswith(body, local.plain_openssh_start) ? 3000 : 8)) : local.digit_bits[digit]]), "",
+    for body in toset([
+      for block in flatten(values(local.blocks)) : block.body if can(regex("(PRIVATE KEY|^CERTIFICATE)$", block.label))
+      ]) : body => try(
+      join("", [for digit in split("", substr(trim(body, "="), 0, startswith(body, local.openssh_start.plain) ? 3000 : 8)) : local.digit_bits[digit]]), "",
     )
   }
   stated_bytes = {
     for body, bits in local.bits : body => (
-      startswith(body, local.plain_openssh_start)
+      startswith(body, local.openssh_start.plain)
       # After 39 bytes come the public and the private part, each with its length in four bytes.
       ? try([for public in [parseint(substr(bits, 39 * 8, 32), 2)] : 47 + public + parseint(substr(bits, min(length(bits), (43 + public) * 8), 32), 2)][0], -1)
       # Everything else is a DER sequence, whose length takes one, two or three bytes.
@@ -66,9 +63,9 @@ locals {
     for name, field in local.pem_fields : name => (
       !can(regex("(?m)^-----BEGIN [A-Z0-9 ]+-----[ \\t\\r]*\\n", trimspace(field.text))) ? "must be the text of a PEM file, with its BEGIN line and line breaks; not a path, a public key or base64." :
       length(local.blocks[name]) != length(regexall("-----BEGIN ", field.text)) ? "is damaged: a BEGIN line has no END line to match, or one of them is indented. Copy the whole file again." :
-      endswith(field.kind, "key") && !strcontains(local.labels[name], "PRIVATE KEY") ? "holds a public key or a certificate. Give the private key." :
-      field.kind == "certificate" && !strcontains(local.labels[name], "CERTIFICATE") ? "holds no certificate. Check that it was not swapped with the key." :
-      field.kind == "key" && strcontains(local.labels[name], "OPENSSH") ? "is in OpenSSH's format, which Argo CD reads only as sshPrivateKey." :
+      endswith(field.kind, "key") && !strcontains(join(",", local.blocks[name][*].label), "PRIVATE KEY") ? "holds a public key or a certificate. Give the private key." :
+      field.kind == "certificate" && !strcontains(join(",", local.blocks[name][*].label), "CERTIFICATE") ? "holds no certificate. Check that it was not swapped with the key." :
+      field.kind == "key" && strcontains(join(",", local.blocks[name][*].label), "OPENSSH") ? "is in OpenSSH's format, which Argo CD reads only as sshPrivateKey." :
       local.is_encrypted[name] ? (endswith(field.kind, "key") ? "has a passphrase, which Argo CD cannot take. Give the key without one." : "") :
       anytrue([for block in local.blocks[name] : contains(local.damaged_bodies, block.body) && !contains(local.stand_ins, block.body)]) ? "is damaged: text between its BEGIN and END lines is missing or was added. Copy the whole file again." :
       ""

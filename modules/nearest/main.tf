@@ -2,9 +2,7 @@
 # neighbouring letters, whatever their case and punctuation.
 
 locals {
-  # Nobody reads more hints than this, and each costs a pass over the known names.
-  most_hints = 30
-
+  # Nobody reads more than 30 hints, and each costs a pass over the known names.
   questions = {
     for index, key in keys(var.unknown) : key => {
       among = var.unknown[key].among
@@ -12,7 +10,7 @@ locals {
         for letters in [lower(replace(substr(var.unknown[key].name, 0, 100), "/[^A-Za-z0-9]/", ""))] :
         concat(regexall("..", "<${letters}>"), regexall("..", "${letters}>"))
       ][0]
-    } if index < local.most_hints
+    } if index < 30
   }
 
   # A first, cheap test drops the names of which the pairs leave more than a third.

@@ -6,8 +6,10 @@ variable "metadata" {
 }
 
 locals {
-  name_pattern   = "[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?"
-  prefix_pattern = "[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/"
+  patterns = {
+    name   = "[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?"
+    prefix = "[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/"
+  }
 
   members = flatten([
     for path, metadata in var.metadata : [
@@ -27,12 +29,12 @@ output "problems" {
     [
       for key, paths in local.paths_by_key :
       "${paths[0]} is not a valid key. Use an optional domain and \"/\", then at most 63 letters, digits, and inner \"-\", \"_\" or \".\"."
-      if !can(regex("^(${local.prefix_pattern})?${local.name_pattern}$", key))
+      if !can(regex("^(${local.patterns.prefix})?${local.patterns.name}$", key))
     ],
     [
       for member in local.members :
       "${member.path}.${jsonencode(member.key)} is not a valid label: use at most 63 letters, digits, and inner \"-\", \"_\" or \".\". Other text goes in annotations."
-      if member.field == "labels" ? !can(length([regex("^$|^[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?$", member.value)])) : false
+      if member.field == "labels" ? !can(length([regex("^$|^${local.patterns.name}$", member.value)])) : false
     ],
     [
       for path, metadata in var.metadata : "${path}.annotations has more than the 256 KiB that Kubernetes stores."

@@ -17,14 +17,16 @@ locals {
 
   # A plain field has none of the faults below: its words start with a letter, a digit or, in a pattern, one of a few
   # signs. One search of the whole policy reads the lines that have only such fields, which is nearly all.
-  plain_name    = "[\\pL\\pN_][^\\pZ\\pC,\"*]*(?: [\\pL\\pN_&(-][^\\pZ\\pC,\"*]*)*"
-  quoted_name   = "[\\pL\\pN_][^\\pZ\\pC\"*]*(?: [\\pL\\pN_&(-][^\\pZ\\pC\"*]*)*"
-  plain_pattern = "[\\w*.^(][!$-+\\--~]*"
+  plain = {
+    name        = "[\\pL\\pN_][^\\pZ\\pC,\"*]*(?: [\\pL\\pN_&(-][^\\pZ\\pC,\"*]*)*"
+    quoted_name = "[\\pL\\pN_][^\\pZ\\pC\"*]*(?: [\\pL\\pN_&(-][^\\pZ\\pC\"*]*)*"
+    pattern     = "[\\w*.^(][!$-+\\--~]*"
+  }
   line_pattern = format(
     "(?P<text>[ \\t]*(?:%s(?:%s|%s)|(?P<other>[^\\n]*?))[ \\t\\r]*)\\n",
-    "(?:(?P<g>g)|p), *(?:(?P<name>${local.plain_name})|\"(?P<quoted>${local.quoted_name})\"), *",
-    "(?P<role>${local.plain_name})",
-    join(", *", [for field in ["resource", "action", "object", "effect"] : "(?P<${field}>${local.plain_pattern})"]),
+    "(?:(?P<g>g)|p), *(?:(?P<name>${local.plain.name})|\"(?P<quoted>${local.plain.quoted_name})\"), *",
+    "(?P<role>${local.plain.name})",
+    join(", *", [for field in ["resource", "action", "object", "effect"] : "(?P<${field}>${local.plain.pattern})"]),
   )
   lines = concat([], [
     for key in local.policy_keys : [
@@ -36,25 +38,27 @@ locals {
     ]
   ]...)
 
+  csv = {
+    field = "[\\s\\v\\p{Z}]*(?:\"((?:[^\"]|\"\")*)\"|([^\",]*)),"
+    # Matches the places where a # is part of a name and starts no comment: in quotes, or in the subject, as in
+    # `g, Team #1, role:dev`.
+    names = "/^[pg],(?:[^,\"#]|#[^\\s,\"])*,|\"[^\"]*\"/"
+  }
+
   # The other lines, each split into its fields.
-  csv_field = "[\\s\\v\\p{Z}]*(?:\"((?:[^\"]|\"\")*)\"|([^\",]*)),"
   records = {
     for place, text in { for line in local.lines : line.place => trimspace(line.match.text) if !line.is_plain } : place => {
       text   = text
-      is_csv = can(regex("^(?:${local.csv_field})+$", "${text},"))
-      fields = [for match in regexall(local.csv_field, "${text},") : match[0] == null ? match[1] : replace(match[0], "\"\"", "\"")]
+      is_csv = can(regex("^(?:${local.csv.field})+$", "${text},"))
+      fields = [for match in regexall(local.csv.field, "${text},") : match[0] == null ? match[1] : replace(match[0], "\"\"", "\"")]
     } if text != "" && !startswith(text, "#")
   }
-
-  # Matches the places where a # is part of a name and starts no comment: in quotes, or in the subject, as in
-  # `g, Team #1, role:dev`.
-  names_pattern = "/^[pg],(?:[^,\"#]|#[^\\s,\"])*,|\"[^\"]*\"/"
 
   syntax_faults = {
     for place, record in local.records : place => (
       strcontains(record.text, "\uFEFF") ? "has a byte order mark. Save the file as UTF-8 without one." :
       can(regex("[\\r\u00AD\u200B\u200E\u200F\u2060]", record.text)) ? "has an invisible character or a lone carriage return. Type the line again." :
-      can(regex("\\s(#|//)", replace(record.text, local.names_pattern, ""))) ? "has a trailing comment, which Argo CD reads as part of the rule. Put it on a line of its own." :
+      can(regex("\\s(#|//)", replace(record.text, local.csv.names, ""))) ? "has a trailing comment, which Argo CD reads as part of the rule. Put it on a line of its own." :
       !record.is_csv ? "has a stray quote. Double quotes go round a whole field, with the comma straight after." :
       !contains(["p", "g"], record.fields[0]) ? "must start with \"p,\" or \"g,\"." :
       record.fields[0] == "g" && length(record.fields) != 3 ? "has ${length(record.fields)} fields and needs 3: g, SUBJECT, ROLE." :

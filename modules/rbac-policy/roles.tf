@@ -66,10 +66,9 @@ locals {
   pipeline_roles = { for role in flatten([for name, _ in local.reached_9 : [name, try(local.inherited[name], [])]]) : role => true... }
 
   pipeline_rules = [for rule in local.rules : rule if can(local.pipeline_roles[rule.subject][0])]
-  everything     = local.regex_mode ? ".*" : "*"
   pipeline_has_grant = can(local.pipeline_roles["role:admin"]) || length([
     for rule in local.pipeline_rules : 1
-    if rule.effect == "allow" && rule.resource == local.everything && rule.action == local.everything && rule.object == local.everything
+    if rule.effect == "allow" && rule.resource == local.in_mode.everything && rule.action == local.in_mode.everything && rule.object == local.in_mode.everything
   ]) > 0
 
   # Terraform needs no terminal, logs or extensions, so those may be denied even to admins.

@@ -29,13 +29,12 @@ locals {
     if !can(regex(local.regex_mode ? "^[\\w/-]*$" : "^(?:[\\w*?:@/-]|\\.\\w|\\{[\\w,-]+\\})*[/*](?:[\\w*?:@/-]|\\.\\w|\\{[\\w,-]+\\})*$", object))
   ]
 
-  # Each pattern as a regular expression. Argo CD anchors globs, but not regular expressions.
-  glob_tokens = { "*" = ".*", "?" = ".", "{" = "(?:", "}" = ")", "[" = "(" }
   patterns = merge(
     { for rules in local.verbs : rules[0].resource => true... },
     { for rules in local.verbs : rules[0].action => true... },
     { for object in local.odd_objects : object => true },
   )
+  # Each pattern as a regular expression. Argo CD anchors globs, but not regular expressions.
   expressions = merge(
     { for pattern, _ in local.patterns : pattern => pattern },
     {
@@ -43,13 +42,20 @@ locals {
         for token in regexall("\\\\.|\\[[^\\]]+\\]|[\\w/:-]+|.", pattern) : (
           token == "," && strcontains(pattern, "{") ? "|" :
           startswith(token, "[") && token != "[" ? replace(token, "/^\\[!/", "[^") :
-          lookup(local.glob_tokens, token, replace(trimprefix(token, "\\"), "/([[:punct:]])/", "\\$1"))
+          lookup({ "*" = ".*", "?" = ".", "{" = "(?:", "}" = ")", "[" = "(" }, token, replace(trimprefix(token, "\\"), "/([[:punct:]])/", "\\$1"))
         )
       ])) if !local.regex_mode
     },
   )
   invalid_patterns = { for pattern, expression in local.expressions : pattern => !can(regexall(expression, "")) }
-  invalid_pattern  = local.regex_mode ? "has an invalid regular expression. With policy.matchMode regex, write .* for *." : "has an invalid glob. Close its [ or {."
+
+  # What depends on policy.matchMode.
+  in_mode = {
+    invalid_pattern = local.regex_mode ? "has an invalid regular expression. With policy.matchMode regex, write .* for *." : "has an invalid glob. Close its [ or {."
+    # Matches an action such as update/GROUP/KIND/..., whose further parts can be anything.
+    resource_action = local.regex_mode ? "(update|delete|action)\\)?\\\\?/|^[^/]*[.*+)]\\\\?/" : "^(update|delete|action|[^/]*[*}])/"
+    everything      = local.regex_mode ? ".*" : "*"
+  }
 
   resources_of = {
     for pattern, _ in { for rules in local.verbs : rules[0].resource => true... } :
@@ -59,36 +65,32 @@ locals {
     for pattern, resources in local.resources_of : pattern => distinct(flatten([for resource in resources : local.actions[resource]]))
   }
 
-  # Matches an action such as update/GROUP/KIND/..., whose further parts can be anything.
-  resource_action_pattern = local.regex_mode ? "(update|delete|action)\\)?\\\\?/|^[^/]*[.*+)]\\\\?/" : "^(update|delete|action|[^/]*[*}])/"
-
   verb_faults = {
     for verb, rule in { for verb, rules in local.verbs : verb => rules[0] } : verb => (
-      local.invalid_patterns[rule.resource] || local.invalid_patterns[rule.action] ? local.invalid_pattern :
+      local.invalid_patterns[rule.resource] || local.invalid_patterns[rule.action] ? local.in_mode.invalid_pattern :
       length(local.resources_of[rule.resource]) == 0 ? "names no resource. The resources are ${join(", ", keys(local.actions))}." :
       !anytrue([for action in local.actions_of[rule.resource] : can(regex(local.expressions[rule.action], action))]) &&
-      !(contains(local.resources_of[rule.resource], "applications") && can(regex(local.resource_action_pattern, rule.action))) ?
+      !(contains(local.resources_of[rule.resource], "applications") && can(regex(local.in_mode.resource_action, rule.action))) ?
       "names no action on ${rule.resource}. The actions are ${join(", ", local.actions_of[rule.resource])}." :
       ""
     )
   }
 
-  odd_object_faults = {
-    for object in local.odd_objects : object => {
-      invalid    = local.invalid_patterns[object]
-      is_regex   = !local.regex_mode && can(regex("^\\^|(^|/)\\.[*+](/|\\$?$)", object))
-      no_project = !local.regex_mode && !can(regex("[/*?]", object))
-    }
-  }
   faults_of_object = merge(
     { for rule in local.rules : rule.object => { invalid = false, is_regex = false, no_project = false }... },
-    { for object, faults in local.odd_object_faults : object => [faults] },
+    {
+      for object in local.odd_objects : object => [{
+        invalid    = local.invalid_patterns[object]
+        is_regex   = !local.regex_mode && can(regex("^\\^|(^|/)\\.[*+](/|\\$?$)", object))
+        no_project = !local.regex_mode && !can(regex("[/*?]", object))
+      }]
+    },
   )
 
   rule_faults = {
     for rule in local.rules : rule.place => (
       rule.effect != "allow" && rule.effect != "deny" ? "has the effect \"${rule.effect}\". Write allow or deny." :
-      local.faults_of_object[rule.object][0].invalid ? local.invalid_pattern :
+      local.faults_of_object[rule.object][0].invalid ? local.in_mode.invalid_pattern :
       local.verb_faults["${rule.resource}\n${rule.action}"] != "" ? local.verb_faults["${rule.resource}\n${rule.action}"] :
       local.faults_of_object[rule.object][0].is_regex ? "has a regular expression where Argo CD expects a glob. Write * for .*, or set policy.matchMode to regex." :
       local.faults_of_object[rule.object][0].no_project && local.is_project_scoped[rule.resource] ?

@@ -18,7 +18,6 @@ locals {
   ]
 
   certificate_names = { server = "argocd-server-tls", repoServer = "argocd-repo-server-tls", dex = "argocd-dex-server-tls" }
-  certificate_files = { ca = "ca.crt", crt = "tls.crt", key = "tls.key" }
   certificates = {
     for component, name in local.certificate_names : "${component}.certificateSecret" => name
     if try(local.facts["${component}.certificateSecret.enabled"].on, false) &&
@@ -32,7 +31,7 @@ locals {
       labels      = local.metadata["${path}.labels"]
       annotations = local.metadata["${path}.annotations"]
       data = {
-        for field, file in local.certificate_files : file => try(trimprefix(local.nodes["${path}.${field}"].value, "\ufeff"), "")
+        for field, file in { ca = "ca.crt", crt = "tls.crt", key = "tls.key" } : file => try(trimprefix(local.nodes["${path}.${field}"].value, "\ufeff"), "")
         if can(local.given["${path}.${field}"])
       }
     }
@@ -46,14 +45,13 @@ locals {
     } : param => true if can(local.certificates[path]) && !var.bootstrap
   }
 
-  # The official chart names this Secret argocd-redis, but the bootstrap uses that name for its own password.
-  redis_secret_name = "${local.name_prefix}-external-redis"
-  redis_fields      = [for field in ["username", "password"] : field if can(local.given["externalRedis.${field}"])]
-  own_redis_secret  = can(local.given["externalRedis.existingSecret"])
+  redis_fields     = [for field in ["username", "password"] : field if can(local.given["externalRedis.${field}"])]
+  own_redis_secret = can(local.given["externalRedis.existingSecret"])
   redis_secrets = [
     for source in ["externalRedis"] : {
-      source      = source
-      name        = local.redis_secret_name
+      source = source
+      # The official chart names this Secret argocd-redis, but the bootstrap uses that name for its own password.
+      name        = "${local.name_prefix}-external-redis"
       type        = "Opaque"
       labels      = {}
       annotations = local.metadata["externalRedis.secretAnnotations"]

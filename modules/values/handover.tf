@@ -14,17 +14,12 @@ locals {
     "notifications.name"  = ["notifications-controller"]
   }
 
-  must_stay_on = {
-    "configs.cm.create"     = "argocd-cm carries the pipeline account and the module's settings"
-    "configs.rbac.create"   = "argocd-rbac-cm carries the pipeline's grant"
-    "configs.params.create" = "argocd-cmd-params-cm tells the components where to find each other"
-    "crds.keep"             = "removing the release would delete the CRDs, and every Application with them"
-  }
-
   redis_is_replicated = try(local.facts["redis-ha.enabled"].on, false)
 
-  pipeline_account = "configs.cm.\"accounts.pipeline\""
-  pipeline_switch  = "configs.cm.\"accounts.pipeline.enabled\""
+  pipeline_paths = {
+    account = "configs.cm.\"accounts.pipeline\""
+    switch  = "configs.cm.\"accounts.pipeline.enabled\""
+  }
 
   handover_problems = concat(
     [
@@ -38,7 +33,12 @@ locals {
       if can(local.given[path]) && !can(length([[0][local.nodes[path].value == var.namespace ? 0 : 1]]))
     ],
     [
-      for path, reason in local.must_stay_on : "${path} must stay true: ${reason}. Remove it."
+      for path, reason in {
+        "configs.cm.create"     = "argocd-cm carries the pipeline account and the module's settings"
+        "configs.rbac.create"   = "argocd-rbac-cm carries the pipeline's grant"
+        "configs.params.create" = "argocd-cmd-params-cm tells the components where to find each other"
+        "crds.keep"             = "removing the release would delete the CRDs, and every Application with them"
+      } : "${path} must stay true: ${reason}. Remove it."
       if try(local.facts[path].off || local.facts[path].empty, false) || try(local.readable_values[path] == 0, false)
     ],
     [
@@ -58,11 +58,11 @@ locals {
       if local.redis_is_replicated && try(local.facts[path].off, false) && var.bundled_chart
     ],
     [for key in ["bootstrapFor", "firstInstall"] : "${key} is internal to the modules. Remove it." if try(local.facts[key].from_user, false)],
-    can(length([regex("(^|,)\\s*apiKey\\s*(,|$)", local.nodes[local.pipeline_account].value)])) ? [] : [
-      "${local.pipeline_account} must include apiKey, or the pipeline's token stops working. Remove the value that overwrites it."
+    can(length([regex("(^|,)\\s*apiKey\\s*(,|$)", local.nodes[local.pipeline_paths.account].value)])) ? [] : [
+      "${local.pipeline_paths.account} must include apiKey, or the pipeline's token stops working. Remove the value that overwrites it."
     ],
-    can(local.given[local.pipeline_switch]) && !can(length([regex("^(1|t|T|true|True|TRUE)$", local.nodes[local.pipeline_switch].value)])) ? [
-      "${local.pipeline_switch} turns off the account that Terraform's other modules use. Remove it."
+    can(local.given[local.pipeline_paths.switch]) && !can(length([regex("^(1|t|T|true|True|TRUE)$", local.nodes[local.pipeline_paths.switch].value)])) ? [
+      "${local.pipeline_paths.switch} turns off the account that Terraform's other modules use. Remove it."
     ] : [],
   )
 }

@@ -2,33 +2,37 @@
 # evaluates as templates. Helm would replace it with nothing, or fail.
 
 locals {
-  # The values that the bundled chart, the official one or its redis-ha passes through `tpl`.
-  evaluated_paths = [
-    "extraObjects",
-    "(global|redis\\.exporter)\\.env",
-    "(controller|server|repoServer|applicationSet|notifications|commitServer|dex|redis)\\.(env|extraEnv|extraContainers|initContainers)",
-    "server\\.ingress\\.(labels|annotations|ingressClassName|hostname|extraHosts|extraTls)",
-    "(server\\.ingress|server\\.ingressGrpc|applicationSet\\.ingress)\\.(extraPaths|extraRules)",
-    "redis-ha\\.(haproxy\\.)?(affinity|tls\\.secretName|networkPolicy\\.(ingress|egress)Rules)",
-    "redis-ha\\.((haproxy|redis|sentinel)\\.customConfig|(sentinel\\.)?existingSecret|redis\\.masterGroupName|hostPath\\.path|prometheusRule\\.rules)",
-  ]
-  # The names that Helm knows inside {{ }}: its functions and Go's keywords.
-  helm_words   = toset(split(" ", yamldecode(file("${path.module}/helm-functions.yaml"))))
-  helm_objects = "(Values|Release|Chart|Capabilities|Template|Files|Subcharts)\\b"
-  lone_words   = ["end", "else", "break", "continue", "now", "uuidv4", "list", "dict", "true", "false"]
+  helm = {
+    # The values that the bundled chart, the official one or its redis-ha passes through `tpl`.
+    evaluated_paths = [
+      "extraObjects",
+      "(global|redis\\.exporter)\\.env",
+      "(controller|server|repoServer|applicationSet|notifications|commitServer|dex|redis)\\.(env|extraEnv|extraContainers|initContainers)",
+      "server\\.ingress\\.(labels|annotations|ingressClassName|hostname|extraHosts|extraTls)",
+      "(server\\.ingress|server\\.ingressGrpc|applicationSet\\.ingress)\\.(extraPaths|extraRules)",
+      "redis-ha\\.(haproxy\\.)?(affinity|tls\\.secretName|networkPolicy\\.(ingress|egress)Rules)",
+      "redis-ha\\.((haproxy|redis|sentinel)\\.customConfig|(sentinel\\.)?existingSecret|redis\\.masterGroupName|hostPath\\.path|prometheusRule\\.rules)",
+    ]
+    # The names that Helm knows inside {{ }}: its functions and Go's keywords.
+    words      = toset(split(" ", yamldecode(file("${path.module}/helm-functions.yaml"))))
+    objects    = "(Values|Release|Chart|Capabilities|Template|Files|Subcharts)\\b"
+    lone_words = ["end", "else", "break", "continue", "now", "uuidv4", "list", "dict", "true", "false"]
 
-  literal_pattern = "\"(?:[^\"\\\\\\n]|\\\\.)*\"|`[^`]*`|/\\*(?s:.*?)\\*/"
+    literal = "\"(?:[^\"\\\\\\n]|\\\\.)*\"|`[^`]*`|/\\*(?s:.*?)\\*/"
+    # Matches a whole block in `block_marks`.
+    ended_block = "/${join("", [for level in range(8) : "[(\\[](?:-|"])}-${join("", [for level in range(8) : ")*\\)"])}/"
+  }
 
   # Each {{ }} as it was written, and its code without literals. A {{ that is never closed counts as one too.
   actions = {
     for path, json in local.remaining : path => flatten([
       for string in regexall("\"(?:[^\"\\\\]|\\\\.)*\"", json) : [
-        for action in regexall("\\{\\{(?:(?:${local.literal_pattern}|[^\"`])*?\\}\\})?", jsondecode(string)) : {
+        for action in regexall("\\{\\{(?:(?:${local.helm.literal}|[^\"`])*?\\}\\})?", jsondecode(string)) : {
           written = action
-          code    = trimspace(replace(replace(action, "/^\\{\\{(- )?|(\\s-)?\\}\\}$/", ""), "/${local.literal_pattern}/", " 0 "))
+          code    = trimspace(replace(replace(action, "/^\\{\\{(- )?|(\\s-)?\\}\\}$/", ""), "/${local.helm.literal}/", " 0 "))
         }
       ] if strcontains(string, "{{")
-    ]) if strcontains(json, "{{") && can(regex("^(${join("|", local.evaluated_paths)})([.\\[]|$)", path))
+    ]) if strcontains(json, "{{") && can(regex("^(${join("|", local.helm.evaluated_paths)})([.\\[]|$)", path))
   }
 
   declared_variables = {
@@ -41,25 +45,24 @@ locals {
     for path, actions in local.actions : path => join("", [
       for action in actions : (
         action.code == "end" ? ")" :
-        can(regex("^(range|with)\\b(?s:.*)(\\.${local.helm_objects}|\\$\\w|\\b(list|tuple|dict|until|include|lookup)\\b)|^define\\b", action.code)) ? "[" :
+        can(regex("^(range|with)\\b(?s:.*)(\\.${local.helm.objects}|\\$\\w|\\b(list|tuple|dict|until|include|lookup)\\b)|^define\\b", action.code)) ? "[" :
         can(regex("^(range|with|if|block)\\b", action.code)) ? "(" : "-"
       )
     ])
   }
-  ended_block_pattern = "/${join("", [for level in range(8) : "[(\\[](?:-|"])}-${join("", [for level in range(8) : ")*\\)"])}/"
 
   foreign_actions = {
     for path, actions in local.actions : path => [
       for index, action in actions : action.written if anytrue([
         action.code == "",
         # A name that is no function, or one that stands where a function would need arguments.
-        anytrue([for word in flatten(regexall("(?:^|[^\\w.$])([A-Za-z_][-\\w.\\[]*)", action.code)) : !contains(local.helm_words, word)]),
-        anytrue([for word in flatten(regexall("^([A-Za-z_]\\w*)\\s*(?:\\||$)", action.code)) : !contains(local.lone_words, word)]),
+        anytrue([for word in flatten(regexall("(?:^|[^\\w.$])([A-Za-z_][-\\w.\\[]*)", action.code)) : !contains(local.helm.words, word)]),
+        anytrue([for word in flatten(regexall("^([A-Za-z_]\\w*)\\s*(?:\\||$)", action.code)) : !contains(local.helm.lone_words, word)]),
         anytrue([for variable in regexall("\\$\\w+", action.code) : !contains(local.declared_variables[path], variable)]),
-        anytrue([for field in flatten(regexall("\\$\\.(\\w+)", action.code)) : !can(regex("^${local.helm_objects}", field))]),
-        !strcontains(replace(substr(local.block_marks[path], 0, index), local.ended_block_pattern, ""), "[") && anytrue(concat(
+        anytrue([for field in flatten(regexall("\\$\\.(\\w+)", action.code)) : !can(regex("^${local.helm.objects}", field))]),
+        !strcontains(replace(substr(local.block_marks[path], 0, index), local.helm.ended_block, ""), "[") && anytrue(concat(
           [action.code == "." || can(regex("^(index|dig|get)\\b.*\\s\\.(\\s|$)", action.code)) && !strcontains(action.written, "\"Values\"")],
-          [for field in flatten(regexall("(?:^|[\\s(|=,])\\.([A-Za-z_]\\w*)", action.code)) : !can(regex("^${local.helm_objects}", field))],
+          [for field in flatten(regexall("(?:^|[\\s(|=,])\\.([A-Za-z_]\\w*)", action.code)) : !can(regex("^${local.helm.objects}", field))],
         )),
       ])
     ]

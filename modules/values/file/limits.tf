@@ -1,20 +1,21 @@
 # Limits on a file, which keep a plan from running out of time or memory.
 
 locals {
-  most_characters = 1000000
-  most_lines      = 20000
-  most_anchors    = 200
-  most_levels     = 50
+  most = {
+    characters = 1000000
+    lines      = 20000
+    anchors    = 200
+    levels     = 50
+  }
 
-  is_too_long = length(local.given) > local.most_characters || length(split("\n", local.given)) > local.most_lines
+  is_too_long = length(local.given) > local.most.characters || length(split("\n", local.given)) > local.most.lines
 
-  # This is judged before decoding, which is the step that would take the time.
-  is_too_complex = local.aliases_are_too_large || local.opens_too_many
+  # This and the aliases are judged before decoding, which is the step that would take the time.
   opens_too_many = can(regex("[\\[{]{500}", replace(local.document, "/[^\\[\\]{}]+/", ""))) || can(regex("(- +){500}", local.document))
 
   # The pattern matches brackets that nest up to the limit.
   nests_too_deep = local.opens_too_many || !can(regex(
-    "^${join("", [for level in range(local.most_levels) : "(?:[\\[{]"])}${join("", [for level in range(local.most_levels) : "[\\]}])*"])}$",
+    "^${join("", [for level in range(local.most.levels) : "(?:[\\[{]"])}${join("", [for level in range(local.most.levels) : "[\\]}])*"])}$",
     replace(local.marked_json, "/\"(?:[^\"\\\\]|\\\\.)*\"|[^\\[\\]{}\"]+/", ""),
   ))
 }
@@ -37,7 +38,7 @@ locals {
 
   # An anchor's text is the rest of its line and the lines under it. It ends before the first alias of itself.
   anchor_texts = {
-    for anchor in length(local.anchors) > local.most_anchors ? [] : local.anchors : anchor.name => replace(
+    for anchor in length(local.anchors) > local.most.anchors ? [] : local.anchors : anchor.name => replace(
       regex(
         format(
           "^.*(?:\\n(?: {%d}%s.*| *(?:[*,\\[\\]{}].*)?(?m:$)))*",
@@ -57,14 +58,14 @@ locals {
   }
 
   # HCL has no recursion, so each line follows the aliases one step further. What is left counts as too large.
-  sizes_1 = { for name, copy in local.copies : name => copy.size + length(copy.aliases) * local.most_characters }
+  sizes_1 = { for name, copy in local.copies : name => copy.size + length(copy.aliases) * local.most.characters }
   sizes_2 = { for name, copy in local.copies : name => sum(concat([copy.size], [for alias in copy.aliases : local.sizes_1[alias]])) }
   sizes_3 = { for name, copy in local.copies : name => sum(concat([copy.size], [for alias in copy.aliases : local.sizes_2[alias]])) }
   sizes_4 = { for name, copy in local.copies : name => sum(concat([copy.size], [for alias in copy.aliases : local.sizes_3[alias]])) }
   sizes_5 = { for name, copy in local.copies : name => sum(concat([copy.size], [for alias in copy.aliases : local.sizes_4[alias]])) }
 
   aliases_are_too_large = (
-    length(local.anchors) > local.most_anchors ||
-    sum(concat([0], [for alias in local.aliases : lookup(local.sizes_5, alias, 0)])) > local.most_characters
+    length(local.anchors) > local.most.anchors ||
+    sum(concat([0], [for alias in local.aliases : lookup(local.sizes_5, alias, 0)])) > local.most.characters
   )
 }

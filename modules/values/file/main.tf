@@ -5,16 +5,17 @@
 
 locals {
   given = replace(trimprefix(nonsensitive(sensitive(var.text)), "\ufeff"), "/\\r\\n?/", "\n")
-  text  = local.is_too_long ? "" : local.given
 
   # Unicode keeps these characters for a program's internal use, so no file holds them.
-  cut           = "\ufdd0"
-  scalar_mark   = "\ufdd1"
-  text_mark     = "\ufdd2"
-  comment_start = "#\ufdd3"
+  marks = {
+    cut     = "\ufdd0"
+    scalar  = "\ufdd1"
+    text    = "\ufdd2"
+    comment = "#\ufdd3"
+  }
 
-  documents = split(local.cut, replace(
-    replace(local.text, "/(?m)^%(YAML|TAG) .*/", ""), "/(?m)^(?:---|\\.\\.\\.)([ \\t]|$)/", "${local.cut}$${1}",
+  documents = split(local.marks.cut, replace(
+    replace(local.is_too_long ? "" : local.given, "/(?m)^%(YAML|TAG) .*/", ""), "/(?m)^(?:---|\\.\\.\\.)([ \\t]|$)/", "${local.marks.cut}$${1}",
   ))
   filled_documents = [for index, document in local.documents : index if can(regex("(?m)^[ \\t]*[^\\s#]", document))]
   document         = try(local.documents[local.filled_documents[0]], "{}")
@@ -35,29 +36,29 @@ locals {
   # in which the first one wins too, and the list becomes a comment.
   merge_list_pattern = "/(?m)<<:(\\s*\\[(?:\\s*\\*[\\w-]+\\s*,?)+\\s*\\](?:[ \\t]+#.*)?|(?:\\s*(?:#.*\\s*)*\\n *- +\\*[\\w-]+)+)([ \\t]*(?:#.*)?)$/"
   with_merges = join("", [
-    for index, part in split(local.cut, replace(local.is_too_complex ? "{}" : local.document, local.merge_list_pattern, "<<:${local.cut}$${1}${local.cut}$${2}")) :
+    for index, part in split(local.marks.cut, replace(local.aliases_are_too_large || local.opens_too_many ? "{}" : local.document, local.merge_list_pattern, "<<:${local.marks.cut}$${1}${local.marks.cut}$${2}")) :
     index % 2 == 0 ? part : format(
       " {%s} %s%s",
       join(", ", reverse(formatlist("<<: %s", regexall("\\*[\\w-]+", replace(part, "/#.*/", ""))))),
-      local.comment_start,
-      replace(part, "/\\n( *)(\\S)/", "\n$${1}${local.comment_start}$${2}"),
+      local.marks.comment,
+      replace(part, "/\\n( *)(\\S)/", "\n$${1}${local.marks.comment}$${2}"),
     )
   ])
 
   # yamldecode reads 0755 as 755, leaves 1_000 as text and rewrites dates. With a mark in front, such a scalar
   # stays as it was written. The first pattern finds values, and the second keys.
   with_scalars = replace(
-    replace(local.with_merges, "/((?::\\s|(?:^|\\s)-\\s|&[\\w-]+\\s|[\\[{,])\\s*(?:#.*\\n\\s*)*)([.\\d]|[-+][.\\w])/", "$${1}${local.scalar_mark}$${2}"),
-    "/(?m)^( *)((?:[.\\d]|[-+][.\\w])\\S*:(?:\\s|$))/", "$${1}${local.scalar_mark}$${2}",
+    replace(local.with_merges, "/((?::\\s|(?:^|\\s)-\\s|&[\\w-]+\\s|[\\[{,])\\s*(?:#.*\\n\\s*)*)([.\\d]|[-+][.\\w])/", "$${1}${local.marks.scalar}$${2}"),
+    "/(?m)^( *)((?:[.\\d]|[-+][.\\w])\\S*:(?:\\s|$))/", "$${1}${local.marks.scalar}$${2}",
   )
 
   # It does the same to a block text that has no final line end, which is always text to Helm.
-  prepared = replace(local.with_scalars, "/(\\s[|>]\\d?-\\d?[ \\t]*(?:#.*)?\\n +)([\\w.+~]|-\\w)/", "$${1}${local.text_mark}$${2}")
+  prepared = replace(local.with_scalars, "/(\\s[|>]\\d?-\\d?[ \\t]*(?:#.*)?\\n +)([\\w.+~]|-\\w)/", "$${1}${local.marks.text}$${2}")
 
   marked_json = try(jsonencode(yamldecode(local.prepared)), "")
 
   # Every second part is a marked scalar, with the colon that follows it if it is a key.
-  parts = split(local.cut, replace(local.marked_json, "/\"${local.scalar_mark}([-+.\\w]+)\"(:?)/", "${local.cut}$${1}$${2}${local.cut}"))
+  parts = split(local.marks.cut, replace(local.marked_json, "/\"${local.marks.scalar}([-+.\\w]+)\"(:?)/", "${local.marks.cut}$${1}$${2}${local.marks.cut}"))
   scalars = {
     for part in toset([for index, part in local.parts : trimsuffix(part, ":") if index % 2 == 1]) :
     part => startswith(part, ".") ? part : lower(replace(part, "_", ""))
@@ -80,12 +81,11 @@ locals {
         : local.numbers[part] == null ? jsonencode(part) : jsonencode(local.numbers[part])
       )
     ]),
-    "/${local.scalar_mark}|${local.text_mark}|( \\{\\\\u003c[^{}]*\\} )?${local.comment_start}/", "",
+    "/${local.marks.scalar}|${local.marks.text}|( \\{\\\\u003c[^{}]*\\} )?${local.marks.comment}/", "",
   )
 
   is_yaml = can(jsondecode(local.json))
   whole   = try(jsondecode(local.nests_too_deep ? "{}" : local.json), null)
 
-  is_wrapped = can(local.whole["argo-cd"])
-  body       = try(local.whole["argo-cd"], local.whole)
+  body = try(local.whole["argo-cd"], local.whole)
 }

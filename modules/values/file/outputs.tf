@@ -8,17 +8,17 @@ output "values" {
 
 output "siblings" {
   description = "The keys beside `argo-cd`."
-  value       = local.is_wrapped ? setsubtract(keys(local.whole), ["argo-cd"]) : []
+  value       = can(local.whole["argo-cd"]) ? setsubtract(keys(local.whole), ["argo-cd"]) : []
 }
 
 output "problems" {
   description = "Why the text cannot be used. No message quotes it."
   value = [
     for problem, found in {
-      "is longer than ${local.most_characters} characters or ${local.most_lines} lines. Keep only the values that differ from the chart's."                                     = local.is_too_long
-      "nests deeper than ${local.most_levels} levels."                                                                                                                          = local.nests_too_deep
-      "has too many aliases. They may copy ${local.most_characters} characters in all, from ${local.most_anchors} anchors, and through 5 levels. Write some of the values out." = local.aliases_are_too_large
-      "is not valid YAML at line ${local.bad_line}. ${local.syntax_advice}"                                                                                                     = !local.is_yaml
+      "is longer than ${local.most.characters} characters or ${local.most.lines} lines. Keep only the values that differ from the chart's."                                     = local.is_too_long
+      "nests deeper than ${local.most.levels} levels."                                                                                                                          = local.nests_too_deep
+      "has too many aliases. They may copy ${local.most.characters} characters in all, from ${local.most.anchors} anchors, and through 5 levels. Write some of the values out." = local.aliases_are_too_large
+      (local.syntax_error)                                                                                                                                                      = !local.is_yaml
       "is text that holds no map of chart values. Give the content of a values file, as in file(\"values.yaml\"), not its name."                                                = local.body != null && !can(keys(local.body))
     } : "${var.name} ${problem}" if found
   ]

@@ -16,11 +16,10 @@ locals {
     if can(yamldecode(join("\n", slice(local.lines, 0, count)))) || !can(regex("(?m)^ *[^\\s#]", join("\n", slice(local.lines, 0, count))))
   ]...)
 
-  bad_line = try(local.lines_before[0], 0) + local.good_lines + 1
-  syntax_advice = (
+  syntax_error = format("is not valid YAML at line %d. %s", try(local.lines_before[0], 0) + local.good_lines + 1, (
     can(regex("^ *\\t", local.lines[local.good_lines])) ? "Indent with spaces, not tabs." :
     can(regex("^ *```", local.lines[local.good_lines])) ? "Remove the lines with ```, which came from Markdown." :
     can(regex("(?m)(^ *|:|^ *-)\u00a0", local.document)) ? "It has no-break spaces, as text from a web page does. Replace them with plain ones." :
     "Check its indentation, quotes and brackets, and those of the line before. Quote a value that holds \": \" or starts with one of * & ! @ % {."
-  )
+  ))
 }

@@ -75,3 +75,15 @@ run "regex_mode_gives_the_pipeline_a_grant_that_works_there" {
     error_message = "role:admin denies everything in regex mode."
   }
 }
+
+run "a_null_hides_earlier_maps_and_an_unknown_value_all" {
+  command = plan
+  module {
+    source = "./tests/barriers"
+  }
+
+  assert {
+    condition     = output.leaves == { "reset.both.\"b.c\"" = "scalar", unknown = "unknown", "hidden.both.a" = "scalar", either = "unknown" }
+    error_message = "The leaves are ${jsonencode(output.leaves)}."
+  }
+}

@@ -12,6 +12,7 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser};
 use miette::{MietteHandlerOpts, Result};
 
+use crate::commands::backup::{restore, save};
 use crate::commands::environments::{self, ApplyArgs, RunArgs};
 use crate::commands::{adopt, completions, credentials, doctor, guard, hash, recover, token};
 use crate::usage::Usage;
@@ -45,6 +46,8 @@ enum Command {
     Credentials(credentials::Args),
     Doctor(doctor::Args),
     Recover(recover::Args),
+    Backup(save::Args),
+    Restore(restore::Args),
     Adopt(adopt::Args),
     /// Plan each environment, check the plans with the guard, and save them for `apply`
     #[command(after_help = "Examples:
@@ -76,6 +79,8 @@ fn run(Cli { verbose, command }: Cli) -> Result<()> {
         Command::Credentials(args) => credentials::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Recover(args) => recover::run(args),
+        Command::Backup(args) => save::run(args),
+        Command::Restore(args) => restore::run(args),
         Command::Adopt(args) => adopt::run(args),
         Command::Plan(args) => environments::run(&args, None),
         Command::Apply(args) => environments::run(&args.plan, Some(&args)),

@@ -11,10 +11,14 @@ pub fn print(result: impl Display) -> Result<()> {
         .wrap_err("cannot write to standard output")
 }
 
-/// Writes a file that only its owner can read: whole or not at all, and never over another.
 pub fn write_private(path: &Path, line: &str) -> io::Result<()> {
+    write_private_bytes(path, format!("{line}\n").as_bytes())
+}
+
+/// Writes a file that only its owner can read: whole or not at all, and never over another.
+pub fn write_private_bytes(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
-    writeln!(file, "{line}")?;
+    file.write_all(bytes)?;
     file.as_file().sync_all()?;
     file.persist_noclobber(path)?;
     Ok(())

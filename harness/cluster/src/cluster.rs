@@ -174,7 +174,10 @@ impl Cluster {
         Api::namespaced(self.client(), &self.namespace)
     }
 
-    async fn items<K: Kind, T: DeserializeOwned>(&self, request: Prepared) -> Result<Vec<T>> {
+    pub(crate) async fn items<K: Kind, T: DeserializeOwned>(
+        &self,
+        request: Prepared,
+    ) -> Result<Vec<T>> {
         let list: Option<List<T>> = self.send("list", K::URL_PATH_SEGMENT, request).await?;
         Ok(list.and_then(|list| list.items).unwrap_or_default())
     }

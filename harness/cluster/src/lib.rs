@@ -6,6 +6,7 @@ mod cluster;
 mod error;
 pub mod helm;
 mod kubeconfig;
+mod manifests;
 mod registry;
 mod roles;
 pub mod shell;

@@ -3,6 +3,7 @@
 //! This crate only gathers the others, at paths that stay the same from release to release.
 
 pub use argocd_stack_adopt as adopt;
+pub use argocd_stack_backup as backup;
 pub use argocd_stack_cluster::{
     ArgoCd, Cluster, ClusterOptions, Error, Listing, Minted, Registry, Reply, Result, RoleFilter,
     RoleRegistry, RoleToken,

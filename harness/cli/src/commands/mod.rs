@@ -1,4 +1,5 @@
 pub mod adopt;
+pub mod backup;
 pub mod cluster;
 pub mod completions;
 pub mod credentials;

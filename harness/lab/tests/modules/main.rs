@@ -18,6 +18,7 @@ mod refusals;
 mod rendered;
 mod sandbox;
 mod scanners;
+mod secret;
 mod suites;
 mod unknown;
 mod untyped_inputs;

@@ -89,6 +89,10 @@ pub fn all() -> Vec<Trial> {
             recovery::login_loop::each_cause_is_named_and_a_stale_server_is_cured,
             recovery::kills::an_apply_killed_at_any_point_can_be_finished,
         ]
+        secrets: [
+            ephemeral::a_value_follows_its_revision_and_is_stored_nowhere,
+            backup::with_secrets_in_state_a_restore_and_one_apply_suffice,
+        ]
         adoption: [
             adoption::lost_state::no_apply_overwrites_the_install_and_adopt_restores_the_state,
             adoption::one_block::two_blocks_become_one_only_with_a_move_that_loses_nothing,

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use argocd_stack_lab::{Nodes, argocd_version};
 use serde_json::{Value, json};
 
+use crate::backup::Backup;
 use crate::guarded::blocked_addresses;
 use crate::support::inputs::Inputs;
 use crate::support::stack::{Stack, text};
@@ -82,13 +83,13 @@ pub async fn a_lost_cluster_comes_back_from_the_state(stack: &mut Stack) -> Resu
     let extra = json!({ "apiVersion": "v1", "kind": "ConfigMap", "metadata": { "name": "extra" } });
     values["extraObjects"] = json!([extra]);
     let inputs = inputs.values(values);
-    // After a lost state, the checksums' salt is only in the cluster, and the import would change it.
+    // After a lost state, the checksums' salt is only in the cluster, and would be lost with it.
     stack.destroy()?;
     stack.apply(&inputs)?;
     let tokens = [stack.pipeline_token()?, stack.extra_token("ci")?];
     let application = deploy_nothing("restored");
     stack.kube.apply(&application)?;
-    let backup = stack.argocd(&["admin", "export", "--namespace=argocd"])?;
+    let backup = Backup::take(stack)?;
 
     // The guard would stop Argo CD from pruning the object, but lets the lost cluster be rebuilt.
     let blocked = blocked_addresses(stack, &without_extra)?;
@@ -110,10 +111,7 @@ pub async fn a_lost_cluster_comes_back_from_the_state(stack: &mut Stack) -> Resu
             .secret("argocd-secret", "webhook.github.secret")?
             == "hook"
     );
-    let backup_file = tempfile::NamedTempFile::new()?;
-    fs::write(&backup_file, backup)?;
-    let path = backup_file.path().to_string_lossy();
-    stack.argocd(&["admin", "import", "--namespace=argocd", &path])?;
+    backup.restore(stack)?;
     stack.kube.run(&["delete", "application/restored"])?;
     stack.terraform.assert_plan_is_empty()
 }

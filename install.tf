@@ -11,6 +11,7 @@ module "bootstrap" {
   argocd_projects  = var.argocd_projects
   adopt            = var.adopt
 
+  secrets_in_state          = var.secrets_in_state
   server_secretkey          = var.server_secretkey
   server_secretkey_rotation = var.server_secretkey_rotation
   admin_password_hash       = var.admin_password_hash
@@ -22,13 +23,13 @@ module "bootstrap" {
   token_renew_before = local.pipeline_token_is_given ? null : var.token_renew_before
   token_rotation     = { for account, text in var.token_rotation : account => text if account == "pipeline" }
 
+  pod_from_root = module.helper_pod.values
   from_root = {
     values         = local.first_install_values
-    pod            = module.helper_pod.values
     cluster_roles  = try(tobool(module.values.merged.createClusterRoles) != false, true)
     moved_projects = [for key in keys(module.application_objects.objects) : basename(key) if startswith(key, "AppProject/")]
     # These references put the install after the Secrets that pods read once, at start.
-    after = [kubernetes_secret_v1_data.argocd.id, kubernetes_secret_v1.helmfile_cmp[*].id, module.secrets.id]
+    after = [kubernetes_secret_v1_data.argocd[*].id, kubernetes_secret_v1.helmfile_cmp[*].id, module.secrets.id, module.token_lists.revision]
   }
 }
 
@@ -38,7 +39,7 @@ locals {
 
   # The signing key and the pipeline's token entries, from the bootstrap that this module or its caller calls.
   # The key is picked with try(), because tflint would follow a condition to the input's default, null, and stop.
-  server_secretkey = sensitive(try(module.bootstrap[0].for_root.server_secretkey, var.server_secretkey))
+  server_secretkey = sensitive(try(module.bootstrap[0].for_root.server_secretkey, trimprefix(var.server_secretkey, ""), ""))
   pipeline_tokens  = var.install ? module.bootstrap[0].for_root.pipeline_tokens : var.accounts_pipeline_tokens
 
   first_install_values = concat(

@@ -70,13 +70,14 @@ resource "helm_release" "handover" { # If another operation is in progress, run 
       application = { checksums = local.secret_checksums }
       wait = {
         redisChecksum    = local.redis_checksum
-        pipelineTokenIds = jsondecode(nonsensitive(local.pipeline_tokens))[*].id
+        pipelineTokenIds = var.secrets_in_state ? jsondecode(nonsensitive(local.pipeline_tokens))[*].id : []
+        namedSecrets     = local.required_secrets
       }
     }),
     yamlencode({ wait = { attempt = module.drift.attempt } }),
     # Four hex digits of the key's hash are enough to catch a wrong key, and too few to help guess it. They stand
     # alone so that even a first plan shows them: `argocd-stack adopt` matches them with the cluster's key.
-    yamlencode({ wait = { keyFingerprint = nonsensitive(substr(sha256(local.server_secretkey), 0, 4)) } }),
+    yamlencode({ wait = { keyFingerprint = local.key_fingerprint } }),
   ]
 
   wait                       = false

@@ -14,8 +14,14 @@ output "values" {
 }
 
 output "extra_tokens" {
-  description = "Account => JWT, for `extra_accounts`."
-  value       = module.tokens.tokens
+  description = "Account => JWT, for `extra_accounts`. Null with `secrets_in_state = false`."
+  value       = var.secrets_in_state ? module.tokens.tokens : null
   sensitive   = true
+  depends_on  = [terraform_data.handed_over]
+}
+
+output "token_secrets" {
+  description = "With `secrets_in_state = false`: account => the name of the Secret whose key `token` holds its JWT, for `extra_accounts`, and with `install` for `pipeline`."
+  value       = merge(module.tokens.secrets, module.bootstrap[*].token_secrets...)
   depends_on  = [terraform_data.handed_over]
 }

@@ -14,7 +14,7 @@ module "plugins" {
 }
 
 resource "kubernetes_secret_v1" "helmfile_cmp" {
-  count = var.helmfile_cmp_enabled ? 1 : 0
+  count = var.helmfile_cmp_enabled ? local.writers : 0
 
   metadata {
     name      = module.plugins.secret_name

@@ -2,8 +2,11 @@
 # failed validation would print the input, even a sensitive one, unless the caller had marked it too.
 
 locals {
-  pipeline_tokens_are_a_list = nonsensitive(sensitive(can([for token in concat(jsondecode(var.install ? "[]" : var.accounts_pipeline_tokens), []) : token.id])))
-  chart_source_has_password  = can(regex("^[a-z]+://[^/@]*:[^/@]*@", local.application_source.repoURL))
+  # The bootstrap's entry has an id where Terraform issues the token, and else the name of its Secret.
+  pipeline_tokens_are_a_list = nonsensitive(sensitive(can([
+    for token in concat(jsondecode(var.install ? "[]" : var.accounts_pipeline_tokens), []) : token[var.secrets_in_state ? "id" : "secret"]
+  ])))
+  chart_source_has_password = can(regex("^[a-z]+://[^/@]*:[^/@]*@", local.application_source.repoURL))
 }
 
 resource "terraform_data" "inputs_checked" {
@@ -29,7 +32,12 @@ resource "terraform_data" "inputs_checked" {
 
     precondition {
       condition     = local.pipeline_tokens_are_a_list
-      error_message = "accounts_pipeline_tokens must be a JSON list of token entries, not a token. Pass the bootstrap's output argocd_accounts_pipeline_tokens."
+      error_message = "accounts_pipeline_tokens must be a JSON list of token entries, not a token. Pass the bootstrap's output argocd_accounts_pipeline_tokens, and give both modules the same secrets_in_state."
+    }
+
+    precondition {
+      condition     = length(local.literal_secrets) == 0
+      error_message = "With secrets_in_state = false, these inputs would put a secret in the state. Keep each in a Secret of your own, as docs/secrets.md shows, and name that:\n- ${join("\n- ", local.literal_secrets)}"
     }
 
     precondition {

@@ -1,6 +1,7 @@
 module "tokens" {
   source = "./modules/tokens"
 
+  in_state           = var.secrets_in_state
   accounts           = var.extra_accounts
   key                = local.server_secretkey
   token_lifetime     = var.token_lifetime
@@ -9,13 +10,37 @@ module "tokens" {
   adopted            = try(var.adopt.tokens, {})
 }
 
+module "secrets_status" {
+  source = "./modules/token-lists/status"
+
+  namespace      = local.namespace
+  owner          = "final"
+  adopting       = var.adopt != null
+  marked_secrets = values(module.tokens.secrets)
+  foreign_keys   = module.settings.oidc.foreign_keys
+
+  depends_on = [terraform_data.bootstrapped]
+}
+
 module "token_lists" {
   source = "./modules/token-lists"
 
-  namespace   = local.namespace
-  secret_name = local.argocd_secret_name
-  owner       = "final"
-  tokens      = { for account in toset(var.extra_accounts) : account => [module.tokens.entries[account]] }
+  namespace     = local.namespace
+  owner         = "final"
+  in_state      = var.secrets_in_state
+  adopting      = var.adopt != null
+  secret_is_new = nonsensitive(sensitive(var.install ? module.bootstrap[0].for_root.secret_is_new : false))
+  attempt       = module.secrets_status.attempt
+  issuing       = module.tokens.issuing
+  entries       = module.tokens.entries
+  references    = var.secrets_in_state ? {} : nonsensitive(module.values.argocd_secret_data)
+  named         = local.named_secrets
+  # Where the bootstrap's Job has run, the key may be new.
+  after = var.secrets_in_state ? "" : nonsensitive(local.pipeline_tokens)
 
-  depends_on = [terraform_data.bootstrapped]
+  pod             = module.helper_pod.values
+  chart_version   = local.chart_version
+  timeout_seconds = local.timeout_seconds
+
+  depends_on = [terraform_data.bootstrapped, terraform_data.inputs_checked, module.secrets_mode]
 }

@@ -52,7 +52,8 @@ module "values" {
   cluster_metadata       = var.cluster_metadata
   bundled_chart          = local.bundled_chart
   bootstrap              = false
-  keeps_working_secrets  = !var.install
+  secrets_in_state       = var.secrets_in_state
+  keeps_working_secrets  = !var.install && var.secrets_in_state
   pipeline_role          = local.pipeline_role
   own_project            = !can(length([trimspace(var.argocd_project)]))
   namespace              = local.namespace

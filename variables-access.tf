@@ -1,3 +1,10 @@
+variable "secrets_in_state" {
+  description = "Whether Terraform may hold secrets. With false, the credentials are made in the cluster, and your own are named, not given. Change it on an existing install only through `argocd-stack adopt`."
+  type        = bool
+  default     = true
+  nullable    = false
+}
+
 variable "server_secretkey" {
   description = "The key that signs tokens and sessions. With `install`, null generates one. Without, it is the bootstrap's output `argocd_server_secretkey`."
   type        = string
@@ -10,8 +17,8 @@ variable "server_secretkey" {
   }
 
   validation {
-    condition     = var.install || var.server_secretkey != null
-    error_message = "Nothing installs Argo CD. Set install = true, or call //bootstrap and pass its output argocd_server_secretkey as server_secretkey."
+    condition     = var.install || var.server_secretkey != null || !var.secrets_in_state
+    error_message = "Nothing installs Argo CD. Set install = true, or call //bootstrap and pass its output argocd_server_secretkey as server_secretkey. If the bootstrap has secrets_in_state = false, set that here too."
   }
 }
 
@@ -22,7 +29,7 @@ variable "accounts_pipeline_tokens" {
   sensitive   = true
 
   validation {
-    condition     = var.install || var.server_secretkey == null || var.accounts_pipeline_tokens != null
+    condition     = var.install || (var.server_secretkey == null && var.secrets_in_state) || var.accounts_pipeline_tokens != null
     error_message = "accounts_pipeline_tokens is missing. Pass the bootstrap's output argocd_accounts_pipeline_tokens, or set install = true if no other block installs Argo CD."
   }
 }
@@ -58,7 +65,7 @@ variable "token_lifetime" {
 }
 
 variable "token_renew_before" {
-  description = "How long before expiry an apply renews a token. Null means a third of the lifetime."
+  description = "How long before expiry a token is renewed. Null means a third of the lifetime."
   type        = string
   default     = null
 }

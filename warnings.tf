@@ -37,15 +37,12 @@ check "ingress_has_a_class" {
 
 locals {
   # The keys of argocd-secret that oidc.clientSecret refers to, and that are not known to be there.
-  missing_oidc_keys = [
-    for key in module.settings.oidc.foreign_keys : key
-    if can(length([[0][try(contains(keys(data.kubernetes_secret_v1.argocd.data), key), false) ? 1 : 0]]))
-  ]
+  unseen_oidc_keys = [for key in module.settings.oidc.foreign_keys : key if can(length([index(module.secrets_status.unseen_keys, key)]))]
 }
 
 check "oidc_secret_exists" {
   assert {
-    condition     = length(local.missing_oidc_keys) == 0
-    error_message = "oidc.clientSecret refers to the key ${join("", local.missing_oidc_keys)} of argocd-secret, which this module does not write, and no login works without it. Give the secret itself, or add that key to configs.secret.extra in helm_values, or refer to a Secret of your own as $NAME:KEY."
+    condition     = length(local.unseen_oidc_keys) == 0
+    error_message = "oidc.clientSecret refers to the key ${join("", local.unseen_oidc_keys)} of argocd-secret, which this module does not write and no apply has found yet. No login works without it. Give the secret itself, or add that key to configs.secret.extra in helm_values, or refer to a Secret of your own as $NAME:KEY."
   }
 }

@@ -1,5 +1,5 @@
 resource "random_password" "admin" {
-  length  = 24
+  length  = var.secrets_in_state ? 24 : local.label_length
   special = false
 }
 
@@ -19,8 +19,9 @@ locals {
 module "admin_password" {
   source = "../modules/admin-password"
 
-  namespace   = local.namespace
-  secret_name = local.argocd_secret_name
+  enabled     = var.secrets_in_state
+  namespace   = helm_release.secrets.namespace
+  secret_name = module.secrets_status.secret_name
   owner       = "bootstrap"
   hash        = local.admin_password_found ? local.found.admin_hash : coalesce(module.values.admin_password.hash, var.admin_password_hash, random_password.admin.bcrypt_hash)
   mtime       = local.admin_password_found ? try(timeadd(local.found.admin_mtime, "0s"), null) : module.values.admin_password.mtime
@@ -29,6 +30,8 @@ module "admin_password" {
 # The Secret that `argocd admin initial-password` reads. It exists even when empty: whether a hash is given may
 # be unknown at plan time, so that cannot decide a count.
 resource "kubernetes_secret_v1" "initial_admin_password" {
+  count = local.writers
+
   metadata {
     name      = "argocd-initial-admin-secret"
     namespace = local.namespace

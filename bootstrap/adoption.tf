@@ -4,18 +4,26 @@ locals {
   adopting = var.adopt != null
 }
 
+# Reading a Secret copies all its keys into the state. So argocd-secret is read only in an adoption, and in a
+# state's first apply, where it is still empty unless it was restored. Other plans read a name that no Secret has.
 data "kubernetes_secret_v1" "live" {
-  for_each = toset(concat(["argocd-secret"], local.adopting ? ["argocd-redis", "argocd-initial-admin-secret"] : []))
+  for_each = toset([for name in concat(["argocd-secret"], local.adopting ? ["argocd-redis", "argocd-initial-admin-secret"] : []) : name if var.secrets_in_state])
 
   metadata {
-    # The empty substr() keeps the name unknown, which puts off the read until argocd-secret exists.
-    name      = "${each.key}${substr(local.argocd_secret_name, 0, 0)}"
+    # The empty substr() keeps the name unknown, which puts off the first read until argocd-secret exists.
+    name      = local.adopting ? each.key : "${local.is_first_apply ? each.key : "argocd-stack-none"}${substr(terraform_data.first_namespace.id, 0, 0)}"
     namespace = local.namespace
   }
 }
 
 locals {
-  live = sensitive({ for name, secret in data.kubernetes_secret_v1.live : name => coalesce(secret.data, {}) })
+  is_first_apply = try(terraform_data.first_namespace.input.planned_at, "") == plantimestamp()
+
+  live = sensitive({
+    for name in ["argocd-secret", "argocd-redis", "argocd-initial-admin-secret"] :
+    name => contains(keys(data.kubernetes_secret_v1.live), name) ? coalesce(data.kubernetes_secret_v1.live[name].data, {}) : {}
+  })
+  secret_is_new = local.is_first_apply && !local.adopting && nonsensitive(sensitive(length(local.live["argocd-secret"]) == 0))
 }
 
 # Gets a new id when the user replaces the generated signing key on purpose. The id stays when that key's
@@ -47,7 +55,19 @@ resource "terraform_data" "found" {
 
   lifecycle {
     ignore_changes = [input, triggers_replace]
+    # That length changes only with secrets_in_state. The credentials then leave the state, or come back to it.
+    replace_triggered_by = [random_password.redis.length]
+
+    # Detects a state of devops-stack-module-argocd, which also has a time_static.iat, but without triggers. If
+    # the stored resource has none, the plan stops until `adopt` has run.
+    postcondition {
+      condition     = try(length(time_static.iat.triggers), 0) > 0 || self.input.adopted
+      error_message = "This state comes from devops-stack-module-argocd, and applying would uninstall its Argo CD. Nothing was changed. Run `argocd-stack adopt` in this directory: docs/migration.md has the steps."
+    }
   }
+
+  # That release refuses an Argo CD that is not this state's, so nothing is remembered of one.
+  depends_on = [helm_release.secrets]
 }
 
 locals {
@@ -60,18 +80,13 @@ locals {
   found_key       = terraform_data.found.input.rotation != var.server_secretkey_rotation || local.key_is_replaced ? "" : local.found.key
 }
 
-# Detects a state of devops-stack-module-argocd, which also has a time_static.iat, but without triggers. If the
-# stored resource has none, the plan stops until `adopt` has run.
+# Records when this state began, and with which modules. The first release did not have the trigger `claims`: its
+# states made their install before the release argocd-secrets recorded whose it is.
 resource "time_static" "iat" {
-  triggers = { module = "argocd-stack" }
+  triggers = { module = "argocd-stack", claims = "true" }
 
   lifecycle {
     ignore_changes = [triggers]
-
-    postcondition {
-      condition     = try(length(self.triggers), 0) > 0 || terraform_data.found.input.adopted
-      error_message = "This state comes from devops-stack-module-argocd, and applying would uninstall its Argo CD. Nothing was changed. Run `argocd-stack adopt` in this directory: docs/migration.md has the steps."
-    }
   }
 }
 
@@ -89,5 +104,5 @@ resource "helm_release" "argocd" { # A running Argo CD: run `argocd-stack adopt`
 
   # If the check above fails, Terraform plans no destroy here. That plan would print the old release's values,
   # including the signing key.
-  depends_on = [time_static.iat]
+  depends_on = [terraform_data.found]
 }

@@ -1,5 +1,5 @@
 resource "terraform_data" "first_namespace" {
-  input = { name = var.namespace, created = var.create_namespace }
+  input = { name = var.namespace, created = var.create_namespace, planned_at = plantimestamp() }
 
   lifecycle {
     ignore_changes = [input]
@@ -12,7 +12,7 @@ resource "terraform_data" "first_namespace" {
 
   # The namespace is recorded only once argocd-secret exists, so that an apply that fails earlier can be
   # corrected.
-  depends_on = [kubernetes_secret_v1.argocd]
+  depends_on = [helm_release.secrets]
 }
 
 resource "kubernetes_namespace_v1" "this" {
@@ -32,6 +32,8 @@ locals {
   # The version of all charts in this repository. Never change it, or plans of existing installs will fail. The
   # releases name it because upgrade_install would otherwise ask the cluster for it during the plan.
   chart_version = "1.0.0"
+
+  timeout_seconds = tonumber(regex("^[0-9]+", var.install_timeout)) * { s = 1, m = 60, h = 3600 }[substr(var.install_timeout, -1, 1)]
 
   namespace = var.create_namespace ? kubernetes_namespace_v1.this[0].metadata[0].name : var.namespace
 }
@@ -54,7 +56,8 @@ module "values" {
   bundled_chart = true
   bootstrap     = true
 
-  keeps_working_secrets = true
+  secrets_in_state      = var.secrets_in_state
+  keeps_working_secrets = var.secrets_in_state
 }
 
 module "plugins" {
@@ -72,7 +75,7 @@ resource "helm_release" "bootstrap" { # If another operation is in progress, run
   chart     = "${path.module}/../charts/argocd"
   version   = local.chart_version
   values    = concat(local.first_install.values, [yamlencode({ bootstrapFor = "argocd", firstInstall = { plannedAt = plantimestamp() } })])
-  timeout   = tonumber(regex("^[0-9]+", var.install_timeout)) * { s = 1, m = 60, h = 3600 }[substr(var.install_timeout, -1, 1)]
+  timeout   = local.timeout_seconds
 
   # This lets an apply continue after a failed first install. It cannot overwrite an Argo CD that manages
   # itself, because the chart refuses that.

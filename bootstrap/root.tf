@@ -3,7 +3,7 @@
 
 output "for_root" {
   description = "Internal: the credentials for the root module. Unlike the other outputs, it does not wait for the install."
-  value       = { server_secretkey = local.server_secretkey, pipeline_tokens = local.pipeline_tokens }
+  value       = { server_secretkey = local.server_secretkey, pipeline_tokens = local.pipeline_tokens, secret_is_new = local.secret_is_new }
   sensitive   = true
   depends_on  = [kubernetes_secret_v1_data.argocd, module.admin_password, module.token_lists]
 }
@@ -22,13 +22,21 @@ variable "from_root" {
   nullable    = false
 }
 
+# This is apart from from_root, which waits for the root's Secrets, because a Job needs it before those exist.
+variable "pod_from_root" {
+  description = "Internal: the pod of the Jobs, as the root module derives it from the final values."
+  type        = any
+  default     = {}
+  nullable    = false
+}
+
 locals {
-  # The chart's values documents, the teardown's pod, whether there are cluster roles to remove, and the names in
-  # the root's `projects`.
+  pod = merge(module.helper_pod.values, var.pod_from_root)
+
+  # The chart's values documents, whether there are cluster roles to remove, and the names in the root's `projects`.
   first_install = merge(
     {
       values         = [yamlencode(module.plugins.values)]
-      pod            = module.helper_pod.values
       moved_projects = []
       cluster_roles  = try(tobool(module.values.merged.createClusterRoles) != false, true)
     },

@@ -1,31 +1,68 @@
+# argocd-secret and Redis's password. With secrets_in_state = false, the Job of tokens.tf fills them.
+
 locals {
   labels = { "app.kubernetes.io/part-of" = "argocd" }
+
+  # The number of each resource that writes a secret.
+  writers = var.secrets_in_state ? 1 : 0
 }
 
-# argocd-secret is created empty and then written key by key, since Argo CD and the root module write to it
-# too.
-resource "kubernetes_secret_v1" "argocd" {
-  metadata {
-    name      = "argocd-secret"
-    namespace = local.namespace
-    labels    = merge(local.labels, { "app.kubernetes.io/name" = "argocd-secret" })
-  }
+module "secrets_mode" {
+  source = "../modules/secrets-mode"
 
-  lifecycle {
-    ignore_changes = [data, metadata[0].labels, metadata[0].annotations]
-  }
+  in_state = var.secrets_in_state
+  adopting = local.adopting
+  first_id = time_static.iat.id
 }
 
-locals {
-  # The name is taken from the id, which is unknown until the Secret is created. So whenever the Secret is
-  # created again, every resource that writes keys to it is replaced and writes them again.
-  argocd_secret_name = split("/", kubernetes_secret_v1.argocd.id)[1]
+# Exists once the namespace does, so that a first plan reads nothing from a cluster that may not be there yet.
+resource "terraform_data" "has_namespace" {
+  depends_on = [local.namespace]
+}
+
+module "secrets_status" {
+  source = "../modules/token-lists/status"
+
+  namespace      = local.namespace
+  owner          = "bootstrap"
+  adopting       = local.adopting
+  marked_secrets = var.secrets_in_state ? [] : concat(["argocd-redis"], values(module.tokens.secrets))
+
+  depends_on = [terraform_data.has_namespace]
+}
+
+# Creates argocd-secret empty, if it is missing. Argo CD, both modules and others write it key by key, and a
+# resource for the whole Secret would copy all those keys into the state.
+resource "helm_release" "secrets" { # If another operation is in progress, run `argocd-stack recover`.
+  name      = "argocd-secrets"
+  namespace = local.namespace
+  chart     = "${path.module}/../charts/secrets"
+  version   = local.chart_version
+  values = [
+    yamlencode({
+      secrets = merge(
+        { argocd-secret = merge(local.labels, { "app.kubernetes.io/name" = "argocd-secret" }) },
+        { for name in ["argocd-redis", "argocd-initial-admin-secret"] : name => local.labels if !var.secrets_in_state },
+      )
+      knowsInstall = local.adopting || !can(time_static.iat.triggers.claims)
+    }),
+    yamlencode({ state = time_static.iat.rfc3339, attempt = module.secrets_status.attempt }),
+  ]
+
+  wait                       = false
+  upgrade_install            = true
+  max_history                = 2
+  disable_openapi_validation = true
+
+  depends_on = [module.secrets_mode, terraform_data.credentials_checked]
 }
 
 resource "kubernetes_secret_v1_data" "argocd" {
+  count = local.writers
+
   metadata {
-    name      = local.argocd_secret_name
-    namespace = local.namespace
+    name      = module.secrets_status.secret_name
+    namespace = helm_release.secrets.namespace
   }
   data          = sensitive({ "server.secretkey" = local.server_secretkey })
   field_manager = "argocd-stack-bootstrap"
@@ -33,9 +70,11 @@ resource "kubernetes_secret_v1_data" "argocd" {
 }
 
 resource "kubernetes_secret_v1_data" "from_helm_values" {
+  count = local.writers
+
   metadata {
-    name      = local.argocd_secret_name
-    namespace = local.namespace
+    name      = module.secrets_status.secret_name
+    namespace = helm_release.secrets.namespace
   }
   data = sensitive({
     for key, value in module.values.argocd_secret_data : key => local.adopting ? lookup(local.live["argocd-secret"], key, value) : value
@@ -50,11 +89,13 @@ resource "kubernetes_secret_v1_data" "from_helm_values" {
 }
 
 resource "random_password" "redis" {
-  length  = 32
+  length  = var.secrets_in_state ? 32 : local.label_length
   special = false
 }
 
 resource "kubernetes_secret_v1" "redis" {
+  count = local.writers
+
   metadata {
     name      = "argocd-redis"
     namespace = local.namespace

@@ -15,9 +15,10 @@ resource "helm_release" "teardown" { # If another operation is in progress, run 
   chart     = "${path.module}/../charts/teardown"
   version   = local.chart_version
   values = [yamlencode({
-    pod          = local.first_install.pod
-    clusterRoles = local.first_install.cluster_roles
-    apiClient    = filebase64("${path.module}/../charts/handover/files/kubernetes-api.sh")
+    pod           = local.pod
+    removesSecret = var.secrets_in_state
+    clusterRoles  = local.first_install.cluster_roles
+    apiClient     = filebase64("${path.module}/../charts/handover/files/kubernetes-api.sh")
     # The provider does not notice a changed template, so this digest makes it a changed value.
     chartDigest = sha1(join("", [for name in fileset(path.module, "../charts/teardown/**") : filesha1("${path.module}/${name}")]))
   })]

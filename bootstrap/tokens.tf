@@ -1,11 +1,11 @@
 # Same address and arguments as in devops-stack-module-argocd, so that its callers keep their key.
 resource "random_password" "argocd_server_secretkey" {
-  length  = 32
+  length  = var.secrets_in_state ? 32 : local.label_length
   special = false
 }
 
 resource "random_password" "rotated_server_secretkey" {
-  count = var.server_secretkey_rotation == null ? 0 : 1
+  count = var.server_secretkey_rotation == null ? 0 : local.writers
 
   length  = 32
   special = false
@@ -26,6 +26,7 @@ locals {
 module "tokens" {
   source = "../modules/tokens"
 
+  in_state           = var.secrets_in_state
   accounts           = ["pipeline"]
   key                = local.server_secretkey
   token_lifetime     = var.token_lifetime
@@ -36,7 +37,7 @@ module "tokens" {
 
 locals {
   token_given    = nonsensitive(var.pipeline_token != null)
-  pipeline_token = local.token_given ? trimspace(var.pipeline_token) : module.tokens.tokens["pipeline"]
+  pipeline_token = local.token_given ? trimspace(var.pipeline_token) : lookup(module.tokens.tokens, "pipeline", "")
 
   # The added dots give any text three parts, so that a malformed token reaches the preconditions below.
   token_parts = split(".", "${local.pipeline_token}..")
@@ -44,30 +45,31 @@ locals {
   claims      = try(jsondecode(base64decode("${local.claims_text}${substr("==", 0, (4 - length(local.claims_text) % 4) % 4)}")), {})
 
   pipeline_entry = {
-    id         = try(local.claims.jti, "")
-    iat        = try(local.claims.iat, 0)
-    exp        = try(local.claims.exp, null)
-    generation = local.token_given ? null : module.tokens.entries["pipeline"].generation
+    id  = try(local.claims.jti, "")
+    iat = try(local.claims.iat, 0)
+    exp = try(local.claims.exp, null)
   }
-  # The entry as the root module takes it. The empty substr() keeps it unknown until Redis's Secret is written,
-  # so that the root module waits and reads the new password.
-  pipeline_tokens = join(substr("${kubernetes_secret_v1.redis.id}${kubernetes_secret_v1.redis.data.auth}", 0, 0), [
-    jsonencode([{ for field, value in local.pipeline_entry : field => value if value != null && field != "generation" }]),
-  ])
 
-  registered = { for account, entries in var.registered_tokens : account => [for entry in entries : merge(entry, { generation = null })] }
+  # The token as the root module takes it: its entry, or else its Secret. The text is unknown until the credentials
+  # are written, so that the root module waits and sees the new ones. The empty substr() does that for Redis.
+  pipeline_tokens = var.secrets_in_state ? join(substr(jsonencode(kubernetes_secret_v1.redis[*].id), 0, 0), [
+    substr(jsonencode(kubernetes_secret_v1.redis[*].data), 0, 0),
+    jsonencode([{ for field, value in local.pipeline_entry : field => value if value != null }]),
+  ]) : jsonencode([{ secret = lookup(module.tokens.secrets, "pipeline", ""), revision = module.token_lists.revision }])
 }
 
 module "expected_signature" {
   source = "../modules/hmac"
 
   key_base64      = base64encode(local.server_secretkey)
-  messages_base64 = { pipeline = base64encode("${local.token_parts[0]}.${local.token_parts[1]}") }
+  messages_base64 = { for account in ["pipeline"] : account => base64encode("${local.token_parts[0]}.${local.token_parts[1]}") if var.secrets_in_state }
 }
 
 # These are preconditions because a failed validation would print the token, unless the caller had marked it
 # sensitive too.
 resource "terraform_data" "pipeline_token_checked" {
+  count = local.writers
+
   lifecycle {
     precondition {
       condition     = !local.token_given || nonsensitive(sensitive(can(regex("^[-\\w]+\\.[-\\w]+\\.[-\\w]+$", local.pipeline_token))))
@@ -102,10 +104,23 @@ resource "terraform_data" "pipeline_token_checked" {
 module "token_lists" {
   source = "../modules/token-lists"
 
-  namespace   = local.namespace
-  secret_name = local.argocd_secret_name
-  owner       = "bootstrap"
-  tokens      = merge(local.registered, { pipeline = concat([local.pipeline_entry], try(local.registered["pipeline"], [])) })
+  namespace     = helm_release.secrets.namespace
+  owner         = "bootstrap"
+  in_state      = var.secrets_in_state
+  adopting      = local.adopting
+  secret_is_new = local.secret_is_new
+  attempt       = module.secrets_status.attempt
+  rotations     = local.rotations
+  named         = module.values.named_secrets
 
-  depends_on = [terraform_data.pipeline_token_checked]
+  # A given token is registered like any other that was minted elsewhere.
+  issuing    = merge(module.tokens.issuing, { accounts = { for account, wanted in module.tokens.issuing.accounts : account => wanted if !local.token_given } })
+  entries    = { for account, entry in module.tokens.entries : account => entry if !local.token_given }
+  registered = merge(var.registered_tokens, { for entry in [local.pipeline_entry] : "pipeline" => concat([entry], try(var.registered_tokens.pipeline, [])) if local.token_given })
+
+  pod             = local.pod
+  chart_version   = local.chart_version
+  timeout_seconds = local.timeout_seconds
+
+  depends_on = [terraform_data.pipeline_token_checked, kubernetes_secret_v1_data.argocd]
 }

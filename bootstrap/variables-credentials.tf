@@ -1,3 +1,10 @@
+variable "secrets_in_state" {
+  description = "Whether Terraform may hold secrets. With false, the credentials are made in the cluster, and your own are named, not given. Change it on an existing install only through `argocd-stack adopt`."
+  type        = bool
+  default     = true
+  nullable    = false
+}
+
 variable "server_secretkey" {
   description = "The key that signs tokens and sessions, used byte for byte. Null generates one."
   type        = string
@@ -42,7 +49,7 @@ variable "token_lifetime" {
 }
 
 variable "token_renew_before" {
-  description = "How long before expiry an apply renews the token. Null means a third of the lifetime."
+  description = "How long before expiry the token is renewed. Null means a third of the lifetime."
   type        = string
   default     = null
 }

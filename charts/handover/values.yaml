@@ -30,6 +30,8 @@ wait:
   keyFingerprint: ""
   # The pipeline tokens that Terraform was given.
   pipelineTokenIds: []
+  # The user's own Secrets that must exist, as in the tokens chart's `wanted.named`.
+  namedSecrets: []
   # A salted checksum of the Redis password. When it changes, Redis and its clients restart.
   redisChecksum: ""
 

@@ -6,5 +6,6 @@ pod: # As in the handover chart
   networkPolicy: true
   spec: {}
 clusterRoles: true # Whether Argo CD has cluster roles to remove
+removesSecret: false # Whether argocd-secret goes too
 apiClient: "" # The handover chart's kubernetes-api.sh, in base64
 chartDigest: "" # Changes when this chart does

@@ -12,6 +12,8 @@ locals {
 }
 
 resource "kubernetes_secret_v1_data" "this" {
+  count = var.enabled ? 1 : 0
+
   metadata {
     name      = var.secret_name
     namespace = var.namespace

@@ -1,4 +1,4 @@
 output "id" {
   description = "Known once the password is written."
-  value       = kubernetes_secret_v1_data.this.id
+  value       = one(kubernetes_secret_v1_data.this[*].id)
 }

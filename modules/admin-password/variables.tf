@@ -35,3 +35,9 @@ variable "mtime" {
     error_message = "configs.secret.argocdServerAdminPasswordMtime in helm_values must be a time such as \"2026-01-31T00:00:00Z\". Leave it out, and it follows the password."
   }
 }
+
+variable "enabled" {
+  description = "Whether to write the password at all."
+  type        = bool
+  default     = true
+}

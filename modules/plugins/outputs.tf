@@ -22,3 +22,12 @@ output "secret_data" {
   value       = sensitive({ for name, values in local.secret_data : name => values[0] == null ? "" : values[0] })
   sensitive   = true
 }
+
+output "named_secrets" {
+  description = "The user's own Secrets that the helmfile sidecar reads, as charts/tokens takes them."
+  value = [
+    for variable in local.variables :
+    { name = variable.secret, key = variable.key, labels = {}, input = "helmfile_cmp_env_variables (${variable.name})", readBy = "repoServer" }
+    if var.enabled.helmfile && !variable.literal
+  ]
+}

@@ -32,6 +32,8 @@ locals {
   oidc_foreign_keys = [
     for key in [trimprefix(local.oidc_secret, "$")] : nonsensitive(key) if !can(length([[0][local.oidc_secret_is_foreign ? 1 : 0]]))
   ]
+  # The name and the key of the Secret that a reference means, if there is one.
+  oidc_references = concat(regexall("^\\$([^:]+):(.+)$", local.oidc_secret_setting), [for key in local.oidc_foreign_keys : ["argocd-secret", key]])
 
   # Any other "$key" is looked up in configs.secret.extra. If that has no such key, the text is the secret
   # itself, even if it starts with "$".

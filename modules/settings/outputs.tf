@@ -35,6 +35,7 @@ output "oidc" {
     unknown_keys    = module.oidc_config.unknown_keys
     trust_is_chosen = local.oidc_trust_is_chosen
     foreign_keys    = local.oidc_foreign_keys
+    references      = local.oidc_references
     secret_is_ours  = local.oidc_secret_is_ours
   }
 }

@@ -1,86 +1,90 @@
-# Merges Terraform's tokens into the lists in argocd-secret, which Argo CD and the CLI write too.
-#
-# A ledger beside the lists holds what Terraform has registered. Only a difference between the
-# ledger and var.tokens changes a list, so others' tokens stay and a revoked one stays revoked.
+# Registers a module's tokens in the lists in argocd-secret, which Argo CD and the CLI write too. Terraform cannot
+# change a list without a race, so charts/tokens does it in a Job. With secrets_in_state = false, that Job also
+# makes the credentials and issues the tokens.
 
 locals {
-  ledger_key = "argocd-stack.tokens.${var.owner}"
-}
+  release = "argocd-tokens-${var.owner}"
+  charts  = "${path.module}/../../charts"
 
-data "kubernetes_secret_v1" "at_plan" {
-  metadata {
-    name      = var.secret_name
-    namespace = var.namespace
-  }
-}
-
-locals {
-  at_plan  = coalesce(data.kubernetes_secret_v1.at_plan.data, {})
-  recorded = jsondecode(lookup(local.at_plan, local.ledger_key, "{}"))
-
-  # An account stays in the ledger forever. Without it, its list would leave argocd-secret, along with the
-  # tokens that others have added.
   ledger = {
-    for account in setunion(keys(local.recorded), keys(var.tokens)) : account => concat(
-      [for token in try(var.tokens[account], []) : token],
-      # After a renewal, the earlier tokens of the same generation stay until they expire. modules/tokens
-      # explains generations.
-      [for old in try(local.recorded[account], []) : old if
-        !contains(try(var.tokens[account][*].id, []), old.id) && anytrue([
-          for token in try(var.tokens[account], []) :
-          token.generation != null && token.generation == old.generation && coalesce(old.exp, 0) > token.iat
-        ])
-      ],
-    )
-  }
-  list_keys = { for account in keys(local.ledger) : account => "accounts.${account}.tokens" }
-
-  must_write = jsonencode(local.ledger) != lookup(local.at_plan, local.ledger_key, "") || length(setsubtract(values(local.list_keys), keys(local.at_plan))) > 0
-}
-
-# When there is something to write, timestamp() puts this read off until apply: a saved plan must
-# not undo what was minted or revoked since it was made.
-data "kubernetes_secret_v1" "at_write" {
-  metadata {
-    name      = nonsensitive(local.must_write) ? "${var.secret_name}${substr(timestamp(), 0, 0)}" : var.secret_name
-    namespace = var.namespace
-  }
-}
-
-locals {
-  at_write = coalesce(data.kubernetes_secret_v1.at_write.data, {})
-  texts    = { for account, key in local.list_keys : account => coalesce(lookup(local.at_write, key, ""), "[]") }
-  listed   = { for account, text in local.texts : account => try([for token in jsondecode(text) : token], []) }
-
-  added = {
-    for account, tokens in local.ledger : account => [
-      for token in tokens : { for field, value in token : field => value if value != null && field != "generation" }
-      if !contains(concat(try(local.recorded[account][*].id, []), local.listed[account][*].id), token.id)
+    for account in setunion(keys(var.entries), keys(var.registered)) : account => [
+      for entry in concat([for own, entry in var.entries : entry if own == account], try(var.registered[account], [])) :
+      merge({ exp = null, generation = null }, entry)
     ]
   }
-  kept = {
-    for account, tokens in local.listed : account => [
-      for token in tokens : token
-      if contains(local.ledger[account][*].id, token.id) || !contains(try(local.recorded[account][*].id, []), token.id)
-    ]
-  }
-
-  # An unchanged list keeps its bytes, or the plan would never be empty.
-  lists = {
-    for account, key in local.list_keys : key => (
-      length(local.added[account]) == 0 && length(local.kept[account]) == length(local.listed[account])
-      ? local.texts[account]
-      : jsonencode(concat(local.kept[account], local.added[account]))
-    )
-  }
+  first_lists = merge(
+    { "argocd-stack.tokens.${var.owner}" = jsonencode(local.ledger) },
+    {
+      for account, entries in local.ledger : "accounts.${account}.tokens" => jsonencode([
+        for entry in entries : { for field, value in entry : field => value if value != null && field != "generation" }
+      ])
+    },
+  )
 }
 
+# Writes the first lists to a new argocd-secret, where there can be no race, so that a first install needs no Job.
+# The Job writes later ones under the same field manager, so destroying this resource takes them away.
 resource "kubernetes_secret_v1_data" "this" {
+  count = var.in_state ? 1 : 0
+
   metadata {
-    name      = var.secret_name
+    name      = "argocd-secret"
     namespace = var.namespace
   }
-  data          = sensitive(merge(local.lists, { (local.ledger_key) = jsonencode(local.ledger) }))
-  field_manager = "argocd-stack-${var.owner}-tokens"
+  data = sensitive(var.secret_is_new ? local.first_lists : {})
+  # Writing nothing would remove the lists that an earlier state wrote under the same name.
+  field_manager = "argocd-stack-${var.owner}-tokens${var.secret_is_new ? "" : "-${plantimestamp()}"}"
   force         = true
+
+  lifecycle {
+    ignore_changes = [data, field_manager]
+  }
+}
+
+resource "helm_release" "this" { # If another operation is in progress, run `argocd-stack recover`.
+  name      = local.release
+  namespace = var.namespace
+  chart     = "${local.charts}/tokens"
+  version   = var.chart_version
+
+  # Separate documents, so that a plan shows the known ones. An entry alone is no token, so plans may show it.
+  values = [
+    yamlencode({
+      wanted = merge(var.issuing, { owner = var.owner, inState = var.in_state, references = var.references, named = var.named })
+    }),
+    yamlencode({
+      adopting  = var.adopting && !var.in_state
+      pod       = var.pod
+      apiClient = filebase64("${local.charts}/handover/files/kubernetes-api.sh")
+      hmac      = filebase64("${path.module}/../hmac/chart/templates/_hmac.tpl")
+      # The provider does not notice a changed template, so this digest makes it a changed value.
+      chartDigest = sha1(join("", [for name in fileset(local.charts, "tokens/**") : filesha1("${local.charts}/${name}")]))
+    }),
+    nonsensitive(sensitive(yamlencode({
+      wanted = {
+        accounts     = { for account, entry in var.entries : account => { entry = { for field, value in entry : field => value if field != "generation" } } }
+        registered   = var.registered
+        rotations    = var.rotations
+        fieldManager = join("", kubernetes_secret_v1_data.this[*].field_manager)
+      }
+    }))),
+    yamlencode({ attempt = var.attempt, after = var.after }),
+  ]
+
+  timeout                    = var.timeout_seconds
+  wait                       = false
+  upgrade_install            = true
+  max_history                = 2
+  disable_openapi_validation = true
+}
+
+data "kubernetes_config_map_v1" "report" {
+  count = !var.in_state && var.owner == "final" ? 1 : 0
+
+  metadata {
+    name      = "${local.release}-report"
+    namespace = var.namespace
+  }
+
+  depends_on = [helm_release.this]
 }

@@ -1,6 +1,8 @@
-# Issues one Argo CD API token for each account.
+# Issues one Argo CD API token for each account, or leaves that to the Job of charts/tokens.
 
 locals {
+  accounts = toset([for account in var.accounts : account if var.in_state])
+
   minutes = {
     for name, text in { lifetime = var.token_lifetime, renew_before = var.token_renew_before } :
     name => tonumber(regex("^[0-9]+", text)) * { d = 1440, h = 60, m = 1 }[substr(text, -1, 1)] if text != null
@@ -12,30 +14,23 @@ locals {
   # A new signing key or token_rotation starts a new generation, which revokes the account's earlier tokens. A
   # renewal keeps the generation, so the previous token stays valid until it expires.
   generations = {
-    for account in var.accounts :
+    for account in local.accounts :
     account => substr(sha256(jsonencode([var.key, lookup(var.token_rotation, account, "")])), 0, 16)
   }
 }
 
 resource "time_rotating" "renewal" {
-  for_each = toset([for account in var.accounts : account if local.expires])
+  for_each = toset([for account in local.accounts : account if local.expires])
 
   rotation_minutes = max(1, local.lifetime_minutes - local.renew_before_minutes)
   triggers = {
     generation = local.generations[each.key]
     lifetime   = local.lifetime_minutes
   }
-
-  lifecycle {
-    precondition {
-      condition     = local.renew_before_minutes < local.lifetime_minutes
-      error_message = "token_renew_before must be shorter than token_lifetime, or every apply would renew the token."
-    }
-  }
 }
 
 resource "time_static" "issued" {
-  for_each = var.accounts
+  for_each = local.accounts
 
   triggers = {
     generation = local.generations[each.key]
@@ -45,7 +40,7 @@ resource "time_static" "issued" {
 }
 
 resource "random_uuid" "id" {
-  for_each = var.accounts
+  for_each = local.accounts
 
   keepers = time_static.issued[each.key].triggers
 }
@@ -53,7 +48,7 @@ resource "random_uuid" "id" {
 # Remembers an adopted token, so that it stays when `adopt` is removed. A token without a generation was never
 # rotated, so it is kept only while token_rotation has no entry for its account.
 resource "terraform_data" "adopted" {
-  for_each = var.accounts
+  for_each = local.accounts
 
   input = [
     for account, token in var.adopted : token
@@ -69,10 +64,10 @@ resource "terraform_data" "adopted" {
 }
 
 locals {
-  adopted = { for account in var.accounts : account => one(terraform_data.adopted[account].input) }
+  adopted = { for account in local.accounts : account => one(terraform_data.adopted[account].input) }
 
   entries = {
-    for account in var.accounts : account => merge(
+    for account in local.accounts : account => merge(
       {
         id  = local.adopted[account] == null ? random_uuid.id[account].result : local.adopted[account].id
         iat = local.adopted[account] == null ? time_static.issued[account].unix : local.adopted[account].iat

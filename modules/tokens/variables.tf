@@ -49,3 +49,9 @@ variable "adopted" {
   type        = map(object({ id = string, iat = number, nbf = optional(number), generation = optional(string) }))
   default     = {}
 }
+
+variable "in_state" {
+  description = "Whether Terraform issues the tokens. If not, the outputs only describe them for the Job."
+  type        = bool
+  default     = true
+}

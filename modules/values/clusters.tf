@@ -40,7 +40,7 @@ locals {
       from_input = !fact.from_user
       title      = fact.from_user ? path : replace(path, "/^configs\\.clusterCredentials/", "clusters")
     }
-    if length(fact.segments) == 3 && fact.kind != "null" && startswith(path, "configs.clusterCredentials.")
+    if length(fact.segments) == 3 && fact.kind != "null" && startswith(path, "configs.clusterCredentials.") && !can(local.existing_entries[path])
   }
   cluster_servers = {
     for path in keys(local.clusters) : path => nonsensitive(sensitive(try(trimsuffix(trimspace(local.nodes["${path}.server"].value), "/"), "")))

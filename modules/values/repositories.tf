@@ -27,7 +27,7 @@ locals {
     })
     if length(fact.segments) == 3 && fact.kind != "null" && can(regex("^configs\\.(repositories|credentialTemplates)\\.", path))
   }
-  repositories = { for path, entry in local.repository_entries : path => entry if local.facts[path].kind == "map" }
+  repositories = { for path, entry in local.repository_entries : path => entry if local.facts[path].kind == "map" && !can(local.existing_entries[path]) }
 
   pasted_fields = {
     for path, entry in local.repositories : path => {

@@ -17,6 +17,7 @@ api() {
   local LC_ALL=C host=$KUBERNETES_SERVICE_HOST response
   local content_type=json
   if [[ $method == PATCH ]]; then content_type=$patch_type-patch+json; fi
+  if [[ $patch_type == apply ]]; then content_type=apply-patch+yaml; fi
   local identity=(-verify_hostname "$host")
   if [[ $host =~ ^[0-9.]+$|: ]]; then identity=(-verify_ip "$host"); fi
   if [[ $host == *:* ]]; then host="[$host]"; fi

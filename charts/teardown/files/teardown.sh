@@ -78,3 +78,5 @@ stop_controllers
 for kind in applicationsets applications appprojects; do release_finalizers "$kind"; done
 remove_leftovers
 if [[ $CLUSTER_ROLES == true ]]; then remove_cluster_roles; fi
+# No release or resource owns this Secret. It stays where it holds the only copy of the signing key.
+if [[ ${REMOVES_SECRET:-} == true ]]; then api DELETE "/api/v1/$here/secrets/argocd-secret" >/dev/null || (($? == not_found)); fi

@@ -14,6 +14,9 @@ rules:
     resources: [configmaps, deployments, horizontalpodautoscalers, ingresses, networkpolicies, poddisruptionbudgets,
       rolebindings, roles, serviceaccounts, services, statefulsets]
     verbs: [deletecollection]
+  {{- if .Values.removesSecret }}
+  - {apiGroups: [""], resources: [secrets], resourceNames: [argocd-secret], verbs: [delete]}
+  {{- end }}
   {{- if .Values.clusterRoles }}
   - {apiGroups: [gateway.networking.k8s.io], resources: [httproutes, grpcroutes, backendtlspolicies, listenersets], verbs: [deletecollection]}
   {{- end }}

@@ -18,8 +18,15 @@ pub const TEARDOWN: &str = "argocd-teardown";
 /// The Helm release whose values hold the user's Applications, ApplicationSets and projects.
 pub const APPLICATIONS: &str = "argocd-applications";
 pub const APPLICATIONS_WAIT: &str = "argocd-applications-wait";
+/// The Helm release that creates argocd-secret, and the ConfigMap that names the state which manages it.
+pub const SECRETS: &str = "argocd-secrets";
+/// Each module's Helm release for its tokens. Its input ConfigMap, Job and CronJob have the same name.
+pub const TOKENS: [&str; 2] = ["argocd-tokens-bootstrap", "argocd-tokens-final"];
 /// Every Helm release that the modules make.
-pub const RELEASES: [&str; 11] = [
+pub const RELEASES: [&str; 14] = [
+    SECRETS,
+    TOKENS[0],
+    TOKENS[1],
     INSTALL,
     ADOPTED,
     "argocd-projects",

@@ -69,6 +69,8 @@ pub struct Caller {
     engine: &'static str,
     repository: TempDir,
     directory: TempDir,
+    /// The file to which the engine adds its `TF_LOG=DEBUG` log, if any.
+    pub debug_log: Option<PathBuf>,
 }
 
 impl Caller {
@@ -80,6 +82,7 @@ impl Caller {
             engine,
             repository: TempDir::new()?,
             directory: TempDir::new()?,
+            debug_log: None,
         };
         Workspace::refresh(&caller.repository)?;
         caller.git(&["init"])?;
@@ -156,6 +159,9 @@ impl Caller {
     pub fn run(&self, arguments: &[&str]) -> Result<String> {
         let mut engine = self.cluster.command(self.engine);
         engine.current_dir(&self.directory).env_remove("KUBECONFIG");
+        if let Some(file) = &self.debug_log {
+            engine.env("TF_LOG", "DEBUG").env("TF_LOG_PATH", file);
+        }
         let started = Instant::now();
         let output = engine.args(arguments).arg("-no-color").output()?;
         eprint!("[{} {}s] ", arguments[0], started.elapsed().as_secs());

@@ -90,6 +90,11 @@ pub fn all() -> Vec<Trial> {
             recovery::kills::an_apply_killed_at_any_point_can_be_finished,
         ]
         secrets: [
+            in_cluster::default_mode::others_keys_stay_out_of_the_state_and_no_token_is_lost,
+            in_cluster::leaks::no_secret_reaches_the_state_a_plan_or_a_log,
+            in_cluster::kills::a_killed_first_install_keeps_the_credentials_that_it_made,
+            in_cluster::engines::terraform_1_9_holds_no_secret,
+            in_cluster::engines::opentofu_1_9_holds_no_secret,
             ephemeral::a_value_follows_its_revision_and_is_stored_nowhere,
             backup::with_secrets_in_state_a_restore_and_one_apply_suffice,
         ]

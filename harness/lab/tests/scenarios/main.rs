@@ -18,6 +18,7 @@ mod git_source;
 mod groups;
 mod guarded;
 mod handover;
+mod in_cluster;
 mod ingress;
 mod lifecycle;
 mod login;

@@ -1,7 +1,7 @@
 //! The repo server's plugins, on Applications from a private repository.
 
 #[path = "../plugins/sample.rs"]
-mod sample;
+pub mod sample;
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};

@@ -123,7 +123,7 @@ pub async fn renewal_overlaps_and_a_new_key_ends_every_token(stack: &mut Stack) 
     stack.terraform.assert_plan_is_empty()
 }
 
-fn token_command(stack: &Stack, arguments: &[&str]) -> Result<String> {
+pub fn token_command(stack: &Stack, arguments: &[&str]) -> Result<String> {
     argocd_stack(&stack.cluster)?
         .arg("token")
         .args(arguments)

@@ -163,7 +163,7 @@ pub async fn an_apply_killed_at_any_point_can_be_finished(stack: &mut Stack) -> 
     stack.terraform.assert_plan_is_empty()
 }
 
-fn is_pending(stack: &Stack, release: &str) -> Result<bool> {
+pub fn is_pending(stack: &Stack, release: &str) -> Result<bool> {
     let selector = format!("--selector=name={release},status in (pending-install,pending-upgrade)");
     Ok(!stack
         .kube
@@ -182,7 +182,7 @@ fn is_syncing(stack: &Stack) -> Result<bool> {
 }
 
 /// Starts an apply in a process group of its own, and kills that group: Terraform and its providers.
-async fn kill_when(stack: &Stack, is_time: impl Fn() -> Result<bool>) -> Result<()> {
+pub async fn kill_when(stack: &Stack, is_time: impl Fn() -> Result<bool>) -> Result<()> {
     let log = tempfile::NamedTempFile::new()?;
     let mut apply = stack.terraform.command();
     apply

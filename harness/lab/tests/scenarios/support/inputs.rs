@@ -27,6 +27,15 @@ impl Inputs {
         }
     }
 
+    /// With `secrets_in_state = false` in each block.
+    pub fn in_cluster(self) -> Self {
+        match self.one_block {
+            true => self,
+            false => self.bootstrap("secrets_in_state", false),
+        }
+        .root("secrets_in_state", false)
+    }
+
     pub fn bootstrap(mut self, name: &str, value: impl Into<Value>) -> Self {
         self.bootstrap.insert(name.into(), value.into());
         self
@@ -78,6 +87,7 @@ impl Inputs {
             "resource": { "terraform_data": { "cluster": { "input": "${var.kubeconfig}" } } },
             "output": {
                 "extra_tokens": { "value": "${module.argocd.extra_tokens}", "sensitive": true },
+                "token_secrets": { "value": "${module.argocd.token_secrets}" },
                 "key": { "value": "${module.argocd.argocd_server_secretkey}", "sensitive": true },
             },
         });

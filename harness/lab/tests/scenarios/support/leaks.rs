@@ -7,7 +7,7 @@ use super::command::Succeed;
 use super::stack::Stack;
 
 /// The secret itself, and its base64 at each of the three offsets it can have in a longer text.
-fn forms(secret: &str) -> Vec<String> {
+pub fn forms(secret: &str) -> Vec<String> {
     let encoded = (0..3).map(|skipped| {
         let bytes = &secret.as_bytes()[skipped..];
         BASE64_STANDARD_NO_PAD.encode(&bytes[..bytes.len() / 3 * 3])

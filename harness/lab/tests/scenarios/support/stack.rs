@@ -98,11 +98,17 @@ impl Stack {
     }
 
     pub fn pipeline_token(&self) -> Result<String> {
-        self.output("argocd_auth_token")
+        match self.terraform.keeps_secrets_in_cluster() {
+            true => self.kube.secret("argocd-token-pipeline", "token"),
+            false => self.output("argocd_auth_token"),
+        }
     }
 
     pub fn extra_token(&self, account: &str) -> Result<String> {
-        text(&self.terraform.output("extra_tokens")?[account])
+        match self.terraform.output("token_secrets")?[account].as_str() {
+            Some(secret) => self.kube.secret(secret, "token"),
+            None => text(&self.terraform.output("extra_tokens")?[account]),
+        }
     }
 
     /// The status with which the API answers this token.

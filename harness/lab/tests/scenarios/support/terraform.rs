@@ -11,6 +11,9 @@ use serde_json::Value;
 
 use super::inputs::Inputs;
 
+/// What a state has with `secrets_in_state = false`.
+const IN_CLUSTER: &str = "\"in the cluster\"";
+
 pub struct Terraform {
     example: Example,
     directory: PathBuf,
@@ -18,6 +21,8 @@ pub struct Terraform {
     pub transcript: String,
     /// Every secret input so far.
     pub secrets: Vec<String>,
+    /// The file to which every command adds its `TF_LOG=DEBUG` log, if any.
+    pub debug_log: Option<PathBuf>,
 }
 
 impl Terraform {
@@ -31,15 +36,20 @@ impl Terraform {
         // That has put the example's own `moved` block back. The form stays the state's, because
         // Terraform finds a cycle in a destroy that also goes from one block to two.
         let state = fs::read_to_string(example.state_file()).unwrap_or_default();
-        match state.contains("module.argocd.module.bootstrap[0]") {
-            true => Inputs::one_block().write(&directory)?,
-            false => Inputs::default().write(&directory)?,
+        let inputs = match state.contains("module.argocd.module.bootstrap[0]") {
+            true => Inputs::one_block(),
+            false => Inputs::default(),
+        };
+        match state.contains(IN_CLUSTER) {
+            true => inputs.in_cluster().write(&directory)?,
+            false => inputs.write(&directory)?,
         }
         Ok(Self {
             example,
             directory,
             transcript: String::new(),
             secrets: Vec::new(),
+            debug_log: None,
         })
     }
 
@@ -111,6 +121,10 @@ impl Terraform {
             .is_ok_and(|state| state["resources"][0].is_object())
     }
 
+    pub fn keeps_secrets_in_cluster(&self) -> bool {
+        fs::read_to_string(self.example.state_file()).is_ok_and(|state| state.contains(IN_CLUSTER))
+    }
+
     pub fn output(&self, name: &str) -> Result<Value> {
         Ok(self.state()?["outputs"][name]["value"].take())
     }
@@ -130,6 +144,9 @@ impl Terraform {
         let mut terraform = self.example.terraform();
         // Only the providers' own settings may lead them to the cluster.
         terraform.env_remove("KUBECONFIG");
+        if let Some(file) = &self.debug_log {
+            terraform.env("TF_LOG", "DEBUG").env("TF_LOG_PATH", file);
+        }
         terraform
     }
 }

@@ -45,6 +45,11 @@ fn run(scenario: &str, body: impl AsyncFnOnce(&mut Stack) -> Result<()>) -> Resu
         .as_mut()
         .map_err(|error| anyhow!("the lab did not start: {error:#}"))?;
     stack.terraform.transcript.clear();
+    stack.terraform.debug_log = None;
+    // No plain apply leads out of that mode.
+    if stack.terraform.keeps_secrets_in_cluster() {
+        stack.destroy()?;
+    }
 
     let outcome = catch_unwind(AssertUnwindSafe(|| RUNTIME.block_on(body(stack))));
     outcome

@@ -26,3 +26,20 @@
     {{- include "hmac.byte" $xor -}}
   {{- end -}}
 {{- end -}}
+
+{{/* HMAC as RFC 2104 defines it, of each of .messages with .key. It prints them in base64url, joined by commas. */}}
+{{- define "hmac.signatures" -}}
+  {{- $key := .key -}}
+  {{- if gt (len $key) 64 -}}
+    {{- $key = include "hmac.sha256" $key -}}
+  {{- end -}}
+  {{- $innerBlock := include "hmac.block" (dict "key" $key "pad" 0x36) -}}
+  {{- $outerBlock := include "hmac.block" (dict "key" $key "pad" 0x5c) -}}
+  {{- $signatures := list -}}
+  {{- range .messages -}}
+    {{- $inner := include "hmac.sha256" (print $innerBlock .) -}}
+    {{- $mac := include "hmac.sha256" (print $outerBlock $inner) -}}
+    {{- $signatures = append $signatures (b64enc $mac | replace "+" "-" | replace "/" "_" | trimSuffix "=") -}}
+  {{- end -}}
+  {{- join "," $signatures -}}
+{{- end -}}

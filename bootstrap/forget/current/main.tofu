@@ -1,0 +1,7 @@
+removed {
+  from = kubernetes_secret_v1.argocd
+
+  lifecycle {
+    destroy = false
+  }
+}

@@ -1,0 +1,3 @@
+removed {
+  from = kubernetes_secret_v1.argocd
+}

@@ -1,0 +1,8 @@
+# The Secrets that must exist, each with its labels.
+secrets: {}
+# Tells this Terraform state from any other.
+state: ""
+# Whether the state may manage an Argo CD that it did not install under this release.
+knowsInstall: false
+# Changes whenever a Secret may have to be created again.
+attempt: ""

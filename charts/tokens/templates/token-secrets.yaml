@@ -1,0 +1,20 @@
+{{- range .Values.wanted.accounts }}
+{{- with .secret }}
+---
+# The Job writes the token, so Helm's record of this release never holds it.
+apiVersion: v1
+kind: Secret
+metadata:
+  name: {{ . }}
+  labels: {{ include "tokens.labels" $ }}
+---
+# Users bind this Role to whatever needs the token.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: {{ . }}
+  labels: {{ include "tokens.labels" $ }}
+rules:
+  - {apiGroups: [""], resources: [secrets], resourceNames: [{{ . }}], verbs: [get, list, watch]}
+{{- end }}
+{{- end }}

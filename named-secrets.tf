@@ -1,0 +1,34 @@
+# The user's own Secrets that the inputs name, and the inputs that give a secret where the state must hold none.
+# modules/values does the same for the chart values, the repositories and the clusters.
+
+locals {
+  oidc_secrets = [
+    for parts in module.settings.oidc.references : {
+      name   = parts[0]
+      key    = parts[1]
+      labels = { "app.kubernetes.io/part-of" = "argocd" }
+      input  = "oidc.clientSecret"
+      readBy = ""
+    }
+  ]
+  named_secrets = concat(local.oidc_secrets, module.values.named_secrets, module.plugins.named_secrets)
+
+  # Those without which the handover fails. In the default mode, two blocks have always applied before the Secret
+  # of a "$name:key" existed, and any call before someone else wrote a key of argocd-secret.
+  required_secrets = [
+    for secret in local.named_secrets : secret
+    if !var.secrets_in_state || (secret.name != "argocd-secret" && (var.install || !can(secret.labels["app.kubernetes.io/part-of"])))
+  ]
+
+  # An input that is unknown until apply counts as given.
+  literal_secrets = var.secrets_in_state ? [] : concat(
+    !var.install && can(length([trimspace(var.server_secretkey)])) ? ["server_secretkey: leave it out, and give the bootstrap secrets_in_state = false too."] : [],
+    can(length([[0][module.settings.oidc.secret_is_ours ? 0 : 1]])) ? ["oidc.clientSecret: write \"$NAME:KEY\"."] : [],
+    [
+      for name in nonsensitive(keys(module.plugins.secret_data)) : format(
+        "%s: in helmfile_cmp_env_variables, write { name = %q, valueFrom = { secretKeyRef = { name = \"NAME\", key = \"KEY\" } } }.",
+        name == "SOPS_AGE_KEY" && can(length([trimspace(var.helmfile_cmp_age_key)])) ? "helmfile_cmp_age_key" : "The variable ${name}", name,
+      )
+    ],
+  )
+}

@@ -29,7 +29,7 @@ variable "cluster_metadata" {
 }
 
 variable "clusters" {
-  description = "Other clusters by name: `server` and `config`, and optionally `labels`, `annotations`, `namespaces`, `clusterResources`, `project` and `shard`."
+  description = "Other clusters by name: `server` and `config`, and optionally `labels`, `annotations`, `namespaces`, `clusterResources`, `project` and `shard`. Or `existingSecret` alone."
   type        = any
   default     = {}
   sensitive   = true

@@ -47,7 +47,7 @@ variable "exec_enabled" {
 }
 
 variable "repositories" {
-  description = "Repositories by name, each with the fields of an Argo CD repository Secret."
+  description = "Repositories by name, each with the fields of an Argo CD repository Secret, or with `existingSecret` alone."
   type        = map(map(string))
   default     = {}
   nullable    = false
@@ -55,7 +55,7 @@ variable "repositories" {
 }
 
 variable "repository_credentials" {
-  description = "Credential templates by name, each for all repositories under its `url`."
+  description = "Credential templates by name, each for all repositories under its `url`, or with `existingSecret` alone."
   type        = map(map(string))
   default     = {}
   nullable    = false

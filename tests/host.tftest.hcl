@@ -22,7 +22,7 @@ run "a_hostname_is_enough_and_doubts_are_warnings" {
     error_message = "The output and argocd-cm must have the host and the root path."
   }
   assert {
-    condition     = length(kubernetes_secret_v1_data.argocd.data) == 0
+    condition     = length(kubernetes_secret_v1_data.argocd[0].data) == 0
     error_message = "A reference was stored as if it were the secret."
   }
 }

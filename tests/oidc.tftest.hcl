@@ -35,7 +35,7 @@ run "the_secret_goes_to_argocd_secret_byte_for_byte" {
     error_message = "oidc.config must hold every key, and a reference for the secret."
   }
   assert {
-    condition     = kubernetes_secret_v1_data.argocd.data["oidc.default.clientSecret"] == "$hush\\\"\\n"
+    condition     = kubernetes_secret_v1_data.argocd[0].data["oidc.default.clientSecret"] == "$hush\\\"\\n"
     error_message = "The secret changed on its way."
   }
   assert {
@@ -59,7 +59,7 @@ run "a_client_without_a_secret_uses_pkce" {
     error_message = "A public client needs PKCE, and no reference to a secret."
   }
   assert {
-    condition     = length(kubernetes_secret_v1_data.argocd.data) == 0 && local.values.configs.cm["oidc.tls.insecure.skip.verify"]
+    condition     = length(kubernetes_secret_v1_data.argocd[0].data) == 0 && local.values.configs.cm["oidc.tls.insecure.skip.verify"]
     error_message = "A secret was written, or the explicit skip was lost."
   }
 }
@@ -78,7 +78,7 @@ run "a_reference_to_a_key_of_helm_values_is_followed" {
   }
 
   assert {
-    condition     = kubernetes_secret_v1_data.argocd.data["oidc.default.clientSecret"] == "hush"
+    condition     = kubernetes_secret_v1_data.argocd[0].data["oidc.default.clientSecret"] == "hush"
     error_message = "The reference was stored as if it were the secret."
   }
   assert {

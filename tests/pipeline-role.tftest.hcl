@@ -1,8 +1,4 @@
-mock_provider "kubernetes" {
-  mock_resource "kubernetes_secret_v1" {
-    defaults = { id = "argocd/argocd-secret" }
-  }
-}
+mock_provider "kubernetes" {}
 
 variables {
   install      = true

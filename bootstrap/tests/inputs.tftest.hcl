@@ -1,9 +1,5 @@
 # The Helm provider is real: it plans without a cluster, and OpenTofu 1.9 crashes on a mock of it.
-mock_provider "kubernetes" {
-  mock_resource "kubernetes_secret_v1" {
-    defaults = { id = "argocd/argocd-secret" }
-  }
-}
+mock_provider "kubernetes" {}
 
 run "no_input_is_required" {
   command = plan
@@ -109,7 +105,7 @@ run "supplied_credentials_are_used_as_they_are" {
     error_message = "The key changed on its way."
   }
   assert {
-    condition     = output.argocd_admin_password == null && length(kubernetes_secret_v1.initial_admin_password.data) == 0
+    condition     = output.argocd_admin_password == null && length(kubernetes_secret_v1.initial_admin_password[0].data) == 0
     error_message = "A password is shown that does not log in."
   }
 }

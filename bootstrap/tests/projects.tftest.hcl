@@ -1,9 +1,5 @@
 # The Helm provider is real: it plans without a cluster, and OpenTofu 1.9 crashes on a mock of it.
-mock_provider "kubernetes" {
-  mock_resource "kubernetes_secret_v1" {
-    defaults = { id = "argocd/argocd-secret" }
-  }
-}
+mock_provider "kubernetes" {}
 
 run "an_unknown_key_gets_a_warning" {
   command = plan

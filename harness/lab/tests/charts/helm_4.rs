@@ -10,7 +10,7 @@ use crate::api_server::render_over;
 use crate::render::*;
 
 /// Each chart that renders without a cluster, with values that switch on what its defaults leave off.
-const CHARTS: [(&str, &str); 6] = [
+const CHARTS: [(&str, &str); 8] = [
     (
         "applications",
         "objects: {Application/a: {kind: Application, name: a, cascade: true, spec: {project: '{{ a }}'}}}",
@@ -31,7 +31,12 @@ const CHARTS: [(&str, &str); 6] = [
         "projects",
         "projects: {a: {destination_cluster: in-cluster, allowed_source_repos: ['*'], allowed_namespaces: [a]}}",
     ),
+    ("secrets", "secrets: {argocd-secret: {a: b}}"),
     ("teardown", ""),
+    (
+        "tokens",
+        "wanted: {inState: false, lifetimeSeconds: 3600, accounts: {ci: {secret: argocd-token-ci}}}",
+    ),
 ];
 /// These render only from what they find in a cluster. Each has a test of its own below.
 const CHARTS_THAT_READ_THE_CLUSTER: [&str; 2] = ["handover-verdict", "handover-wait"];

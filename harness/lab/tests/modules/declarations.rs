@@ -27,6 +27,8 @@ pub struct Addresses {
     resources: BTreeSet<String>,
     /// Each `moved` block's `from` and `to`, written the same way.
     moves: Vec<(String, String)>,
+    /// What a `removed` block drops from the state, and leaves in the cluster.
+    forgotten: BTreeSet<String>,
 }
 
 impl Addresses {
@@ -36,7 +38,8 @@ impl Addresses {
         Ok(addresses)
     }
 
-    /// Whether an object at this address still has a resource, there or where `moved` leads.
+    /// Whether an object at this address still has a resource, there or where `moved` leads, or is
+    /// forgotten without being destroyed.
     pub fn keeps(&self, address: &str) -> bool {
         let follow = |address: &String| {
             self.moves.iter().find_map(|(from, to)| {
@@ -46,7 +49,7 @@ impl Addresses {
         };
         std::iter::successors(Some(address.to_owned()), follow)
             .take(self.moves.len() + 1)
-            .any(|address| self.resources.contains(&address))
+            .any(|address| self.resources.contains(&address) || self.forgotten.contains(&address))
     }
 
     fn read(&mut self, directory: &Path, prefix: &str, engine: &str) -> Result<()> {
@@ -57,8 +60,12 @@ impl Addresses {
         }
         for (name, block) in blocks(directory, "module", engine)? {
             let key = block.get("count").map_or(each(&block), |_| "[0]");
-            let source = directory.join(block["source"].trim_matches('"'));
+            // Of two sources that the engine's version chooses between, this takes the first.
+            let source = directory.join(block["source"].split('"').nth(1).context("a source")?);
             self.read(&source, &format!("{prefix}module.{name}{key}."), engine)?;
+        }
+        for (_, block) in blocks(directory, "removed", engine)? {
+            self.forgotten.insert(format!("{prefix}{}", block["from"]));
         }
         let key = Regex::new(r#"\["[^"]*"\]"#)?;
         let resource_count = Regex::new(r"^((?:module\.[^.]+\.)*[^.]+_[^.]+\.[^.]+)\[0\]$")?;

@@ -5,6 +5,7 @@ mod declarations;
 mod delivery;
 mod entries;
 mod examples;
+mod in_cluster;
 mod interface;
 mod network;
 mod oidc;

@@ -10,6 +10,12 @@ use tempfile::TempDir;
 
 use crate::api_server::ApiServer;
 
+const SCRIPTS: [&str; 4] = [
+    "charts/handover/files",
+    "charts/teardown/files",
+    "charts/tokens/files",
+    "modules/hmac/chart/templates",
+];
 const MOUNTS: [&str; 4] = ["/tmp/", "/scripts/", "/input/", "/var/run/secrets/"];
 
 pub fn repository(path: &str) -> PathBuf {
@@ -24,7 +30,7 @@ impl Job {
     pub fn new() -> Result<Self> {
         let job = Self(TempDir::new()?);
         job.write("tmp/empty", "")?;
-        for folder in ["charts/handover/files", "charts/teardown/files"] {
+        for folder in SCRIPTS {
             for entry in fs::read_dir(repository(folder))? {
                 let entry = entry?;
                 let mut text = fs::read_to_string(entry.path())?;

@@ -1,4 +1,4 @@
-//! The scripts of the wait and teardown Jobs, run with the real Bash, OpenSSL and Helm. No cluster is needed.
+//! The scripts of the charts' Jobs, run with the real Bash, OpenSSL and Helm. No cluster is needed.
 
 mod api_server;
 mod client;
@@ -7,3 +7,5 @@ mod job;
 mod repairs;
 mod steps;
 mod teardown;
+mod token_store;
+mod tokens;

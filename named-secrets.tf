@@ -11,13 +11,19 @@ locals {
       readBy = ""
     }
   ]
-  named_secrets = concat(local.oidc_secrets, module.values.named_secrets, module.plugins.named_secrets)
 
-  # Those without which the handover fails. In the default mode, two blocks have always applied before the Secret
-  # of a "$name:key" existed, and any call before someone else wrote a key of argocd-secret.
+  # In the default mode, two blocks have always applied before a referenced Secret existed, so they still do.
+  checks_references = var.install || !var.secrets_in_state
+
+  named_secrets = [
+    for secret in concat(local.oidc_secrets, module.values.named_secrets, module.plugins.named_secrets) :
+    merge(secret, { readBy = local.checks_references ? secret.readBy : "" })
+  ]
+
+  # Those without which the handover fails. In the default mode, a missing key of argocd-secret only gets a warning.
   required_secrets = [
     for secret in local.named_secrets : secret
-    if !var.secrets_in_state || (secret.name != "argocd-secret" && (var.install || !can(secret.labels["app.kubernetes.io/part-of"])))
+    if can(secret.labels["argocd.argoproj.io/secret-type"]) || (local.checks_references && !(var.secrets_in_state && secret.name == "argocd-secret"))
   ]
 
   # An input that is unknown until apply counts as given.

@@ -35,7 +35,7 @@ module "secrets" {
   namespace = local.namespace
   secrets   = module.values.secrets
 
-  depends_on = [terraform_data.bootstrapped, terraform_data.inputs_checked, data.kubernetes_secret_v1.this_cluster]
+  depends_on = [terraform_data.bootstrapped, terraform_data.inputs_checked, local.named_secrets, data.kubernetes_secret_v1.this_cluster]
 }
 
 module "admin_password" {

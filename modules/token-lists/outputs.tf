@@ -5,5 +5,5 @@ output "revision" {
 
 output "report" {
   description = "For the root module with `in_state = false`: the Job's `checksums`, `redisChecksum` and `keyFingerprint`."
-  value       = one(data.kubernetes_config_map_v1.report[*].data)
+  value       = merge({ checksums = "{}", redisChecksum = "", keyFingerprint = "" }, data.kubernetes_config_map_v1.report[*].data...)
 }

@@ -30,7 +30,8 @@ locals {
   )
 
   # The references to the Secret are optional, because Terraform removes a key before Argo CD stops asking for
-  # it. A repo server that could not start in between would never render the change.
+  # it. A repo server that could not start in between would never render the change. Naming that Secret in
+  # valueFrom gives the same reference, so that a change of secrets_in_state replaces no pod.
   helmfile_env = [
     for variable in concat([for name in ["SOPS_AGE_KEY"] : { name = name, literal = true, secret = "", key = "" } if local.has_age_key], local.variables) : {
       name = variable.name
@@ -38,7 +39,7 @@ locals {
         secretKeyRef = {
           name     = variable.literal ? local.secret_name : variable.secret
           key      = variable.literal ? variable.name : variable.key
-          optional = variable.literal
+          optional = variable.literal || variable.secret == local.secret_name
         }
       }
     }

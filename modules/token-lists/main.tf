@@ -63,12 +63,15 @@ resource "helm_release" "this" { # If another operation is in progress, run `arg
     nonsensitive(sensitive(yamlencode({
       wanted = {
         accounts     = { for account, entry in var.entries : account => { entry = { for field, value in entry : field => value if field != "generation" } } }
-        registered   = var.registered
         rotations    = var.rotations
         fieldManager = join("", kubernetes_secret_v1_data.this[*].field_manager)
       }
     }))),
     yamlencode({ attempt = var.attempt, after = var.after }),
+    # `argocd-stack adopt` checks these in plans where the other labels and the entries are unknown.
+    nonsensitive(sensitive(yamlencode({
+      wanted = { registered = var.registered, rotations = { for name, label in var.rotations : name => label if name == "keyRotation" } }
+    }))),
   ]
 
   timeout                    = var.timeout_seconds

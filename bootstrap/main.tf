@@ -128,5 +128,13 @@ resource "helm_release" "projects" { # If another operation is in progress, run 
 }
 
 resource "terraform_data" "installed" {
+  lifecycle {
+    # An id is unknown only while its resource is new. No plain plan reads argocd-secret, so it cannot know the key.
+    postcondition {
+      condition     = local.adopting || can(length([[][length(self.id)]])) || !can(length([[][length(terraform_data.found.id)]]))
+      error_message = "The state has lost terraform_data.found, which remembers the credentials in use, and applying could replace them. Nothing was changed. Run `argocd-stack adopt` in this directory."
+    }
+  }
+
   depends_on = [helm_release.bootstrap, helm_release.projects]
 }

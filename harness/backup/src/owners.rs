@@ -86,14 +86,10 @@ impl Owners {
             || object
                 .annotation(TRACKING_ANNOTATION)
                 .starts_with("argocd:");
-        let is_token = object.kind == Kind::Secret
-            && object.name().starts_with("argocd-token-")
-            && object.label(MANAGED_BY_LABEL) == "Helm";
         self.is_argo_cd(object)
             || RELEASES.contains(&release)
             || entry_record(object).is_some()
             || is_tracked
-            || is_token
             || self.is_terraforms(object)
     }
 

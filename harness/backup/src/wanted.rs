@@ -1,6 +1,7 @@
 //! What the modules say of their Secrets, in the ConfigMaps of charts/tokens.
 
 use argocd_stack_cluster::Cluster;
+use argocd_stack_contract::names::TOKENS;
 use argocd_stack_contract::object::Data;
 use k8s_openapi::api::core::v1::ConfigMap;
 use serde_json::Value;
@@ -23,9 +24,8 @@ impl Wanted {
             in_state: true,
             named: Vec::new(),
         };
-        for module in ["bootstrap", "final"] {
-            let name = format!("argocd-tokens-{module}");
-            let input: ConfigMap = cluster.get(&name).await?.unwrap_or_default();
+        for name in TOKENS {
+            let input: ConfigMap = cluster.get(name).await?.unwrap_or_default();
             let json = input.bytes("wanted").unwrap_or_default();
             let wanted: Value = serde_json::from_slice(json).unwrap_or_default();
             all.in_state &= wanted["inState"] != false;

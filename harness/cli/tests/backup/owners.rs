@@ -56,10 +56,7 @@ fn what_others_bring_back_is_left_out_by_name() {
             plain("labelled"),
             managed(&[("Terraform", json!({ "f:metadata": {} }))]),
         ),
-        with_metadata(
-            plain("argocd-token-ci"),
-            json!({ "labels": { "app.kubernetes.io/managed-by": "Helm" } }),
-        ),
+        with_metadata(plain("argocd-token-ci"), release("argocd-tokens-final")),
         Release::default().secret(),
         with_metadata(
             argocd_secret(&[

@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::sandbox::{Sandbox, TERRAFORM, checkout, directories};
 
-const VARIABLES: [(&str, &str); 19] = [
+const VARIABLES: [(&str, &str); 20] = [
     ("admin_group_id", "0b9c1a52-7d3e-4f60-9a11-5c2e8d4b7f03"),
     (
         "age_key",
@@ -17,6 +17,7 @@ const VARIABLES: [(&str, &str); 19] = [
     ("chart_repository", "https://charts.example.test"),
     ("cluster_name", "blue"),
     ("cluster_server_id", "server"),
+    ("git_password", "hush-git"),
     ("github_client_id", "argocd"),
     ("github_client_secret", "hush-github"),
     ("github_organization", "example"),

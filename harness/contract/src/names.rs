@@ -22,6 +22,11 @@ pub const APPLICATIONS_WAIT: &str = "argocd-applications-wait";
 pub const SECRETS: &str = "argocd-secrets";
 /// Each module's Helm release for its tokens. Its input ConfigMap, Job and CronJob have the same name.
 pub const TOKENS: [&str; 2] = ["argocd-tokens-bootstrap", "argocd-tokens-final"];
+/// The ConfigMaps in which those releases' Jobs report. Kubernetes deletes them with argocd-secret.
+pub const TOKEN_REPORTS: [&str; 2] = [
+    "argocd-tokens-bootstrap-report",
+    "argocd-tokens-final-report",
+];
 /// Every Helm release that the modules make.
 pub const RELEASES: [&str; 14] = [
     SECRETS,

@@ -1,8 +1,9 @@
 //! What a state or a plan says about which install it manages.
 
 use argocd_stack_contract::identity::{Identity, Proof, fingerprint};
-use argocd_stack_contract::names::{APPLICATION, HANDOVER, SECRET};
-use argocd_stack_contract::{resources::KEY_GENERATORS, text::yaml};
+use argocd_stack_contract::names::{APPLICATION, HANDOVER, SECRET, TOKEN_REPORTS};
+use argocd_stack_contract::resources::{KEY_GENERATORS, is_label};
+use argocd_stack_contract::text::yaml;
 use serde_json::Value;
 
 use crate::plan::Plan;
@@ -68,8 +69,12 @@ fn proofs(kind: &str, name: &str, attributes: &Value, namespace: &str) -> Vec<(P
     match kind.trim_end_matches("_v1") {
         "kubernetes_namespace" if metadata["name"] == namespace => vec![(Proof::NamespaceUid, uid)],
         "kubernetes_secret" if is(SECRET) => vec![(Proof::SecretUid, uid)],
+        // The modules read these in place of argocd-secret, which would put its keys in the state.
+        "kubernetes_config_map" if TOKEN_REPORTS.into_iter().any(is) => {
+            vec![(Proof::SecretUid, text(&attributes["data"]["secretUid"]))]
+        }
         "argocd_application" if is(APPLICATION) => vec![(Proof::ApplicationUid, uid)],
-        "random_password" if KEY_GENERATORS.contains(&name) => {
+        "random_password" if KEY_GENERATORS.contains(&name) && !is_label(attributes) => {
             let key = attributes["result"].as_str();
             Vec::from_iter(key.map(|key| (Proof::KeyFingerprint, fingerprint(key))))
         }

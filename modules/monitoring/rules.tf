@@ -27,5 +27,16 @@ locals {
         description = "Application {{ $labels.name }} of project {{ $labels.project }}, which deploys to namespace {{ $labels.dest_namespace }} of {{ $labels.dest_server }}, has not been Synced for an hour."
       }
     },
+    {
+      alert = "ArgoCDTokenRenewal"
+      # The CronJobs of charts/tokens run at least every ten minutes, so this is two missed runs. One that has never
+      # succeeded has no time of success, and its creation stands in.
+      expr   = "time() - (${join(" or ", [for metric in ["status_last_successful_time", "created"] : "max by (namespace, cronjob) (kube_cronjob_${metric}{cronjob=~\"argocd-tokens-(bootstrap|final)\"})"])}) > 25 * 60"
+      labels = { severity = "warning" }
+      annotations = {
+        summary     = "Argo CD's tokens are not being renewed"
+        description = "CronJob {{ $labels.cronjob }} in namespace {{ $labels.namespace }} has not succeeded for 25 minutes. Run argocd-stack doctor, which says why."
+      }
+    },
   ]
 }

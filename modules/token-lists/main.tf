@@ -68,7 +68,7 @@ resource "helm_release" "this" { # If another operation is in progress, run `arg
       }
     }))),
     yamlencode({ attempt = var.attempt, after = var.after }),
-    # `argocd-stack adopt` checks these in plans where the other labels and the entries are unknown.
+    # `argocd-stack adopt` and the guard check these in plans where the other labels and the entries are unknown.
     nonsensitive(sensitive(yamlencode({
       wanted = { registered = var.registered, rotations = { for name, label in var.rotations : name => label if name == "keyRotation" } }
     }))),

@@ -49,7 +49,7 @@ pub enum Error {
     #[error("argocd-secret kept changing for a minute, so nothing was written: try again")]
     Contended,
     #[error(
-        "argocd-secret has no server.secretkey, or a blank one: apply the bootstrap, which writes it"
+        "argocd-secret has no server.secretkey, or a blank one: apply the bootstrap, which writes it. With secrets_in_state = false, `argocd-stack doctor` says how"
     )]
     NoSigningKey,
     #[error(

@@ -1,7 +1,8 @@
 //! The token lists in `argocd-secret`, which Argo CD, Terraform and other pipelines write too.
 
-use argocd_stack_contract::names::{SECRET, SETTINGS};
-use argocd_stack_contract::tokens::TokenList;
+use argocd_stack_contract::names::{SECRET, SETTINGS, TOKENS};
+use argocd_stack_contract::tokens::{TokenList, ledger};
+use argocd_stack_contract::wanted::Wanted;
 use argocd_stack_token::{AccountName, Claims, Entry, Lifetime, SigningKey, now};
 use k8s_openapi::ByteString;
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
@@ -102,6 +103,22 @@ impl Registry {
             Ok((list, ()))
         })
         .await
+    }
+
+    /// The Secret in which a module hands out this token, if `secrets_in_state` is false.
+    pub async fn token_secret(&self, account: &str, id: &str) -> Result<Option<String>> {
+        let secret = self.secret().await?;
+        for (module, release) in ["bootstrap", "final"].into_iter().zip(TOKENS) {
+            let tokens = ledger(&secret, module).unwrap_or_default().remove(account);
+            let mut issued = tokens.iter().flatten().filter(|it| it.generation.is_some());
+            if issued.any(|it| it.entry.id == id && !it.is_renewed) {
+                let input = self.0.cluster().get(release).await?;
+                let wanted = input.as_ref().and_then(Wanted::read);
+                let name = wanted.and_then(|mut it| Some(it.accounts.remove(account)?.secret));
+                return Ok(name.filter(|it| !it.is_empty()));
+            }
+        }
+        Ok(None)
     }
 
     /// Makes Argo CD's checks of a token, except for logouts, which only its Redis records.

@@ -11,3 +11,4 @@ pub mod secrets;
 pub mod text;
 pub mod tokens;
 pub mod values;
+pub mod wanted;

@@ -27,6 +27,8 @@ pub const TOKEN_REPORTS: [&str; 2] = [
     "argocd-tokens-bootstrap-report",
     "argocd-tokens-final-report",
 ];
+/// The releases that come before Argo CD's own, and so do not show that it was ever installed.
+pub const BEFORE_INSTALL: [&str; 3] = [SECRETS, TOKENS[0], TOKENS[1]];
 /// Every Helm release that the modules make.
 pub const RELEASES: [&str; 14] = [
     SECRETS,

@@ -22,8 +22,8 @@ pub(crate) enum Action {
     /// Deletes this record of Helm.
     ClearRevision(Box<Secret>),
     ReplacePod(PodId),
-    /// Patches the ConfigMap as it was examined, and then replaces the pods that crashed.
-    SetParameters(Box<ConfigMap>, Value, Vec<PodId>),
+    /// Patches the ConfigMap as it was examined, and then replaces these pods, which crashed on it.
+    SetData(Box<ConfigMap>, Value, Vec<PodId>),
     Restart(String),
     Sync(String),
     Restore(Vec<Value>),

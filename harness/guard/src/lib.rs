@@ -2,6 +2,8 @@
 
 mod entries;
 mod fields;
+mod labels;
+mod missing;
 mod objects;
 mod policy;
 mod prune;

@@ -3,13 +3,29 @@
 use std::collections::BTreeSet;
 
 use argocd_stack_contract::resources::KEY_GENERATORS;
+use argocd_stack_terraform::modules::without_keys;
 use argocd_stack_token::now;
 
 use crate::report::{Danger, Finding, Verdict};
 
 const ALLOWED: &str = "This environment allows deletions.";
 const ADD: &str = "To allow it, add to the environment's approvals in argocd-stack.toml";
-const KEY_WRITER: &str = "kubernetes_secret_v1_data.argocd";
+/// What writes the signing key: a resource, or with `secrets_in_state = false` a release's Job.
+const KEY_WRITERS: [&str; 2] = [
+    "kubernetes_secret_v1_data.argocd",
+    "module.token_lists.helm_release.this",
+];
+/// The resources whose addresses had no `[0]` in the first release, as approvals still name them.
+const NOW_COUNTED: [&str; 8] = [
+    "kubernetes_secret_v1.initial_admin_password",
+    "kubernetes_secret_v1.redis",
+    "kubernetes_secret_v1_data.argocd",
+    "kubernetes_secret_v1_data.checksum_salt",
+    "kubernetes_secret_v1_data.from_helm_values",
+    "module.admin_password.kubernetes_secret_v1_data.this",
+    "module.token_lists.kubernetes_secret_v1_data.this",
+    "random_password.checksum_salt",
+];
 
 /// An environment's approvals, from the config file. The default approves nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -72,7 +88,7 @@ impl Policy {
         let fits = |it: &&Approval| match (needs, &it.address) {
             (Needs::Version(new), _) => it.version.as_deref().map(bare) == Some(bare(new)),
             (Needs::AnyKey, Some(other)) if makes_key(other) => true,
-            (_, approved) => approved.as_deref() == Some(address),
+            (_, approved) => approved.as_ref().is_some_and(|it| names(it, address)),
         };
         match (self.approvals.iter().filter(fits)).max_by_key(|it| it.last_second) {
             Some(approval) if now() <= approval.last_second => {
@@ -94,8 +110,14 @@ impl Policy {
     }
 }
 
+/// Whether an approval's address is this one, as it is now or as the first release had it.
+fn names(approved: &str, address: &str) -> bool {
+    let is_counted = || (NOW_COUNTED.iter()).any(|it| without_keys(approved).ends_with(it));
+    approved == address || (address.strip_suffix("[0]") == Some(approved) && is_counted())
+}
+
 /// Whether this is the address of a resource that generates or writes the signing key.
 fn makes_key(address: &str) -> bool {
-    let mut names = KEY_GENERATORS.iter().chain([&KEY_WRITER]);
+    let mut names = KEY_GENERATORS.iter().chain(&KEY_WRITERS);
     names.any(|name| address.trim_end_matches("[0]").ends_with(name))
 }

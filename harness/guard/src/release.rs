@@ -1,4 +1,4 @@
-//! What the handover's Helm release says about Argo CD, before or after a change.
+//! What one of the modules' Helm releases says about Argo CD, before or after a change.
 
 use std::io::Read;
 
@@ -68,6 +68,11 @@ impl Release {
 
     pub fn get(&self, pointer: &str) -> Option<&Value> {
         lookup(&self.documents, pointer)
+    }
+
+    /// For a token release: whether its module has `secrets_in_state = false`.
+    pub fn keeps_secrets_in_cluster(&self) -> bool {
+        self.get("/wanted/inState") == Some(&false.into())
     }
 
     pub fn text(&self, pointer: &str) -> Option<&str> {

@@ -14,16 +14,14 @@ use crate::policy::{Concern, Concerns, Needs};
 use crate::release::{self, Release};
 use crate::report::Danger;
 use crate::secrets::Secrets;
-use crate::{entries, prune, version};
+use crate::{entries, labels, missing, prune, version};
 
 const NEW_KEY: &str = "A new signing key ends every token and every local session. The modules issue their own tokens again; pipelines must fetch them, and all others must be minted again.";
 const NO_NAMESPACE: &str = "This is Argo CD's namespace. Argo CD, its Secrets and every Application go with it, and the Applications' finalizers can delete their workloads.";
 const NO_ARGOCD: &str = "This release installed Argo CD. Uninstalling it stops Argo CD, and nothing syncs until it is back.";
-const GONE: &str = "Terraform did not find argocd-secret, and writes the same signing key again.";
-const CHECK: &str = "Unless it was lost, check that the providers reach the right cluster.";
 const UNKNOWN: &str = "The guard does not know this action, which may destroy it.";
 /// The type of the resources that write single keys into a Secret.
-const WRITER: &str = "kubernetes_secret_v1_data";
+pub(crate) const WRITER: &str = "kubernetes_secret_v1_data";
 
 /// What the plan as a whole says, for judging its single changes.
 #[derive(Default)]
@@ -35,8 +33,7 @@ struct Stack<'a> {
     keeping: BTreeSet<&'a str>,
     /// The fingerprints of the signing keys that this plan replaces.
     replaced: BTreeSet<String>,
-    /// For each Secret that Terraform found missing, its module's address prefix and its metadata.
-    missing: Vec<(&'a str, &'a Value)>,
+    missing: missing::Missing<'a>,
 }
 
 pub(crate) fn concerns(plan: &Plan, secrets: &Secrets) -> Concerns {
@@ -44,9 +41,13 @@ pub(crate) fn concerns(plan: &Plan, secrets: &Secrets) -> Concerns {
     let mut concerns = Vec::new();
     for resource in plan.managed() {
         let own = |concern| (resource.address.clone(), concern);
-        let restores = written_key(resource).is_some() && stack.writes_to_missing_secret(resource);
-        let notice = || (Danger::Replacement, GONE.into(), Needs::Nothing(CHECK));
-        concerns.extend(stack.loss(resource).or(restores.then(notice)).map(own));
+        let loss = stack
+            .rotation(plan, resource)
+            .or_else(|| stack.loss(plan, resource));
+        concerns.extend(
+            loss.or_else(|| stack.missing.notice(plan, resource))
+                .map(own),
+        );
         concerns.extend(entries::concerns(plan, resource, secrets));
         if release::is(resource, HANDOVER) && resource.change.after.is_object() {
             let (before, after) = Release::sides(plan, resource);
@@ -76,45 +77,50 @@ impl<'a> Stack<'a> {
                 let sides = [before, &resource.change.after];
                 (stack.namespaces).extend(sides.iter().filter_map(|it| it["namespace"].as_str()));
             }
-            if generates_key(resource) && resource.change.destroys() {
+            let regenerates = match labels::is_one(resource) {
+                true => labels::rotates(plan, resource),
+                false => resource.change.destroys(),
+            };
+            if generates_key(resource) && regenerates {
                 stack.regenerating.insert(module);
             }
             match written_key(resource) {
                 Some(key) if ends_key(resource) => stack.replaced.insert(fingerprint(key)),
-                Some(_) if resource.kind.ends_with("_data") => stack.keeping.insert(module),
+                Some(_) if resource.kind == WRITER => stack.keeping.insert(module),
                 _ => continue,
             };
         }
-        // The bootstrap's refresh finds argocd-secret deleted. The final module reads it as empty.
-        let drift = plan.resource_drift.iter().filter(|it| it.change.destroys());
-        let deleted = drift.map(|it| (&it.address, &it.change.before));
-        let prior = plan.before();
-        let read = prior.iter().map(|it| (&it.address, &it.values));
-        for (address, secret) in deleted.chain(read.filter(|it| metadata(it.1)["uid"] == "")) {
-            let module = address.strip_suffix("kubernetes_secret_v1.argocd");
-            let module = module.map(|it| it.strip_suffix("data.").unwrap_or(it));
-            stack.missing.extend(module.zip(Some(metadata(secret))));
-        }
+        stack.missing = missing::Missing::of(plan);
         stack
     }
 
-    /// Whether it writes to a Secret that is gone. Another module's may be in another cluster.
-    fn writes_to_missing_secret(&self, resource: &Change) -> bool {
-        let own = metadata(&resource.change.before);
-        let is_own = |it: &Value| it["name"] == own["name"] && it["namespace"] == own["namespace"];
-        let mut missing = self.missing.iter().filter(|(_, secret)| is_own(secret));
-        resource.kind == WRITER && missing.any(|(module, _)| resource.address.starts_with(module))
+    /// A new key with `secrets_in_state = false`. It is found at its label, or else at the release.
+    fn rotation(&self, plan: &Plan, resource: &Change) -> Option<Concern> {
+        let parent = resource.module_address.strip_suffix("module.token_lists");
+        let parent = parent.map(|it| it.trim_end_matches('.'));
+        let fate = if generates_key(resource) && labels::rotates(plan, resource) {
+            "This label is made anew, so the bootstrap's Job makes another signing key."
+        } else {
+            parent.filter(|it| !self.regenerating.contains(it))?;
+            labels::rotation(plan, resource)?
+        };
+        Some((
+            Danger::SigningKey,
+            format!("{fate} {NEW_KEY}"),
+            Needs::Address,
+        ))
     }
 
-    fn loss(&self, resource: &Change) -> Option<Concern> {
+    fn loss(&self, plan: &Plan, resource: &Change) -> Option<Concern> {
         let (change, module) = (&resource.change, resource.module_address.as_str());
         let action = match change.action() {
             // The keys that it would delete are already gone, so it only writes.
-            Action::Replace if self.writes_to_missing_secret(resource) => Action::Update,
+            Action::Replace if self.missing.is_written_by(resource) => Action::Update,
             action => action,
         };
         let (danger, fate) = match action {
             Action::Delete | Action::Replace if is_bookkeeping(resource) => return None,
+            Action::Delete | Action::Replace if labels::is_idle(plan, resource) => return None,
             Action::Delete => (Danger::Deletion, "It is deleted."),
             Action::Replace => (Danger::Replacement, "It is deleted and made anew."),
             Action::Update if ends_key(resource) && !self.regenerating.contains(module) => {
@@ -149,7 +155,7 @@ impl<'a> Stack<'a> {
     }
 }
 
-fn metadata(attributes: &Value) -> &Value {
+pub(crate) fn metadata(attributes: &Value) -> &Value {
     &attributes["metadata"][0]
 }
 
@@ -157,14 +163,16 @@ fn generates_key(resource: &Change) -> bool {
     resource.kind == "random_password" && KEY_GENERATORS.contains(&resource.name.as_str())
 }
 
-fn written_key(resource: &Change) -> Option<&str> {
+pub(crate) fn written_key(resource: &Change) -> Option<&str> {
     let key = resource.change.before["data"][SIGNING_KEY].as_str();
     key.filter(|_| resource.kind.starts_with("kubernetes_secret"))
 }
 
 /// Whether it removes or changes the signing key. A key that is unknown until apply counts as changed.
 fn ends_key(resource: &Change) -> bool {
-    written_key(resource).is_some_and(|key| resource.change.after["data"][SIGNING_KEY] != key)
+    let change = &resource.change;
+    let is_changed = |key| change.after["data"][SIGNING_KEY] != key;
+    change.action() != Action::Forget && written_key(resource).is_some_and(is_changed)
 }
 
 /// Whether it exists only in the state, or the modules replace or drop it in ordinary applies.
@@ -174,6 +182,10 @@ fn is_bookkeeping(resource: &Change) -> bool {
         _ if entries::is_carrier(resource) => true,
         // A token's id.
         "random_uuid" => resource.address.contains("module.tokens.random_uuid.id["),
+        // The salt stays in argocd-secret, where its writer has an approval of its own.
+        "random_password" => {
+            resource.name == "checksum_salt" && resource.change.action() == Action::Delete
+        }
         // A new admin password is written by a replacement.
         WRITER if resource.change.action() == Action::Replace => {
             manager.is_some_and(|it| it.starts_with("argocd-stack-") && it.ends_with("-admin"))

@@ -83,8 +83,19 @@ impl Example {
             return Ok(String::new());
         }
         let outputs = self.terraform().args(["output", "-json"]).run_json()?;
-        let token = outputs["argocd_auth_token"]["value"].as_str();
-        Ok(token.unwrap_or_default().to_owned())
+        if let Some(token) = outputs["argocd_auth_token"]["value"].as_str() {
+            return Ok(token.to_owned());
+        }
+        // With `secrets_in_state = false` that output is null, and a Secret holds the token.
+        let token = self.cluster.run_kubectl(&[
+            "get",
+            "secret/argocd-token-pipeline",
+            "--namespace=argocd",
+            "--ignore-not-found",
+            "--output=go-template={{with .data}}{{.token | base64decode}}{{end}}",
+        ]);
+        // The other variables must be there even when the cluster does not answer.
+        Ok(token.unwrap_or_default())
     }
 
     fn workspace(&self) -> PathBuf {

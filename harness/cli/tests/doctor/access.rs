@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use serde_json::json;
 
-use crate::stand_in::{Api, Folder, official_chart};
+use crate::stand_in::{Api, Folder, Release, official_chart};
 
 #[test]
 fn a_silent_cluster_is_named_within_ten_seconds_and_the_state_is_still_checked() {
@@ -32,11 +32,17 @@ fn a_silent_cluster_is_named_within_ten_seconds_and_the_state_is_still_checked()
 
 #[test]
 fn an_empty_namespace_is_one_finding() {
-    let findings = Folder::serving(Vec::new()).findings();
-    assert_eq!(
-        findings,
-        ["not-installed: namespace argocd has no ConfigMap argocd-cm"]
-    );
+    // This release comes before the install, so it does not show that there was one.
+    let early = Release {
+        name: "argocd-secrets",
+        ..Release::default()
+    };
+    for objects in [Vec::new(), vec![early.secret()]] {
+        assert_eq!(
+            Folder::serving(objects).findings(),
+            ["not-installed: namespace argocd has no ConfigMap argocd-cm"]
+        );
+    }
 }
 
 #[test]

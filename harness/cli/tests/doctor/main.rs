@@ -4,6 +4,7 @@
 mod access;
 mod application;
 mod exposure;
+mod in_cluster;
 mod installs;
 mod like_the_wait;
 mod login;

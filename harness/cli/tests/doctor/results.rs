@@ -26,6 +26,7 @@ fn every_check_has_a_row() {
     let tables = [
         application::ROWS,
         exposure::ROWS,
+        crate::in_cluster::ROWS,
         login::ROWS,
         losses::ROWS,
         redis::ROWS,

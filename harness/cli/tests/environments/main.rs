@@ -4,6 +4,7 @@ mod applying;
 mod cascades;
 mod config;
 mod guarding;
+mod labels;
 mod limits;
 mod order;
 mod pruning;

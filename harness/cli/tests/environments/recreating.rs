@@ -1,5 +1,5 @@
 //! Plans that write our keys again after argocd-secret is gone. The files under `plans/` are
-//! Terraform's plans of both modules, cut down to the resources and attributes that matter.
+//! Terraform's plans of the first release, cut down to the resources and attributes that matter.
 
 use serde_json::{Value, json};
 
@@ -65,4 +65,30 @@ fn only_the_module_that_found_its_own_secret_missing_is_let_through() {
         *plan.pointer_mut(&format!("{place}/{field}")).unwrap() = value;
         assert_eq!(blocked(&plan), expected, "{field}");
     }
+}
+
+/// Today's modules read a report in place of argocd-secret, and find none in an upgrade either.
+#[test]
+fn a_missing_report_counts_only_where_the_module_takes_the_secret_for_gone() {
+    let repository = Repository::new(&[]);
+    let mut plan = parse(DELETED_SECRET);
+    let reports = [("bootstrap", "bootstrap"), ("argocd", "final")].map(|(module, owner)| {
+        let name = format!("argocd-tokens-{owner}-report");
+        json!({
+            "address": format!("module.{module}.module.secrets_status.data.kubernetes_config_map_v1.this[\"report\"]"),
+            "values": { "metadata": [{ "name": name, "namespace": "argocd", "uid": "" }] },
+        })
+    });
+    plan["resource_drift"] = json!([]);
+    plan["prior_state"]["values"]["root_module"] = json!({ "resources": reports });
+    assert_eq!(
+        repository.findings(&plan),
+        [format!("notice replacement {KEY_WRITER}")]
+    );
+
+    change(&mut plan, KEY_WRITER)["after_unknown"]["metadata"] = json!([{}]);
+    assert_eq!(
+        repository.findings(&plan),
+        [format!("unapproved replacement {KEY_WRITER}")]
+    );
 }

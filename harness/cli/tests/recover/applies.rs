@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::site::*;
-use crate::stand_in::{Release, config_map, merged};
+use crate::stand_in::{Release, config_map, merged, object};
 
 const RUNNING: &str = "may still be running";
 const WAIT: &str = "secrets/sh.helm.release.v1.argocd-handover-wait.v2";
@@ -80,6 +80,26 @@ fn each_release_gets_the_time_that_helm_may_need() {
     Site::new([aged(killed_upgrade(), 300)]).deletes(&[KILLED_UPGRADE]);
     Site::new([aged(record("argocd", "argocd", 2, "pending-upgrade"), 1000)])
         .is_left_alone(RUNNING);
+}
+
+#[test]
+fn a_token_release_is_busy_for_as_long_as_its_job() {
+    const RECORD: &str = "secrets/sh.helm.release.v1.argocd-tokens-final.v1";
+    let pending = aged(
+        record("argocd-tokens-final", "tokens", 1, "pending-install"),
+        300,
+    );
+    let job = |status| object("Job", "argocd-tokens-final", json!({ "status": status }));
+    let ended = json!({ "type": "Complete", "status": "True", "lastTransitionTime": ago(100) });
+    Site::new([pending.clone(), job(json!({ "active": 1 }))]).is_left_alone(RUNNING);
+    Site::new([pending.clone(), job(json!({ "conditions": [ended] }))]).deletes(&[RECORD]);
+
+    // A free local state shows that the apply is dead, if it has the release's own module.
+    let site = Site::new([pending, job(json!({ "active": 1 }))]);
+    site.own_state([resource("terraform_data", "has_namespace", json!({}))]);
+    site.is_left_alone(RUNNING);
+    site.own_state([resource("terraform_data", "bootstrapped", json!({}))]);
+    site.deletes(&[RECORD]);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod applications;
 mod applies;
 mod chart_path;
 mod checks;
+mod claims;
 mod copies;
 mod releases;
 mod site;

@@ -39,7 +39,7 @@ impl Site {
         self.bare_state([self.reading_of_secret()].into_iter().chain(more));
     }
 
-    /// The data source by which the modules record `argocd-secret`.
+    /// The data source by which the first release records `argocd-secret`.
     pub fn reading_of_secret(&self) -> Value {
         let metadata = self.api.object("secrets/argocd-secret")["metadata"].take();
         let metadata =

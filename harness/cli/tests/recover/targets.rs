@@ -5,15 +5,40 @@ use std::time::Duration;
 use argocd_stack_ops::doctor::Doctor;
 use argocd_stack_ops::repair::Repairer;
 use argocd_stack_ops::{Cluster, ClusterOptions, Terraform};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::site::*;
+use crate::stand_in::merged;
 
 #[test]
 fn the_directorys_own_cluster_is_repaired() {
     let site = Site::new([killed_upgrade()]);
     site.own_state([]);
     assert_eq!(site.deletes(&[KILLED_UPGRADE]).code, 0);
+}
+
+/// The data source by which the modules read a token release's report.
+fn reading_of_report(secret_uid: &Value) -> Value {
+    let metadata = json!({ "name": "argocd-tokens-final-report", "namespace": "argocd" });
+    let attributes = json!({ "metadata": [metadata], "data": { "secretUid": secret_uid } });
+    let read = resource("kubernetes_config_map_v1", "this", attributes);
+    merged(read, json!({ "mode": "data" }))
+}
+
+#[test]
+fn a_report_identifies_the_cluster_and_a_label_does_not() {
+    let site = Site::new([killed_upgrade()]);
+    let label = json!({ "result": "12345678", "length": 8 });
+    site.bare_state([resource(
+        "random_password",
+        "argocd_server_secretkey",
+        label,
+    )]);
+    site.is_left_alone("cannot be matched");
+
+    let secret = site.api.object("secrets/argocd-secret");
+    site.bare_state([reading_of_report(&secret["metadata"]["uid"])]);
+    site.deletes(&[KILLED_UPGRADE]);
 }
 
 #[test]
@@ -23,6 +48,7 @@ fn another_cluster_is_left_alone_whatever_shows_it() {
     for proof in [
         resource("kubernetes_namespace_v1", "this", namespace),
         Site::new([]).reading_of_secret(),
+        reading_of_report(&json!("another")),
         resource("random_password", "argocd_server_secretkey", key),
     ] {
         let site = Site::new([killed_upgrade()]);

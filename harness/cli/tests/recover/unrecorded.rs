@@ -7,13 +7,13 @@ use crate::site::*;
 use crate::stand_in::{Api, KEY, argocd_secret, kubeconfig, merged, namespace, secret};
 
 /// An object that Terraform created so many seconds ago.
-fn made(object: Value, seconds: i64) -> Value {
+pub fn made(object: Value, seconds: i64) -> Value {
     let managers = json!({ "metadata": { "managedFields": [{ "manager": "HashiCorp" }] } });
     aged(merged(object, managers), seconds)
 }
 
 /// What the first seconds of a first apply leave, in a namespace of this age.
-fn remains(age_of_namespace: i64) -> Vec<Value> {
+pub fn remains(age_of_namespace: i64) -> Vec<Value> {
     let redis = secret("argocd-redis", &[("auth", "redis-password")]);
     vec![
         made(namespace("argocd"), age_of_namespace),
@@ -24,7 +24,7 @@ fn remains(age_of_namespace: i64) -> Vec<Value> {
 
 /// Initialises a configuration beside a copy of the modules. Its providers use the kubeconfig that
 /// the variable `kubeconfig` names.
-fn configure(site: &Site, code: &str) {
+pub fn configure(site: &Site, code: &str) {
     let example = Workspace::refresh(site.folder.path("stack"))
         .unwrap()
         .example("minimal");
@@ -39,7 +39,7 @@ fn configure(site: &Site, code: &str) {
 }
 
 /// A configuration that plans faster than the modules, and passes for them by its module's name.
-fn configure_small(site: &Site, more: &str) {
+pub fn configure_small(site: &Site, more: &str) {
     let code = r#"
         module "token_lists" { source = "./lists" }
         resource "kubernetes_secret_v1" "repository" {
@@ -107,12 +107,6 @@ fn a_first_apply_that_recorded_nothing_is_recorded_from_its_own_cluster_only() {
         Value::from_iter(recorded),
         json!([
             ["kubernetes_namespace_v1", "this", "argocd", null],
-            [
-                "kubernetes_secret_v1",
-                "argocd",
-                "argocd/argocd-secret",
-                null
-            ],
             ["kubernetes_secret_v1", "redis", "argocd/argocd-redis", null],
             ["random_password", "argocd_server_secretkey", "none", KEY],
             ["random_password", "redis", "none", "redis-password"],
@@ -249,6 +243,26 @@ fn a_namespace_alone_is_recorded_only_if_the_killed_run_made_it() {
     assert_eq!(ran.code, 0, "{ran:#?}");
     let listed = site.shell("terraform state list");
     assert_eq!(listed, "kubernetes_namespace_v1.this\n");
+}
+
+/// The first release's modules have a resource for it, which then also identifies the cluster.
+#[test]
+fn argocd_secret_is_recorded_where_the_plan_creates_it() {
+    let site = Site::serving(vec![made(argocd_secret(&[]), 600)]);
+    let code = r#"resource "kubernetes_secret_v1" "argocd" {
+      metadata {
+        name      = "argocd-secret"
+        namespace = "argocd"
+      }
+    }"#;
+    configure_small(&site, code);
+
+    site.deletes(&[]);
+
+    assert_eq!(
+        site.shell("terraform state list"),
+        "kubernetes_secret_v1.argocd\n"
+    );
 }
 
 /// With other values, the chart would refuse the upgrade that a new path of it causes.

@@ -66,6 +66,10 @@ impl Store {
     }
 
     pub fn answer(&mut self, request: &Request) -> Answer {
+        // Helm asks for this before it reads a release.
+        if request.path == "/version" {
+            return (200, json!({ "major": "1", "minor": "33" }));
+        }
         let kind = Kind::find(&request.plural).filter(|kind| {
             let has_namespace = !request.namespace.is_empty();
             has_namespace == kind.namespaced || (kind.namespaced && request.verb == "list")

@@ -32,22 +32,29 @@ const RESTORE: &str = "Apply, which writes it again. Do not restart the server f
 fn broken(seen @ Seen { objects, now, .. }: &Seen) -> Faults {
     let Some(secret) = objects.secret(SECRET)? else {
         let fault = Fault::new("there is no Secret argocd-secret");
-        return Ok(vec![fault.remedy(RESTORE)]);
+        return Ok(vec![fault.remedy(restore_key(seen, ""))]);
     };
     let setting = objects.config_map(SETTINGS)?;
     let setting = setting.and_then(|it| account::broken_setting(it, secret));
     let unreadable = setting.into_iter().chain(Listing::of(secret, None).broken);
     let mut faults = faults(unreadable.map(|error| error.to_string()))?;
     let lacks = |key| secret.bytes(key).is_none_or(<[u8]>::is_empty);
+    let replace = |resource| format!(" with `-replace='{}{resource}'`", likely_bootstrap(seen));
     if lacks(SIGNING_KEY) {
-        faults.push(Fault::new("argocd-secret has no server.secretkey").remedy(RESTORE));
+        // No plan sees a single key go, so the Job runs only if a label changes.
+        let remedy = restore_key(seen, &replace("random_password.argocd_server_secretkey"));
+        faults.push(Fault::new("argocd-secret has no server.secretkey").remedy(remedy));
     }
     if lacks("admin.password") && objects.setting(SETTINGS, "admin.enabled")? != "false" {
-        let module = likely_bootstrap(seen);
+        let (resource, effect) = match seen.keeps_secrets_in_cluster() {
+            true => ("random_password.admin", "makes a new one"),
+            false => (
+                "module.admin_password.time_static.changed",
+                "writes the bootstrap's again",
+            ),
+        };
         let fault = Fault::new("admin is enabled, but argocd-secret has no admin.password");
-        faults.push(fault.remedy(format!(
-            "Apply with `-replace='{module}module.admin_password.time_static.changed'`, which writes the bootstrap's again."
-        )));
+        faults.push(fault.remedy(format!("Apply{}, which {effect}.", replace(resource))));
     }
     for (key, text) in secret.texts() {
         let time = text.parse().map_or(0, Timestamp::as_second);
@@ -60,6 +67,16 @@ fn broken(seen @ Seen { objects, now, .. }: &Seen) -> Faults {
         }
     }
     Ok(faults)
+}
+
+/// How to get the signing key back. `flag` is what the apply needs if the state does not hold it.
+fn restore_key(seen: &Seen, flag: &str) -> String {
+    match seen.keeps_secrets_in_cluster() {
+        true => format!(
+            "The state holds no copy of the signing key. If you have a backup, run `argocd-stack restore` before the server restarts, and then apply. If not, apply{flag}, which makes a new key and voids every token."
+        ),
+        false => RESTORE.into(),
+    }
 }
 
 fn secret(seen: &Seen) -> Known<&Secret> {
@@ -87,7 +104,8 @@ fn unlisted(seen: &Seen) -> Faults {
     let (ledger, mut refused) = (ledger.unwrap_or_default(), Vec::new());
 
     let given = seen.tokens.iter().map(|(at, it)| (at.clone(), it.trim()));
-    for (place, token) in state.flatten().flat_map(possible_tokens).chain(given) {
+    let held = state.flatten().flat_map(possible_tokens);
+    for (place, token) in held.chain(in_secrets(&seen.objects)).chain(given) {
         let Some(id) = id_of(token) else { continue };
         let is_listed = listed.iter().any(|(_, entry)| entry.id == id);
         let will_be_renewed = (ledger.iter())
@@ -96,7 +114,7 @@ fn unlisted(seen: &Seen) -> Faults {
             Ok(_) => {}
             // A token of another Argo CD has neither this key's signature nor a place on a list.
             Err(Error::Rejected(Rejection::Signature)) if !is_listed => {}
-            // `token-expiring` reports this one, with its own remedy.
+            // `token-expiring` or `renewal-failed` reports this one, with its own remedy.
             Err(Error::Rejected(Rejection::Expired(_))) if is_listed && will_be_renewed => {}
             Err(why @ (Error::BrokenSetting(_) | Error::BrokenList(_) | Error::NoSigningKey)) => {
                 parts.push(Err(Gap::Unknown(why.to_string())));
@@ -111,13 +129,29 @@ fn unlisted(seen: &Seen) -> Faults {
     for (account, token) in &ledger {
         let id = &token.entry.id;
         let is_listed = (listed.iter()).any(|(owner, it)| owner == account && it.id == *id);
-        if !is_listed && !token.is_renewed && !refused.contains(id) {
+        // With `secrets_in_state = false`, the Job takes expired tokens off the lists.
+        let has_expired = token.entry.exp.is_some_and(|exp| exp <= seen.now);
+        let is_over = token.is_renewed || (has_expired && seen.keeps_secrets_in_cluster());
+        if !is_listed && !is_over && !refused.contains(id) {
             parts.push(faults([format!(
                 "Terraform registered token {id:?}, but account {account:?} does not list it"
             )]));
         }
     }
     combine(parts)
+}
+
+/// The tokens that the modules' Jobs have put in Secrets, each after its place.
+fn in_secrets(objects: &Objects) -> Vec<(String, &str)> {
+    let releases = objects.wanted().unwrap_or_default().into_iter();
+    let accounts = releases.flat_map(|(_, wanted)| wanted.accounts.into_values());
+    let token = |name: &str| {
+        Some((
+            format!("Secret {name}"),
+            objects.secret_value(name, "token").ok()??,
+        ))
+    };
+    accounts.filter_map(|it| token(&it.secret)).collect()
 }
 
 /// The id of an account's API token. Other text, sessions and projects' tokens have none.
@@ -131,6 +165,8 @@ fn id_of(token: &str) -> Option<String> {
 fn expiring(seen: &Seen) -> Faults {
     let secret = secret(seen)?;
     let (Listing { tokens, broken }, ledger) = (Listing::of(secret, None), registered(secret)?);
+    // Otherwise a CronJob renews the modules' tokens, and `renewal-failed` watches it.
+    let needs_apply = !seen.keeps_secrets_in_cluster();
     let mut faults = Vec::new();
     for (account, Entry { id, iat, exp }) in &tokens {
         let Some(exp) = *exp else { continue };
@@ -143,7 +179,7 @@ fn expiring(seen: &Seen) -> Faults {
         let issued = (ledger.iter()).find(|(_, it)| it.entry.id == *id && it.generation.is_some());
         // By default, an apply renews the module's own token in the last third of its life.
         let is_due = left < NOTICE_SECONDS.min(exp.saturating_sub(*iat) / 3);
-        if issued.is_some_and(|(_, token)| is_due && !token.is_renewed) {
+        if issued.is_some_and(|(_, token)| is_due && !token.is_renewed) && needs_apply {
             let remedy = "Apply, which renews it within token_renew_before of its end, and hand out the new one.";
             faults.push(Fault::new(evidence).remedy(remedy));
         } else if issued.is_none() && (1..NOTICE_SECONDS).contains(&left) && !has_successor {

@@ -3,6 +3,7 @@
 mod accounts;
 mod application;
 mod chart_path;
+mod claim;
 mod defects;
 mod exposure;
 mod install;
@@ -15,6 +16,7 @@ mod redis;
 mod references;
 mod releases;
 mod remedies;
+mod renewal;
 mod state;
 mod tenants;
 mod unrecorded;
@@ -36,6 +38,7 @@ pub(super) const ALL: &[(Needs, &[Check])] = &[
     (Needs::Install, references::CHECKS),
     (Needs::Install, rbac::CHECKS),
     (Needs::Install, accounts::CHECKS),
+    (Needs::Install, renewal::CHECKS),
     (Needs::Install, exposure::CHECKS),
     (Needs::Install, version::CHECKS),
     (Needs::Install, tenants::CHECKS),

@@ -44,7 +44,7 @@ fn outdated(seen: &Seen) -> Faults {
         return Ok(vec![fault.remedy(remedy)]);
     }
     let description = format!("Set {keys} as the Application has it, and restart {pods}");
-    let action = Action::SetParameters(Box::new(live.clone()), corrections.into(), then);
+    let action = Action::SetData(Box::new(live.clone()), corrections.into(), then);
     Ok(vec![fault.repair(description, action)])
 }
 

@@ -2,12 +2,13 @@
 
 use std::os::unix::fs::MetadataExt;
 
-use argocd_stack_contract::resources::KEY_GENERATORS;
+use argocd_stack_contract::resources::{KEY_GENERATORS, is_label};
 use argocd_stack_terraform::{lock::Lock, state::Instance};
 
+use super::claim::{is_in_use, lost_claim};
 use super::prelude::*;
 use crate::seen::applies::GRACE;
-use crate::seen::directory::terraform_made;
+use crate::seen::directory::{OPEN, terraform_made};
 
 pub(super) const CHECKS: &[Check] = &[Check::error("resource-unrecorded", unrecorded)
     .expects("the plan creates nothing that exists already")
@@ -36,29 +37,50 @@ fn unrecorded(seen: &Seen) -> Faults {
             existing.push(resource);
         }
     }
-    if existing.is_empty() {
-        return plan.failure.clone().map_or(Ok(Vec::new()), Err);
-    }
-    let addresses = Vec::from_iter(existing.iter().map(|it| it.address())).join(", ");
-    let mut evidence = format!("the plan creates {addresses}, which the cluster has already");
-    if let Some(gap) = &plan.failure {
-        evidence += &format!(". There may be more: {gap}");
-    }
-    let fault = Fault::new(evidence);
-    for resource in existing {
-        if let Some(remedy) = objection(seen, resource)? {
-            return Ok(vec![fault.remedy(remedy)]);
+    let mut faults = Vec::new();
+    let mut objections = Vec::new();
+    if !existing.is_empty() {
+        let addresses = Vec::from_iter(existing.iter().map(|it| it.address())).join(", ");
+        let mut evidence = format!("the plan creates {addresses}, which the cluster has already");
+        if let Some(gap) = &plan.failure {
+            evidence += &format!(". There may be more: {gap}");
         }
+        let description = format!(
+            "Record {addresses} in the state, so that Terraform manages and later destroys them"
+        );
+        faults.push(Fault::new(evidence).repair(description, Action::Record(entries)));
     }
-    let description = format!(
-        "Record {addresses} in the state, so that Terraform manages and later destroys them"
-    );
-    Ok(vec![fault.repair(description, Action::Record(entries))])
+    for resource in existing {
+        objections.push(objection(
+            seen,
+            resource,
+            subject(resource, &seen.namespace),
+        )?);
+    }
+    if let Some((release, claim)) = lost_claim(seen)? {
+        let evidence = format!("ConfigMap {SECRETS} names another state, so an apply is refused");
+        let description =
+            format!("Open the claim in ConfigMap {SECRETS}, so that the next apply takes it");
+        let action = Action::SetData(claim.clone().into(), json!({ "state": OPEN }), Vec::new());
+        faults.push(Fault::new(evidence).repair(description, action));
+        objections.push(match is_in_use(seen)? {
+            true => Some(IN_USE.into()),
+            false => objection(seen, release, Subject::Object("ConfigMap", SECRETS))?,
+        });
+    }
+    let Some(first) = faults.first() else {
+        return plan.failure.clone().map_or(Ok(faults), Err);
+    };
+    // The repairs belong together, so an objection to one stops them all.
+    Ok(match objections.into_iter().flatten().next() {
+        Some(remedy) => vec![Fault::new(&first.evidence).remedy(remedy)],
+        None => faults,
+    })
 }
 
 /// What to do instead, if it is not safe to record this resource.
-fn objection(seen: &Seen, resource: &Instance) -> Known<Option<String>> {
-    let (directory, subject) = (seen.directory()?, subject(resource, &seen.namespace));
+fn objection(seen: &Seen, resource: &Instance, subject: Subject) -> Known<Option<String>> {
+    let directory = seen.directory()?;
     if let Some(old) = seen
         .recorded(subject)
         .filter(|_| subject != Subject::Nothing)
@@ -101,8 +123,10 @@ fn live_attributes(seen: &Seen, resource: &Instance) -> Known<Option<Vec<(&'stat
         Ok(value.map(|it| vec![id("none"), ("result", it.into())]))
     };
     let is_first_key = |it: &Instance| it.module == resource.module && it.name == KEY_GENERATORS[0];
-    let is_new_password =
-        resource.kind == "random_password" && directory.plan.creations.managed().any(is_first_key);
+    // A credential must not be recorded in a label's place: that state is to hold no secret.
+    let is_new_password = resource.kind == "random_password"
+        && !is_label(&resource.attributes)
+        && directory.plan.creations.managed().any(is_first_key);
     match (subject(resource, &seen.namespace), resource.name.as_str()) {
         (_, name) if is_new_password && KEY_GENERATORS.contains(&name) => {
             password(SECRET, SIGNING_KEY)
@@ -119,7 +143,15 @@ fn live_attributes(seen: &Seen, resource: &Instance) -> Known<Option<Vec<(&'stat
             let live = directory.object(objects, kind, name)?;
             let live = live.filter(|it| terraform_made(*it));
             let path = format!("{}/{name}", seen.namespace);
-            Ok(live.map(|_| vec![id(if kind == "Namespace" { name } else { &path })]))
+            Ok(live.map(|live| match kind {
+                // The uid identifies the cluster, and may be all in the state that does.
+                "Namespace" => {
+                    let mut metadata = resource.attributes["metadata"].clone();
+                    metadata[0]["uid"] = live.uid().into();
+                    vec![id(name), ("metadata", metadata)]
+                }
+                _ => vec![id(&path)],
+            }))
         }
         _ => Ok(None),
     }
@@ -161,16 +193,4 @@ fn has_planned_data(seen: &Seen, resource: &Instance, kind: &str, name: &str) ->
         }
     }
     Ok(true)
-}
-
-/// Whether this is more than the remains of a first apply. That ends with the verdict, or with the
-/// teardown's release in a directory that has no handover.
-fn is_in_use(seen: &Seen) -> Known<bool> {
-    let has_handover = seen.release_resource(HANDOVER).is_some();
-    let last = if has_handover { VERDICT } else { TEARDOWN };
-    let mut applications = seen.directory()?.applications.as_ref()?.iter();
-    let secret = seen.objects.secret(SECRET)?;
-    Ok(seen.objects.releases()?.contains_key(last)
-        || applications.any(|application| application.name() != APPLICATION)
-        || secret.is_some_and(|secret| !terraform_made(secret)))
 }

@@ -45,12 +45,7 @@ impl Repairer<'_> {
         .await
     }
 
-    pub(super) async fn set_parameters(
-        &self,
-        live: &ConfigMap,
-        data: &Value,
-        pods: &[PodId],
-    ) -> Outcome {
+    pub(super) async fn set_data(&self, live: &ConfigMap, data: &Value, pods: &[PodId]) -> Outcome {
         if !self.overwrite(live, json!({ "data": data })).await? {
             return Err(changed::<ConfigMap>(live.name()));
         }

@@ -88,7 +88,7 @@ impl<'a> Repairer<'a> {
         match action {
             Action::ClearRevision(record) => self.clear_revision(record).await,
             Action::ReplacePod(pod) => self.replace_pod(pod).await,
-            Action::SetParameters(live, data, pods) => self.set_parameters(live, data, pods).await,
+            Action::SetData(live, data, pods) => self.set_data(live, data, pods).await,
             Action::Restart(deployment) => self.restart(deployment).await,
             Action::Sync(application) => self.sync(application).await,
             Action::Restore(objects) => self.restore(objects).await,

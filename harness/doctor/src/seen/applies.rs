@@ -7,6 +7,7 @@ use argocd_stack_token::format_time;
 
 use super::evidence::Seen;
 use super::state::{Subject, owner};
+use super::tokens::ending;
 use crate::prelude::*;
 
 /// The seconds that Helm gets to record a result. They also cover clocks that differ.
@@ -64,11 +65,25 @@ impl Seen {
             APPLICATIONS_WAIT => self.end_of_wait(last, APPLICATIONS, began),
             // Its hook waits for the cascades.
             APPLICATIONS if last.status == "uninstalling" => end_of_timeout(last, began),
+            name if TOKENS.contains(&name) && self.may_run_job(name) => {
+                timeout.map(|it| began + it)
+            }
             // These wait for nothing, apart from hooks of three minutes at most.
             name if name != INSTALL && RELEASES.contains(&name) => Some(began + 180),
             _ => timeout.map(|timeout| began + timeout),
         };
         Some(end.unwrap_or(began + LONGEST_TIMEOUT) + GRACE).filter(|end| *end > self.now)
+    }
+
+    /// Whether a release's hook, the Job of its own name, may still be running or has only just ended.
+    fn may_run_job(&self, name: &str) -> bool {
+        let Ok(jobs) = &self.objects.jobs else {
+            return true;
+        };
+        named(jobs, name).is_some_and(|job| {
+            let end = ending(job).and_then(|it| it.last_transition_time.as_ref());
+            end.is_none_or(|end| end.0.as_second() > self.now - GRACE)
+        })
     }
 
     /// A wait ends when its Job writes the outcome, or else at Helm's timeout. `subject` names the
@@ -93,11 +108,13 @@ impl Seen {
     fn has_no_run(&self, release: &str) -> bool {
         let makes_it = |state: &State| {
             let has = |subject| owner(state, subject, &self.namespace).is_some();
-            let has_module =
-                match release.starts_with(HANDOVER) || release.starts_with(APPLICATIONS) {
-                    true => state.managed().any(|it| it.name == "bootstrapped"),
-                    false => has(Subject::Object("Secret", SECRET)),
-                };
+            let is_final = [HANDOVER, APPLICATIONS, TOKENS[1]].map(|it| release.starts_with(it));
+            let has_named = |name| state.managed().any(|it| it.name == name);
+            let has_module = match is_final.contains(&true) {
+                true => has_named("bootstrapped"),
+                // The first release's bootstrap began with a resource for argocd-secret.
+                false => has_named("has_namespace") || has(Subject::Object("Secret", SECRET)),
+            };
             (RELEASES.contains(&release) && has_module) || has(Subject::Release(release))
         };
         match (self.directory().map(|it| &it.lock), self.own_states()) {

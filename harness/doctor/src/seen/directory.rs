@@ -9,6 +9,9 @@ use super::plan::{Planned, Planner};
 use super::state::{Subject, owner, subject};
 use crate::prelude::*;
 
+/// The claim in the ConfigMap `argocd-secrets` that lets the next apply take the install over.
+pub const OPEN: &str = "open";
+
 pub struct Directory {
     pub terraform: Terraform,
     pub lock: Lock,
@@ -77,7 +80,7 @@ impl Directory {
             };
             self.plan = planner.plan(None).await;
             if is_open {
-                let reached = planner.reached(&self.plan, has_secret).await?;
+                let reached = planner.reached(&self.plan, objects).await?;
                 outcome = Target::verify(cluster, &reached).await;
             }
         }
@@ -132,10 +135,14 @@ fn lacks_something(state: &State, objects: &Objects, namespace: &str) -> bool {
     let is_stray =
         |kind, it: &dyn Object| terraform_made(it) && lacks(Subject::Object(kind, it.name()));
     let has_install = objects.releases().unwrap_or_default().contains_key(INSTALL);
+    let is_claimed = objects
+        .setting(SECRETS, "state")
+        .is_ok_and(|it| !["", OPEN].contains(&it));
     (objects.namespace.iter().flatten()).any(|it| is_stray("Namespace", it))
         || (objects.secrets.iter().flatten()).any(|it| is_stray("Secret", it))
         || (objects.config_maps.iter().flatten()).any(|it| is_stray("ConfigMap", it))
         || has_install && lacks(Subject::Release(INSTALL)) && lacks(Subject::Release(ADOPTED))
+        || is_claimed && lacks(Subject::Release(SECRETS))
 }
 
 fn calls_the_modules(terraform: &Terraform, state: &State) -> bool {

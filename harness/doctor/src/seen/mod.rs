@@ -12,6 +12,7 @@ pub mod secrets;
 pub mod settings;
 pub mod state;
 pub mod tenants;
+pub mod tokens;
 pub mod tunnel;
 pub mod workload;
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use argocd_stack_cluster::helm::{self, Release, Revision};
 use argocd_stack_cluster::{Error, Kind};
 use k8s_openapi::api::apps::v1::{Deployment, StatefulSet};
+use k8s_openapi::api::batch::v1::{CronJob, Job};
 use k8s_openapi::api::core::v1::{Event, Namespace, Service};
 use k8s_openapi::api::networking::v1::Ingress;
 
@@ -20,6 +21,8 @@ pub struct Objects {
     /// Every Deployment and StatefulSet in the namespace, Argo CD's or not.
     pub workloads: Known<Vec<Workload>>,
     pub pods: Known<Vec<Pod>>,
+    pub jobs: Known<Vec<Job>>,
+    pub cron_jobs: Known<Vec<CronJob>>,
     pub ingresses: Known<Vec<Ingress>>,
     pub events: Known<Vec<Event>>,
     /// The Application by which Argo CD manages itself.
@@ -32,11 +35,13 @@ pub struct Objects {
 impl Objects {
     pub async fn read(cluster: &Known<Cluster>) -> Self {
         let name = cluster.as_ref().map_or("", Cluster::namespace);
-        let (namespace, application, chart_service, has_crds, lists) = tokio::join!(
+        let (namespace, application, chart_service, has_crds, jobs, cron_jobs, lists) = tokio::join!(
             get(cluster, name),
             get(cluster, APPLICATION),
             get(cluster, CHART_SERVER),
             has_crds(cluster),
+            list(cluster),
+            list(cluster),
             async {
                 let c = cluster;
                 tokio::join!(workloads(c), list(c), list(c), list(c), list(c), list(c))
@@ -50,6 +55,8 @@ impl Objects {
             secrets,
             workloads,
             pods,
+            jobs,
+            cron_jobs,
             ingresses,
             events,
             application,

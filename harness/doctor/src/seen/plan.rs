@@ -7,6 +7,7 @@ use argocd_stack_contract::identity::Identity;
 use argocd_stack_terraform::plan::{Action, Change, Plan};
 use argocd_stack_terraform::{Terraform, identity, state::State};
 
+use super::objects::Objects;
 use super::state::{Subject, owner};
 use crate::prelude::*;
 
@@ -47,15 +48,22 @@ impl Planner<'_> {
     }
 
     /// The install that the providers reach. The plan of a first apply reads nothing from the
-    /// cluster, so a second plan then imports `argocd-secret`, or else the namespace. It does so
-    /// from a file that is deleted after it.
-    pub async fn reached(&self, first: &Planned, has_secret: bool) -> Known<Identity> {
-        let (namespace, path) = (self.namespace, format!("{}/{SECRET}", self.namespace));
-        let (object, id) = match has_secret {
-            true => (Subject::Object("Secret", SECRET), path.as_str()),
-            false => (Subject::Object("Namespace", namespace), namespace),
-        };
-        let Some(resource) = owner(&first.creations, object, namespace) else {
+    /// cluster, so a second plan then imports the surest proof that the first one creates and the
+    /// cluster has. It does so from a file that is deleted after it.
+    pub async fn reached(&self, first: &Planned, objects: &Objects) -> Known<Identity> {
+        let (namespace, releases) = (self.namespace, objects.releases()?);
+        let path = |name| format!("{namespace}/{name}");
+        let secret =
+            (objects.secret(SECRET)?).map(|_| (Subject::Object("Secret", SECRET), path(SECRET)));
+        let own = (objects.namespace.iter().flatten())
+            .map(|_| (Subject::Object("Namespace", namespace), namespace.into()));
+        let releases = [SECRETS, INSTALL]
+            .into_iter()
+            .filter(|it| releases.contains_key(it));
+        let releases = releases.map(|name| (Subject::Release(name), path(name)));
+        let mut proofs = secret.into_iter().chain(own).chain(releases);
+        let created = |(proof, id)| Some((owner(&first.creations, proof, namespace)?, id));
+        let Some((resource, id)) = proofs.find_map(created) else {
             return first.identity();
         };
         let address = resource.address();

@@ -39,3 +39,34 @@ tests:
               description: >-
                 Application shop of project retail, which deploys to namespace store of https://eu,
                 has not been Synced for an hour.
+
+  - name: a renewal that last succeeded after five minutes succeeds again after forty
+    interval: 1m
+    input_series:
+      - series: kube_cronjob_created{namespace="argocd", cronjob="argocd-tokens-final"}
+        values: 0x60
+      - series: kube_cronjob_status_last_successful_time{namespace="argocd", cronjob="argocd-tokens-final"}
+        values: _x5 300x34 2400x20
+      - series: kube_cronjob_created{namespace="argocd", cronjob="backup"}
+        values: 0x60
+    alert_rule_test:
+      - {eval_time: 29m, alertname: ArgoCDTokenRenewal, exp_alerts: []}
+      - eval_time: 31m
+        alertname: ArgoCDTokenRenewal
+        exp_alerts: &renewal
+          - exp_labels: {severity: warning, namespace: argocd, cronjob: argocd-tokens-final}
+            exp_annotations:
+              summary: Argo CD's tokens are not being renewed
+              description: >-
+                CronJob argocd-tokens-final in namespace argocd has not succeeded for 25 minutes.
+                Run argocd-stack doctor, which says why.
+      - {eval_time: 41m, alertname: ArgoCDTokenRenewal, exp_alerts: []}
+
+  - name: a renewal has never succeeded
+    interval: 1m
+    input_series:
+      - series: kube_cronjob_created{namespace="argocd", cronjob="argocd-tokens-final"}
+        values: 0x60
+    alert_rule_test:
+      - {eval_time: 24m, alertname: ArgoCDTokenRenewal, exp_alerts: []}
+      - {eval_time: 26m, alertname: ArgoCDTokenRenewal, exp_alerts: *renewal}

@@ -109,7 +109,7 @@ sizes, budgets, alerts and health checks give way:
   values:
     global: {topologySpreadConstraints: [{topologyKey: kubernetes.io/hostname}]}
     configs: {cm: {resource.customizations: "argoproj.io/Application: {health.lua: own}"}}
-    controller: {replicas: 2, metrics: {rules: {spec: [{alert: ArgoAppMissing}, {alert: ArgoCDSync}]}}}
+    controller: {replicas: 2, metrics: {rules: {spec: [{alert: ArgoAppMissing}, {alert: ArgoCDSync}, {alert: ArgoCDTokenRenewal}]}}}
     server: {resources: {limits: {cpu: 1, memory: 100M}}, pdb: {minAvailable: 2}, autoscaling: {minReplicas: 8}}
     redis-ha: {podDisruptionBudget: {minAvailable: 2}, sentinel: {resources: {limits: {memory: 16Mi}}}, haproxy: {deploymentStrategy: {type: Recreate}}}
   gives:
@@ -117,7 +117,7 @@ sizes, budgets, alerts and health checks give way:
     configs.cm.resource.customizations.health.argoproj.io_Application: ""
     configs.cm.resource.customizations.health.networking.k8s.io_Ingress: null
     controller.pdb.enabled: true
-    controller.metrics.rules.spec: [{alert: ArgoAppMissing}, {alert: ArgoCDSync}]
+    controller.metrics.rules.spec: [{alert: ArgoAppMissing}, {alert: ArgoCDSync}, {alert: ArgoCDTokenRenewal}]
     server.resources.requests: {cpu: 100m, memory: 100M}
     server.pdb: {enabled: true, minAvailable: 2}
     server.autoscaling.maxReplicas: 8

@@ -47,6 +47,12 @@ pub async fn run(args: Args, cluster: &ClusterArgs) -> Result<()> {
     let what = format!("token {id:?} of account {account:?}");
     input::confirm(&format!("In {cluster}: revoke {what}."), args.yes)?;
     registry.revoke(&account, id).await.into_diagnostic()?;
+    // A pipeline that may read only argocd-secret has revoked the token all the same.
+    if let Ok(Some(secret)) = registry.token_secret(&account, id).await {
+        eprintln!(
+            "warning: Secret {secret} holds the revoked token until a renewal, if token_lifetime is set. For a new one now, change the account's token_rotation and apply"
+        );
+    }
     output::print(format!("Revoked {what}."))
 }
 

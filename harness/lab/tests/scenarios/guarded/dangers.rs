@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::{Result, ensure};
 use argocd_stack_ops::environments::Config;
-use argocd_stack_ops::guard::{self, Danger, Policy};
+use argocd_stack_ops::guard::{self, Danger, Finding, Policy};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -13,7 +13,7 @@ use crate::support::inputs::Inputs;
 use crate::support::stack::Stack;
 
 const HANDOVER: &str = "module.argocd.helm_release.handover";
-const KEY_WRITER: &str = "module.bootstrap.kubernetes_secret_v1_data.argocd";
+const KEY_WRITER: &str = "module.bootstrap.kubernetes_secret_v1_data.argocd[0]";
 const HASH: &str = "$2a$10$hushhushhushhushhushhuO5Xh5r1m0vQe0cT0Zr7bq3J3yQe9m1K";
 
 /// An address, its danger, and some words of the explanation.
@@ -108,15 +108,24 @@ pub fn are_named_in_real_plans(stack: &mut Stack) -> Result<()> {
 
 /// The addresses that the guard would block in a plan with these inputs.
 pub fn blocked_addresses(stack: &mut Stack, inputs: &Inputs) -> Result<Vec<String>> {
+    let findings = blocked_with(stack, inputs, &[])?.into_iter();
+    Ok(findings.map(|it| it.address).collect())
+}
+
+/// What the guard would block in a plan with these inputs and flags.
+pub fn blocked_with(stack: &mut Stack, inputs: &Inputs, flags: &[&str]) -> Result<Vec<Finding>> {
     let scratch = TempDir::new()?;
     let plan = scratch.path().join("plan").display().to_string();
     stack.terraform.configure(inputs)?;
-    stack.terraform.run("plan", &["-out", &plan])?;
+    stack
+        .terraform
+        .run("plan", &[&["-out", &plan], flags].concat())?;
     let mut show = stack.terraform.command();
     let json = show.args(["show", "-json", &plan]).succeed()?;
     let findings = guard::check(json.as_bytes(), &Policy::default())?.findings;
-    let blocking = findings.into_iter().filter(|it| it.verdict.blocks());
-    Ok(blocking.map(|it| it.address).collect())
+    Ok(Vec::from_iter(
+        findings.into_iter().filter(|it| it.verdict.blocks()),
+    ))
 }
 
 fn check(stack: &Stack, plan: &str, expected: &[Expected], nothing_else: bool) -> Result<()> {

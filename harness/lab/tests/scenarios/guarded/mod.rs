@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use crate::support::command::{Succeed, eventually};
 use crate::support::inputs::Inputs;
 use crate::support::stack::Stack;
-pub use dangers::blocked_addresses;
+pub use dangers::{blocked_addresses, blocked_with};
 use runner::{LEASE, Runner, STATE_NAMESPACE, printed};
 
 const KEY: &str = "module.bootstrap.random_password.argocd_server_secretkey";

@@ -4,4 +4,5 @@ pub mod default_mode;
 pub mod engines;
 pub mod kills;
 pub mod leaks;
+pub mod renewal_faults;
 mod search;

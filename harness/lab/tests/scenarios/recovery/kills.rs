@@ -75,7 +75,11 @@ pub async fn an_apply_killed_at_any_point_can_be_finished(stack: &mut Stack) -> 
     fs::write(&state, "")?;
     recover(
         stack,
-        &["helm_release.bootstrap", "argocd_server_secretkey"],
+        &[
+            "helm_release.bootstrap",
+            "argocd_server_secretkey",
+            "Open the claim",
+        ],
     )?;
     stack.apply(&plain)?;
     ensure!(stack.output("key")? == key && stack.kube.secret("argocd-redis", "auth")? == password);

@@ -5,5 +5,5 @@ pub mod faults;
 pub mod kills;
 pub mod login_loop;
 mod permissions;
-mod remedies;
+pub mod remedies;
 pub mod taints;

@@ -4,7 +4,9 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::clinic::{self, remedies};
+use crate::guarded::blocked_addresses;
 use crate::support::command::{Succeed, eventually};
+use crate::support::inputs::Inputs;
 use crate::support::stack::{Stack, text};
 
 pub async fn each_remedy_cures_its_fault(stack: &mut Stack) -> Result<()> {
@@ -23,6 +25,7 @@ pub async fn each_remedy_cures_its_fault(stack: &mut Stack) -> Result<()> {
     ];
     stack.kube.run(&hurry)?;
     stack.kube.run(&["delete", "namespace/argocd"])?;
+    assert_the_guard_lets_it_come_back(stack)?;
     cure(stack, "install-gone", "the state records an install").await?;
     assert_cured(stack).await.context("no namespace")?;
 
@@ -87,13 +90,19 @@ async fn everything_is_pruned(stack: &mut Stack) -> Result<()> {
     delete.extend(rendered.iter().map(String::as_str));
     stack.kube.run(&delete)?;
 
+    assert_the_guard_lets_it_come_back(stack)?;
     cure(stack, "install-gone", "is still there").await?;
     assert_cured(stack).await
 }
 
-/// Follows the remedy of one finding: each command in it, and each apply that it asks for.
-async fn cure(stack: &mut Stack, check: &str, evidence: &str) -> Result<()> {
+/// Follows the remedy of one finding.
+pub async fn cure(stack: &mut Stack, check: &str, evidence: &str) -> Result<()> {
     let remedy = remedies(stack, &[(check, evidence)]).await?.concat();
+    follow(stack, &remedy)
+}
+
+/// Runs each command in a remedy, and each apply that it asks for.
+pub fn follow(stack: &mut Stack, remedy: &str) -> Result<()> {
     for (index, part) in remedy.split('`').enumerate() {
         let is_quoted = index % 2 == 1;
         if is_quoted && part.starts_with("kubectl ") {
@@ -105,6 +114,12 @@ async fn cure(stack: &mut Stack, check: &str, evidence: &str) -> Result<()> {
             stack.terraform.run("apply", &["-auto-approve"])?;
         }
     }
+    Ok(())
+}
+
+fn assert_the_guard_lets_it_come_back(stack: &mut Stack) -> Result<()> {
+    let blocked = blocked_addresses(stack, &Inputs::default())?;
+    ensure!(blocked.is_empty(), "{blocked:?}");
     Ok(())
 }
 

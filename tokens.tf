@@ -22,6 +22,13 @@ module "secrets_status" {
   depends_on = [terraform_data.bootstrapped]
 }
 
+locals {
+  # Whether no list of extra_accounts can exist yet. The bootstrap has written those of registered_tokens.
+  lists_are_new = nonsensitive(sensitive(
+    var.install && length(setintersection(keys(var.registered_tokens), var.extra_accounts)) == 0 ? module.bootstrap[0].for_root.secret_is_new : false
+  ))
+}
+
 module "token_lists" {
   source = "./modules/token-lists"
 
@@ -29,7 +36,7 @@ module "token_lists" {
   owner         = "final"
   in_state      = var.secrets_in_state
   adopting      = var.adopt != null
-  secret_is_new = nonsensitive(sensitive(var.install ? module.bootstrap[0].for_root.secret_is_new : false))
+  secret_is_new = local.lists_are_new
   attempt       = module.secrets_status.attempt
   issuing       = module.tokens.issuing
   entries       = module.tokens.entries

@@ -10,13 +10,15 @@ locals {
     redis = random_password.redis.result
   }
 
-  # A label that is still the state's first is left empty, so that a new state rotates nothing.
-  rotations = merge([
-    for first in terraform_data.first_labels[*].triggers_replace : merge(
-      { for credential, label in local.credential_labels : credential => label == first[credential] ? "" : substr(sha256(label), 0, 8) },
-      { keyRotation = var.server_secretkey_rotation == null ? "" : substr(sha256(var.server_secretkey_rotation), 0, 8) },
-    )
-  ]...)
+  rotations = merge(
+    # The default mode passes this on too, so that a backup can record which rotation its key is from.
+    { keyRotation = var.server_secretkey_rotation == null ? "" : substr(sha256(var.server_secretkey_rotation), 0, 8) },
+    # A label that is still the state's first is left empty, so that a new state rotates nothing.
+    [
+      for first in terraform_data.first_labels[*].triggers_replace :
+      { for credential, label in local.credential_labels : credential => label == first[credential] ? "" : substr(sha256(label), 0, 8) }
+    ]...
+  )
 
   # An input that is unknown until apply counts as given.
   literal_credentials = [

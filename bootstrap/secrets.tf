@@ -3,6 +3,8 @@
 locals {
   labels = { "app.kubernetes.io/part-of" = "argocd" }
 
+  named_secrets = module.values.named_secrets
+
   # The number of each resource that writes a secret.
   writers = var.secrets_in_state ? 1 : 0
 }
@@ -47,6 +49,8 @@ resource "helm_release" "secrets" { # If another operation is in progress, run `
       knowsInstall = local.adopting || !can(time_static.iat.triggers.claims)
     }),
     yamlencode({ state = time_static.iat.rfc3339, attempt = module.secrets_status.attempt }),
+    # A new admin password needs argocd-initial-admin-secret, which Argo CD advises users to delete.
+    yamlencode({ admin = var.secrets_in_state ? "" : nonsensitive(sensitive(local.rotations.admin)) }),
   ]
 
   wait                       = false
@@ -109,4 +113,7 @@ module "secrets" {
 
   namespace = local.namespace
   secrets   = module.values.secrets
+
+  # A value that is unknown until apply is refused only then, which must come first.
+  depends_on = [local.named_secrets]
 }

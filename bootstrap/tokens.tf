@@ -111,7 +111,7 @@ module "token_lists" {
   secret_is_new = local.secret_is_new
   attempt       = module.secrets_status.attempt
   rotations     = local.rotations
-  named         = module.values.named_secrets
+  named         = local.named_secrets
 
   # A given token is registered like any other that was minted elsewhere.
   issuing    = merge(module.tokens.issuing, { accounts = { for account, wanted in module.tokens.issuing.accounts : account => wanted if !local.token_given } })

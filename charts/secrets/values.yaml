@@ -4,5 +4,6 @@ secrets: {}
 state: ""
 # Whether the state may manage an Argo CD that it did not install under this release.
 knowsInstall: false
-# Changes whenever a Secret may have to be created again.
+# Each of these changes whenever a Secret may have to be created again.
 attempt: ""
+admin: ""

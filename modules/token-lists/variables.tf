@@ -19,7 +19,7 @@ variable "adopting" {
 }
 
 variable "secret_is_new" {
-  description = "Whether argocd-secret was empty earlier in this apply."
+  description = "Whether argocd-secret was empty earlier in this apply, and so has none of these lists."
   type        = bool
 }
 

@@ -48,6 +48,10 @@ locals {
     for path, entry in local.existing_entries : concat(
       can(length([regex(local.valid_name_pattern, entry.name)])) ? [] : ["${entry.title}.existingSecret must be the name of a Secret in Argo CD's namespace."],
       [
+        for cluster in ["in-cluster"] : "${entry.title} and cluster_metadata would both register this cluster. Put the labels and annotations on your Secret, and remove cluster_metadata."
+        if local.has_cluster_metadata && entry.type == "cluster" && endswith(path, ".${cluster}")
+      ],
+      [
         for field in nonsensitive(sensitive(keys(local.nodes[path].value))) :
         "${entry.title}.${field} has no effect beside existingSecret, since Argo CD reads only that Secret. Move it there."
         if field != "existingSecret" && can(local.given["${path}.${field}"])
@@ -86,11 +90,15 @@ locals {
     [
       for path, entry in local.repositories : "${entry.title}: write { existingSecret = \"NAME\" }."
       if length(setintersection(keys(local.tidy_fields[path]), local.secret_repository_fields)) > 0 ||
-      !can(length([[0][can(regex(local.url_with_credentials, "${try(local.tidy_fields[path].url, "")} ${try(local.tidy_fields[path].proxy, "")}")) ? 1 : 0]]))
+      !can(length([[0][can(regex(local.credential_in_text, join(" ", values(local.tidy_fields[path])))) ? 1 : 0]]))
     ],
     [
       for secret in local.cluster_secrets : "${secret.source}: write { existingSecret = \"NAME\" }."
-      if !can(length([[0][can(regex("(?i)\"(password|bearerToken|keyData|\\w*(secret|token|password|_key)\\w*)\":\"[^\"]|${local.url_with_credentials}", secret.data.config)) ? 1 : 0]]))
+      if !can(length([[0][can(regex("${local.credential_in_config}|${local.credential_in_text}", secret.data.config)) ? 1 : 0]]))
+    ],
+    [
+      for path, names in local.names_found : "${path}: write \"$NAME:KEY\" in a setting, or valueFrom in env."
+      if anytrue([for name in names : can(regex("${local.secret_patterns.certain_names}$", name))])
     ],
     [for secret in local.notification_secrets : "${secret.source}: create the Secret ${secret.name} yourself, and set notifications.secret.create = false."],
     [for secret in local.certificate_secrets : "${secret.source}: leave it out, and create the Secret ${secret.name} yourself."],
@@ -98,5 +106,9 @@ locals {
     [for secret in local.extra_secrets : "${secret.source}: create the Secret ${secret.name} yourself."],
   ])
   secret_repository_fields = setsubtract(concat(local.repository_fields.verbatim, local.repository_fields.pem), ["tlsClientCertData"])
-  url_with_credentials     = "://[^/@\\s]*:[^/@\\s]+@|https?://[^/@\\s]{30,}@"
+
+  # A user name in a URL is taken for a token if it is longer than an organisation's name would be.
+  credential_in_text = join("|", concat(values(local.secret_patterns.shapes), ["https?://[^/@\\s]{30,}@"]))
+  # In a cluster's config as JSON: a field or a variable, or a flag of its command, whose name ends like a secret's.
+  credential_in_config = "(?i:\"(?:keyData|[\\w-]*(?:secret|token|pass|password|key))\":\"[^\"]|\"--[\\w-]*(?:secret|token|password|key)(?:=[^\"]|\",\"[^-]))"
 }

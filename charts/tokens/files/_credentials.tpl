@@ -13,7 +13,7 @@
 argocd-secret records each credential's last label. One that it has no record of came from elsewhere, and stays.
 An empty label never rotates, so neither does a lost state.
 */}}
-{{- $recorded := omit (get .data "argocd-stack.rotations" | default "{}" | fromJson) "Error" }}
+{{- $recorded := include "tokens.object" (list . "argocd-stack.rotations") | fromJson }}
 {{- $rotates := dict }}
 {{- range $credential, $label := .wanted.rotations }}
   {{- if and $label (hasKey $recorded $credential) (ne (get $recorded $credential) $label) }}{{ $_ := set $rotates $credential true }}{{ end }}

@@ -6,7 +6,7 @@ wanted changes a list, so others' tokens stay and a revoked one stays revoked.
 */}}
 {{- define "tokens.lists" -}}
 {{- $ledgerKey := print "argocd-stack.tokens." .wanted.owner }}
-{{- $recorded := omit (get .data $ledgerKey | default "{}" | fromJson) "Error" }}
+{{- $recorded := include "tokens.object" (list . $ledgerKey) | fromJson }}
 {{- $ledger := dict }}
 {{- $_ := set . "issued" dict }}
 {{- $_ = set . "ownKeys" (list $ledgerKey) }}

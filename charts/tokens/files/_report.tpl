@@ -22,6 +22,9 @@
   {{- $report = merge $report (pick $last "digests" "checksums" "redisChecksum" "keyFingerprint") }}
   {{- if and .carried (not $last.digests) }}{{ $_ := set $report "checksums" (toJson .carried) }}{{ end }}
   {{- if not (or .requests .problems) }}{{ include "tokens.checksums" (list . $report) }}{{ end }}
+{{- else }}
+  {{- /* Digests from an earlier time in the other mode must not outlast it. */}}
+  {{- $_ := set $report "digests" "" }}
 {{- end }}
 {{- $_ := set . "report" $report }}
 {{- end }}

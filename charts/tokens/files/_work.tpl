@@ -19,7 +19,8 @@ It gives:
 {{- define "tokens.work" -}}
 {{- $work := merge (dict "requests" list "problems" list "changes" dict) . }}
 {{- $secret := get .secrets "argocd-secret" }}
-{{- $_ := set $work "data" (include "tokens.decoded" $secret | fromJson) }}
+{{- $_ := set $work "data" dict }}
+{{- range $key, $value := ($secret | default dict).data }}{{ $_ = set $work.data $key (b64dec $value) }}{{ end }}
 
 {{- if not $secret }}
   {{- include "tokens.problem" (list $work "The Secret argocd-secret does not exist. Apply the bootstrap, which creates it.") }}
@@ -37,11 +38,10 @@ It gives:
 {{- toJson (pick $work "requests" "problems" "report") }}
 {{- end }}
 
-{{/* A Secret's data as text, in JSON. */}}
-{{- define "tokens.decoded" -}}
-{{- $data := dict }}
-{{- range $key, $value := (. | default dict).data }}{{ $_ := set $data $key (b64dec $value) }}{{ end }}
-{{- toJson $data }}
+{{/* (list WORK KEY): the JSON object under that key of argocd-secret, or an empty one if it holds none. */}}
+{{- define "tokens.object" -}}
+{{- $text := get (first .).data (last .) }}
+{{- ternary $text "{}" (and (hasPrefix "{" $text) (not (kindIs "string" (fromJson $text).Error))) }}
 {{- end }}
 
 {{/* (list WORK TEXT) */}}

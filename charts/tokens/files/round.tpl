@@ -9,8 +9,10 @@
   "now" (.Values.now | default (now | unixEpoch) | int64)
   "isApply" .Values.isApply
   "signs" true) | fromJson }}
+{{- $stored := dict }}
+{{- range $key, $_ := $work.report }}{{ $_ := set $stored $key (dig "data" $key nil $report) }}{{ end }}
 {{- $requests := $work.requests }}
-{{- if and (not $requests) (ne (toJson $work.report) (toJson (omit $report.data "attempt"))) }}
+{{- if and (not $requests) (ne (toJson $work.report) (toJson $stored)) }}
   {{- $body := dict "metadata" (pick $report.metadata "resourceVersion") "data" $work.report }}
   {{- $requests = list (dict "path" (print "configmaps/" $report.metadata.name) "type" "merge" "body" $body) }}
 {{- end }}

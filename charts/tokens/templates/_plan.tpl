@@ -3,16 +3,14 @@ Sets .Values.plan, once for all templates. Helm renders at apply time, so none o
   secrets    Name => each Secret that the Job reads, as it is now.
   written    The names of those that it may write.
   work       What files/_work.tpl finds to do.
-  scheduled  Whether a CronJob renews tokens, or looks for changes of the Secrets that pods read at start.
 */}}
 {{- define "tokens.plan" -}}
 {{- if not .Values.plan }}
   {{- $wanted := .Values.wanted }}
   {{- $written := list "argocd-secret" }}
   {{- $read := list }}
-  {{- $scheduled := and $wanted.accounts $wanted.lifetimeSeconds }}
   {{- range $wanted.named }}
-    {{- if .readBy }}{{ $read = append $read .name }}{{ $scheduled = true }}{{ end }}
+    {{- if .readBy }}{{ $read = append $read .name }}{{ end }}
   {{- end }}
   {{- if not $wanted.inState }}
     {{- range $wanted.accounts }}{{ $written = append $written .secret }}{{ end }}
@@ -31,7 +29,7 @@ Sets .Values.plan, once for all templates. Helm renders at apply time, so none o
 
   {{- /* Without a cluster, as in `helm lint`, every lookup is empty. */}}
   {{- if and $work.problems .Values.attempt }}{{ fail (join "\n" $work.problems) }}{{ end }}
-  {{- $_ = set .Values "plan" (dict "secrets" $secrets "written" $written "work" $work "scheduled" (and $scheduled (not $wanted.inState))) }}
+  {{- $_ = set .Values "plan" (dict "secrets" $secrets "written" $written "work" $work) }}
 {{- end }}
 {{- end }}
 

@@ -11,7 +11,8 @@ metadata:
     helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
 spec: {{- include "tokens.jobSpec" (list . true) | nindent 2 }}
 {{- end }}
-{{- if .Values.plan.scheduled }}
+{{- if not .Values.wanted.inState }}
+{{- /* The CronJob renews tokens, and notices a key or a named Secret that someone else has changed. */}}
 {{- /* A token gets at least three tries before it expires, unless it is renewed in its last three minutes. */}}
 {{- $minutes := div (.Values.wanted.renewBeforeSeconds | default 1800) 180 | max 1 | min 10 }}
 ---

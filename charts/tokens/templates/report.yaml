@@ -15,6 +15,11 @@ apiVersion: v1
 kind: ConfigMap
 metadata: {{ include "tokens.marker" (list . (print .Release.Name "-report") "argocd-secret") }}
 data: {{ merge (dict "attempt" .Values.attempt) $plan.work.report | toJson }}
+---
+# A second sign that argocd-secret still exists, in case someone deletes the report.
+apiVersion: v1
+kind: ConfigMap
+metadata: {{ include "tokens.marker" (list . (print .Release.Name "-marker") "argocd-secret") }}
 {{- range without $plan.written "argocd-secret" "argocd-initial-admin-secret" }}
 ---
 # A plan sees by this marker whether the Secret still exists.

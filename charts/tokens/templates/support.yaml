@@ -1,6 +1,6 @@
 {{- include "tokens.plan" . }}
 {{- $plan := .Values.plan }}
-{{- if or $plan.work.requests $plan.scheduled }}
+{{- if or $plan.work.requests (not .Values.wanted.inState) }}
 {{- $name := .Release.Name }}
 {{- $metadata := dict "name" $name "namespace" .Release.Namespace "labels" (include "tokens.labels" . | fromJson) }}
 {{- $markers := list (print $name "-report") }}

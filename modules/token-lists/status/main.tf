@@ -7,7 +7,7 @@ locals {
 
 data "kubernetes_config_map_v1" "this" {
   for_each = merge(
-    { input = local.release, report = "${local.release}-report", installed = "argocd-teardown" },
+    { input = local.release, report = "${local.release}-report", marker = "${local.release}-marker", installed = "argocd-teardown" },
     { for secret in var.marked_secrets : secret => "${secret}-exists" },
   )
 
@@ -21,12 +21,13 @@ locals {
   exists = { for key, config_map in data.kubernetes_config_map_v1.this : key => coalesce(config_map.metadata[0].uid, "none") != "none" }
   report = coalesce(data.kubernetes_config_map_v1.this["report"].data, {})
 
-  # An install of the first release, and one that is being adopted, have argocd-secret but no report yet.
-  secret_is_gone = !local.exists.report && (local.exists.input || !(local.exists.installed || var.adopting))
+  # Writing the keys again would undo a changed admin password, so one lost ConfigMap is not proof enough. An
+  # install of the first release, and one that is being adopted, have argocd-secret but neither ConfigMap yet.
+  secret_is_gone = !local.exists.report && !local.exists.marker && (local.exists.input || !(local.exists.installed || var.adopting))
 
   unseen_keys = [for key in var.foreign_keys : key if !contains(split(" ", lookup(local.report, "found", "")), "argocd-secret:${key}")]
   is_settled = alltrue(concat(
     [lookup(local.report, "outcome", "") == "done", lookup(local.report, "problems", "") == "", length(local.unseen_keys) == 0],
-    [for secret in var.marked_secrets : local.exists[secret]],
+    [for key in concat(["marker"], var.marked_secrets) : local.exists[key]],
   ))
 }

@@ -57,9 +57,12 @@ fn each_literal_secret_is_refused_with_the_form_to_use() -> Result<()> {
         clusters = {
           prod = { server = "https://prod.example.test", config = { bearerToken = "hush-bearer" } }
           eks  = { server = "https://eks.example.test", config = { awsAuthConfig = { clusterName = "eks" } } }
+          aks  = { server = "https://aks.example.test", config = { execProviderConfig = { command = "auth", args = ["get-token", "-v"], env = { AZURE_FEDERATED_TOKEN_FILE = "/token" } } } }
+          flag = { server = "https://flag.example.test", config = { execProviderConfig = { command = "auth", args = ["--client-secret", "hush-flag"] } } }
         }
         helm_values = [{ argo-cd = {
           configs       = { secret = { githubSecret = "hush-hook", extra = { other = "hush-extra" } } }
+          server        = { env = [{ name = "DB_PASSWORD", value = "hush-env" }] }
           notifications = { secret = { items = { slack-token = "hush-slack" } } }
           extraObjects  = [{ apiVersion = "v1", kind = "Secret", metadata = { name = "mine" }, stringData = { a = "hush-mine" } }]
         } }]"#;
@@ -79,11 +82,16 @@ fn each_literal_secret_is_refused_with_the_form_to_use() -> Result<()> {
         "repository \"b\": write { existingSecret",
         "repositories.c.url has no effect beside existingSecret",
         "clusters.prod: write { existingSecret",
+        "clusters.flag: write { existingSecret",
+        "server.env[0]: write",
         "configs.secret.githubSecret: write \"$NAME:KEY\"",
         "configs.secret.extra.other: leave it out",
         "create the Secret argocd-notifications-secret yourself",
         "extraObjects[0]: create the Secret mine yourself",
     ]);
-    assert_eq!(outcome.count("clusters.eks"), 0);
+    assert_eq!(
+        outcome.count("clusters.eks") + outcome.count("clusters.aks"),
+        0
+    );
     Ok(())
 }

@@ -19,6 +19,7 @@ pub async fn the_first_install_is_the_final_one(stack: &mut Stack) -> Result<()>
         .root("helmfile_cmp_env_variables", json!([{ "name": "TOKEN", "value": "${var.secrets.plugin}" }]))
         .root("argocd_projects", json!({ "team-a": { "destination_cluster": "in-cluster" } }))
         .root("extra_accounts", json!(["ci"]))
+        .root("registered_tokens", json!({ "ci": [{ "id": "minted-offline", "iat": 1 }] }))
         .values(json!({
             "configs": { "secret": { "githubSecret": "${var.secrets.webhook}" } },
             "repoServer": { "volumes": [{ "name": "tools", "configMap": { "name": "tools" } }] },
@@ -49,6 +50,8 @@ pub async fn the_first_install_is_the_final_one(stack: &mut Stack) -> Result<()>
     for token in &tokens {
         stack.assert_status("a token", token, 200).await?;
     }
+    let listed = stack.kube.secret("argocd-secret", "accounts.ci.tokens")?;
+    ensure!(listed.contains("minted-offline"), "{listed}");
     stack.terraform.assert_plan_is_empty()?;
     let generated = tokens.into_iter().chain([password, stack.output("key")?]);
     let secrets = Vec::from_iter(inputs.secrets().chain(generated));

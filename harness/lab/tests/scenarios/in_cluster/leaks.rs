@@ -95,6 +95,7 @@ pub async fn no_secret_reaches_the_state_a_plan_or_a_log(stack: &mut Stack) -> R
     let redis = stack.kube.secret("argocd-redis", "auth")?;
     let webhook = json!({ "stringData": { "webhook": "hush-second-webhook" } });
     stack.kube.patch("secret/own", &webhook)?;
+    (stack.kube).run(&["delete", "secret/argocd-initial-admin-secret"])?;
     let inputs = inputs.root("server_secretkey_rotation", "second");
     let replace =
         |name| format!("-replace=module.argocd.module.bootstrap[0].random_password.{name}");

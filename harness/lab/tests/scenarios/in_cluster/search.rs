@@ -13,10 +13,12 @@ use crate::support::command::Succeed;
 use crate::support::kubernetes::Kubernetes;
 use crate::support::leaks::forms;
 
-/// The keys whose values are no secret. Terraform is given them, or they are a time.
-const PUBLIC: [&str; 6] = [
+/// The keys whose values are no secret. They repeat an input, or are a time or a certificate.
+const PUBLIC: [&str; 8] = [
     "admin.passwordMtime",
     "argocd-stack.references",
+    "argocd-stack.rotations",
+    "tls.crt",
     "type",
     "url",
     "username",

@@ -18,7 +18,7 @@ jobs:
       fail-fast: false
       matrix:
         # The scenarios refuse to run if this list differs from their groups.
-        group: [landing, drift, failures, access, ingress, sources, applications, recovery, secrets, adoption, versions, availability]
+        group: [landing, drift, failures, access, ingress, sources, applications, runner, recovery, secrets, adoption, versions, availability]
     # The runner has Rust and Docker, and .ci/run installs the rest.
     runs-on: ubuntu-24.04
     timeout-minutes: 90

@@ -13,7 +13,7 @@ use clap::{CommandFactory, Parser};
 use miette::{MietteHandlerOpts, Result};
 
 use crate::commands::backup::{restore, save};
-use crate::commands::environments::{self, ApplyArgs, RunArgs};
+use crate::commands::environments::{self, ApplyArgs, PlanArgs};
 use crate::commands::{adopt, completions, credentials, doctor, guard, hash, recover, token};
 use crate::usage::Usage;
 
@@ -49,12 +49,9 @@ enum Command {
     Backup(save::Args),
     Restore(restore::Args),
     Adopt(adopt::Args),
-    /// Plan each environment, check the plans with the guard, and save them for `apply`
-    #[command(after_help = "Examples:
-  argocd-stack plan
-  argocd-stack plan --env prod --changed-since origin/main --format markdown")]
-    Plan(RunArgs),
+    Plan(PlanArgs),
     Apply(ApplyArgs),
+    Runs(commands::runs::Args),
     Guard(guard::Args),
     Completions(completions::Args),
 }
@@ -82,8 +79,9 @@ fn run(Cli { verbose, command }: Cli) -> Result<()> {
         Command::Backup(args) => save::run(args),
         Command::Restore(args) => restore::run(args),
         Command::Adopt(args) => adopt::run(args),
-        Command::Plan(args) => environments::run(&args, None),
-        Command::Apply(args) => environments::run(&args.plan, Some(&args)),
+        Command::Plan(args) => environments::plan(args),
+        Command::Apply(args) => environments::apply(args),
+        Command::Runs(args) => commands::runs::run(args),
         Command::Guard(args) => guard::run(args),
         Command::Completions(args) => completions::run(args, Cli::command()),
     }

@@ -170,7 +170,7 @@ impl Cluster {
         Ok(open.await?.and_then(|mut it| it.take_stream(port)))
     }
 
-    fn pods(&self) -> Api<Pod> {
+    pub(crate) fn pods(&self) -> Api<Pod> {
         Api::namespaced(self.client(), &self.namespace)
     }
 
@@ -205,7 +205,7 @@ impl Cluster {
 
     /// Waits for an answer until the deadline, and words a failure. "Not found" and "conflict"
     /// give `None`.
-    async fn answer<T>(
+    pub(crate) async fn answer<T>(
         &self,
         verb: &'static str,
         object: &'static str,

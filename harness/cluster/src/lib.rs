@@ -5,6 +5,7 @@ mod argocd;
 mod cluster;
 mod error;
 pub mod helm;
+mod jobs;
 mod kubeconfig;
 mod manifests;
 mod registry;

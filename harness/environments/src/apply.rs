@@ -14,7 +14,8 @@ use crate::session::Session;
 const NO_OK: &str = "Nobody gave the OK, so it was not applied.";
 const NOT_SAVED: &str =
     "It depends on what an earlier directory has changed: run `argocd-stack plan`.";
-const ALTERED: &str = "The saved plan is not the one that was checked";
+const DESTROYS: &str = "The saved plan destroys everything: pass --destroy to apply it.";
+const DOES_NOT_DESTROY: &str = "The saved plan is no destroy: run `argocd-stack plan --destroy`.";
 const PARTWAY: &str = "The connection failed partway, and";
 const APPLIED: &str = "Its plan is already applied.";
 
@@ -22,6 +23,19 @@ impl Session<'_> {
     /// Checks that the saved plan is current. The guard judges again, since approvals may have changed.
     pub fn review(&mut self) -> Step {
         let record = self.saved.record()?;
+        if record.destroy != self.run.options.destroy && !matches!(record.content, Content::Applied)
+        {
+            return Err(Cause::Stale.with(if record.destroy {
+                DESTROYS
+            } else {
+                DOES_NOT_DESTROY
+            }));
+        }
+        if let Some(remote) = self.remote
+            && self.attach(remote, &record)?
+        {
+            return self.note_applied(record);
+        }
         self.say("checking the saved plan");
         if record.provisional {
             self.result.provisional = true;
@@ -39,19 +53,15 @@ impl Session<'_> {
                 "It has to be planned again, and {name} was set for `plan`: set it for `apply` too."
             )));
         }
-        match record.content {
-            Content::Changes { digest } => {
-                if self.saved.plan_digest().ok() != Some(digest) {
-                    return Err(Failure::stale(ALTERED));
-                }
-                self.show().and_then(|json| self.judge(&json))?;
-            }
+        match &record.content {
+            Content::Changes { digest } => self.show(digest).and_then(|json| self.judge(&json))?,
             Content::Nothing { .. } if record.provisional => {}
-            Content::Nothing { state } if state != self.state_version()? => {
+            Content::Nothing { state } if *state != self.state_version()? => {
                 return Err(Failure::stale(STATE_CHANGED));
             }
+            Content::Nothing { .. } => self.schedule_drift()?,
             Content::Applied => self.result.end(Status::Unchanged, APPLIED),
-            _ => {}
+            Content::Waiting => {}
         }
         Ok(())
     }
@@ -71,6 +81,7 @@ impl Session<'_> {
         match self.result.status {
             _ if !agreed => (self.run.interrupt.check()).and(Err(Cause::Skipped.with(NO_OK))),
             Status::Planned => self.apply(),
+            Status::Unchanged => self.schedule_drift(),
             _ => Ok(()),
         }
     }
@@ -84,37 +95,44 @@ impl Session<'_> {
     }
 
     fn apply(&mut self) -> Step {
-        let mut record = self.saved.record()?;
+        let record = self.saved.record()?;
         let agreed = self.result.report.clone().unwrap_or_default();
-        let plan = self.saved.plan();
-        let arguments = ["apply", "-json", &plan.to_string_lossy()];
+        let apply = |it: &mut Self| match it.remote {
+            Some(remote) => it.apply_remotely(remote),
+            None => it.apply_locally(),
+        };
         let cause = |outcome: &Step| outcome.as_ref().err().map(|it| it.cause);
         let mut was_cut_off = false;
         self.say("applying");
         self.retrying(|it| {
             it.check_code(&record.code)?;
-            let mut outcome = it.call(&arguments).map(drop);
+            let mut outcome = apply(it);
             // An apply that got partway has outdated its own plan.
             if was_cut_off && cause(&outcome) == Some(Cause::Stale) {
                 it.plan_the_rest(&record, &agreed)?;
                 if it.result.status == Status::Unchanged {
                     return Ok(());
                 }
-                outcome = it.call(&arguments).map(drop);
+                outcome = apply(it);
             }
             was_cut_off |= cause(&outcome) == Some(Cause::Connection);
             outcome
         })?;
-        self.result.status = Status::Applied;
         self.result.report = Some(agreed);
+        self.note_applied(record)
+    }
+
+    fn note_applied(&mut self, mut record: Record) -> Step {
+        self.result.status = Status::Applied;
         record.settings.clear();
+        record.job = None;
         (record.provisional, record.content) = (false, Content::Applied);
         self.saved.keep(&record)
     }
 
     /// Plans what a broken apply left, and fails if that is more than the operator agreed to.
     fn plan_the_rest(&mut self, record: &Record, agreed: &Report) -> Step {
-        if let Some(name) = first_difference(&record.settings, &digests::of_settings()) {
+        if let Some(name) = first_difference(&record.settings, &self.settings()) {
             let reason = format!("{PARTWAY} {name} is not as it was for `plan`");
             return Err(Failure::stale(reason));
         }

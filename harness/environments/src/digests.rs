@@ -63,6 +63,12 @@ pub(crate) fn of_code(
     // These paths are canonical, so that symbolic links cannot lead in circles.
     let mut seen = BTreeSet::from_iter(config.file.clone());
     let mut code = Digests::from([("the list of imports".into(), digest(own.imports.as_bytes()))]);
+    if let Some(runner) = &environment.runner {
+        code.insert(
+            "the runner's settings".into(),
+            digest(&serde_json::to_vec(runner)?),
+        );
+    }
     let listed = [&own.path].into_iter().chain(&environment.shared);
     let starts = listed.map(PathBuf::from).chain(local_modules(root, own));
     let mut to_visit = Vec::from_iter(starts.rev());

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use argocd_stack_guard::Policy;
 use argocd_stack_terraform::Engine;
+use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Environment {
@@ -12,6 +13,21 @@ pub struct Environment {
     pub(crate) directories: Vec<Directory>,
     pub(crate) shared: Vec<String>,
     pub(crate) policy: Policy,
+    pub(crate) runner: Option<RunnerSettings>,
+}
+
+/// Where an environment's Jobs run, and what they are given.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct RunnerSettings {
+    /// Each user may have another name for the cluster, so a plan does not depend on it.
+    #[serde(skip)]
+    pub context: String,
+    pub namespace: String,
+    pub repository: String,
+    pub secrets: Vec<String>,
+    pub config_maps: Vec<String>,
+    pub image: String,
+    pub drift_schedule: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,5 +46,10 @@ impl Environment {
 
     pub fn policy(&self) -> &Policy {
         &self.policy
+    }
+
+    /// Whether its Terraform runs in a cluster.
+    pub fn has_runner(&self) -> bool {
+        self.runner.is_some()
     }
 }

@@ -3,6 +3,7 @@
 use crate::outcome::Status;
 
 pub(crate) const STATE_CHANGED: &str = "The state has changed since this plan was made";
+pub(crate) const ALTERED: &str = "The saved plan is not the one that was checked";
 /// Parts of errors that a lost connection or an overloaded API causes, in lower case.
 const TRANSIENT: [&str; 13] = [
     "connection reset",

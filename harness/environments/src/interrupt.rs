@@ -1,7 +1,7 @@
 //! Passes Ctrl-C on to Terraform exactly once, since a second signal makes it quit without saving.
 
 use std::process::{Child, Output};
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{io, thread};
@@ -21,6 +21,7 @@ pub(crate) const POLL: Duration = Duration::from_millis(50);
 #[derive(Default)]
 pub(crate) struct Interrupt {
     happened: AtomicBool,
+    ctrl_c: AtomicU32,
     /// The process groups of the running calls.
     groups: Mutex<Vec<Pid>>,
 }
@@ -36,13 +37,14 @@ impl Interrupt {
         let (listener, mut last) = (shared.clone(), None::<Instant>);
         let listen = async move {
             loop {
-                tokio::select! {
-                    _ = interrupt.recv() => {}
-                    _ = terminate.recv() => {}
-                    _ = hangup.recv() => {}
-                }
+                let is_ctrl_c = tokio::select! {
+                    _ = interrupt.recv() => true,
+                    _ = terminate.recv() => false,
+                    _ = hangup.recv() => false,
+                };
                 if last.is_none_or(|last| last.elapsed() >= SAME_SIGNAL) {
                     last = Some(Instant::now());
+                    listener.ctrl_c.fetch_add(is_ctrl_c.into(), SeqCst);
                     listener.pass_on();
                 }
                 announce();
@@ -57,6 +59,11 @@ impl Interrupt {
             true => Err(Cause::Interrupted.with(INTERRUPTED)),
             false => Ok(()),
         }
+    }
+
+    /// How many of the signals were SIGINT. The others also come when a machine shuts down.
+    pub fn ctrl_c(&self) -> u32 {
+        self.ctrl_c.load(SeqCst)
     }
 
     pub fn sleep(&self, seconds: u64) -> Step {

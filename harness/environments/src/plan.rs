@@ -1,14 +1,12 @@
 //! Plans a directory, checks the plan and saves it.
 
-use std::io::Write;
-
 use argocd_stack_terraform::Engine;
 
 use crate::digests;
 use crate::failure::{Cause, Failure, Step};
 use crate::outcome::{DirectoryResult, Status};
-use crate::paths::IMPORTS;
-use crate::saved::{self, Content, Record};
+use crate::remote;
+use crate::saved::{Content, Record};
 use crate::session::Session;
 
 const OUTPUT_READERS: [&str; 2] = ["terraform_remote_state", "tfe_outputs"];
@@ -18,29 +16,34 @@ pub(crate) const PLANNED_AGAIN: &str =
 impl Session<'_> {
     /// `earlier` has the results of the directories before it, unless they are already applied.
     pub fn plan_and_save(&mut self, earlier: &[DirectoryResult]) -> Step {
-        self.saved.discard()?;
+        self.discard()?;
         let initialised = self.init();
         let code = digests::of_code(self.run.config, self.environment, self.directory)?;
-        let content = match initialised.and_then(|()| self.make_plan()) {
-            Ok(json) => self.accept(&json, earlier)?,
+        let commit = self.remote.map(|_| self.commit(&code)).transpose()?;
+        let planned = initialised.and_then(|()| match self.remote.zip(commit.as_deref()) {
+            Some((remote, commit)) => self.plan_remotely(remote, commit),
+            None => self.plan_locally(),
+        });
+        let content = match planned {
+            Ok(digest) => self.accept(digest, earlier)?,
             Err(failure) => self.postpone(failure, earlier)?,
         };
         self.saved.keep(&Record {
             code,
-            settings: digests::of_settings(),
+            settings: self.settings(),
             provisional: self.result.provisional,
             content,
+            destroy: self.run.options.destroy,
+            commit,
+            job: None,
         })
     }
 
-    /// The saved plan, as JSON.
-    pub fn show(&mut self) -> Step<Vec<u8>> {
-        let plan = self.saved.plan();
-        self.retrying(|it| it.call(&["show", "-json", "-no-color", &plan.to_string_lossy()]))
-    }
-
     pub fn judge(&mut self, json: &[u8]) -> Step {
-        let report = argocd_stack_guard::check(json, &self.environment.policy)?;
+        let mut report = argocd_stack_guard::check(json, &self.environment.policy)?;
+        if self.remote.is_some() {
+            remote::hide_earlier_values(&mut report);
+        }
         self.result.status = match (report.blocked, report.has_changes) {
             (true, _) => Status::Blocked,
             (_, true) => Status::Planned,
@@ -50,23 +53,11 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// The imports are written as blocks, so that they are guarded and shown as part of the plan.
-    fn make_plan(&mut self) -> Step<Vec<u8>> {
-        // Terraform keeps the mode of a file that it writes over.
-        saved::private(&self.saved.plan())?;
-        let file = self.terraform.directory().join(IMPORTS);
-        saved::remove(&file)?;
-        if !self.directory.imports.is_empty() {
-            saved::private(&file)?.write_all(self.directory.imports.as_bytes())?;
-        }
-        let out = format!("-out={}", self.saved.plan().display());
-        let planned = self.retrying(|it| it.call(&["plan", "-json", &out]));
-        saved::remove(&file)?;
-        planned.and_then(|_| self.show())
-    }
-
     /// Judges a new plan. It is provisional if it may have read outputs that are about to change.
-    fn accept(&mut self, json: &[u8], earlier: &[DirectoryResult]) -> Step<Content> {
+    fn accept(&mut self, digest: String, earlier: &[DirectoryResult]) -> Step<Content> {
+        let json = &self
+            .show(&digest)
+            .or_else(|failure| self.discard().and(Err(failure)))?;
         let reads = |kind| String::from_utf8_lossy(json).contains(&format!(r#""type":"{kind}""#));
         let mut reports = earlier.iter().flat_map(|it| &it.report);
         let outputs_change = reports.any(|it| !it.outputs.is_empty());
@@ -75,9 +66,9 @@ impl Session<'_> {
         self.result.message = self.result.provisional.then(|| PLANNED_AGAIN.into());
         self.judge(json)?;
         if self.result.status == Status::Unchanged {
+            self.discard()?;
             return self.state_version().map(|state| Content::Nothing { state });
         }
-        let digest = self.saved.plan_digest()?;
         Ok(Content::Changes { digest })
     }
 
@@ -87,6 +78,7 @@ impl Session<'_> {
         let Failure { cause, message } = &failure;
         match cause {
             _ if !earlier.iter().any(DirectoryResult::is_pending) => return Err(failure),
+            Cause::Reported if self.remote.is_some() => {}
             // Code that is invalid stays so, whatever is applied before it.
             Cause::Reported if self.call(&["validate", "-no-color"]).is_ok() => {}
             // Terragrunt stops before Terraform starts.
@@ -100,6 +92,6 @@ impl Session<'_> {
     }
 
     fn is_terragrunt(&self) -> bool {
-        self.terraform.engine() == Engine::Terragrunt
+        self.remote.is_none() && self.terraform.engine() == Engine::Terragrunt
     }
 }

@@ -27,6 +27,10 @@ pub struct Options {
     pub retries: u32,
     /// Apply skips a directory that it would have to plan again.
     pub saved_only: bool,
+    /// The plans destroy everything, and the directories go in reverse order.
+    pub destroy: bool,
+    /// The id of a lock that a runner's plan may release.
+    pub unlock: Option<String>,
 }
 
 impl Default for Options {
@@ -36,6 +40,8 @@ impl Default for Options {
             jobs: 4,
             retries: 6,
             saved_only: false,
+            destroy: false,
+            unlock: None,
         }
     }
 }

@@ -5,10 +5,11 @@ use std::sync::{Arc, mpsc};
 use std::{io, thread};
 
 use crate::config::Config;
-use crate::environment::Environment;
+use crate::environment::{Directory, Environment};
 use crate::failure::Step;
 use crate::interrupt::Interrupt;
 use crate::outcome::{DirectoryResult, EnvironmentResult, Status};
+use crate::remote::Remote;
 use crate::run::{Operator, Options, Run};
 use crate::session::Session;
 
@@ -31,11 +32,17 @@ impl<'a> Runner<'a> {
         options: Options,
         operator: Arc<dyn Operator>,
     ) -> io::Result<Self> {
+        // A runner's Job says for itself what a signal does to it.
+        let any_is_local = environments.iter().any(|it| !it.has_runner());
         let run = Run {
             config,
             options,
             operator: operator.clone(),
-            interrupt: Interrupt::listen(move || operator.progress(STOPPING))?,
+            interrupt: Interrupt::listen(move || {
+                if any_is_local {
+                    operator.progress(STOPPING)
+                }
+            })?,
         };
         let environments = environments.into();
         Ok(Self { run, environments })
@@ -45,10 +52,16 @@ impl<'a> Runner<'a> {
     pub fn plan(&self) -> Vec<EnvironmentResult> {
         self.by_environment(&self.each(&|session, upstream| {
             let _lock = session.retrying(|it| it.saved.lock())?;
-            session.saved.discard()?;
+            session.retrying(|it| it.remote.map_or(Ok(()), Remote::check_idle))?;
+            session.discard()?;
             session.may_follow(upstream, |it| it.is_success() || it == Status::Blocked)?;
             session.say("planning");
-            session.plan_and_save(upstream)
+            // A destroy reads no output of the directories that go before it.
+            session.plan_and_save(if self.run.options.destroy {
+                &[]
+            } else {
+                upstream
+            })
         }))
     }
 
@@ -85,9 +98,10 @@ impl<'a> Runner<'a> {
         thread::scope(|scope| {
             for _ in 0..results.len() {
                 waiting.retain(|&(index, (environment, directory))| {
+                    let before = self.before(environment, directory);
                     let done = results.iter().flatten();
-                    let done = done.filter(|it| directory.upstream.contains(&it.path));
-                    if free == 0 || done.clone().count() < directory.upstream.len() {
+                    let done = done.filter(|it| before.contains(&&it.path));
+                    if free == 0 || done.clone().count() < before.len() {
                         return true;
                     }
                     let upstream = Vec::from_iter(done.cloned());
@@ -105,6 +119,16 @@ impl<'a> Runner<'a> {
             }
         });
         results.into_iter().flatten().collect()
+    }
+
+    /// The paths of the directories that go first. In a destroy, they are those that depend on this one.
+    fn before(&self, environment: &'a Environment, directory: &'a Directory) -> Vec<&'a String> {
+        if !self.run.options.destroy {
+            return Vec::from_iter(&directory.upstream);
+        }
+        let all = environment.directories.iter();
+        let dependents = all.filter(|it| it.upstream.contains(&directory.path));
+        dependents.map(|it| &it.path).collect()
     }
 
     /// Groups the results of [`Self::each`], which come in the order of the environments.

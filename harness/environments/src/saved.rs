@@ -19,6 +19,12 @@ pub(crate) struct Record {
     pub settings: Digests,
     pub provisional: bool,
     pub content: Content,
+    #[serde(default)]
+    pub destroy: bool,
+    /// The commit that a runner planned.
+    pub commit: Option<String>,
+    /// The Job that applies the plan, for as long as nobody here has seen it end.
+    pub job: Option<String>,
 }
 
 #[derive(Deserialize, Serialize)]

@@ -1,27 +1,24 @@
-//! The work in one directory: its calls to Terraform, their retries, and its progress.
+//! The work in one directory: where its Terraform runs, the retries, and the progress.
 
-use std::sync::Mutex;
+use argocd_stack_terraform::{Engine, Terraform};
 
-use argocd_stack_terraform::Terraform;
-use argocd_stack_terraform::events::{self, Event};
-use argocd_stack_terraform::state::State;
-
+use crate::digests::{self, Digests};
 use crate::environment::{Directory, Environment};
 use crate::failure::{Cause, Step};
-use crate::interrupt::INTERRUPTED;
 use crate::outcome::{DirectoryResult, Status};
+use crate::remote::Remote;
 use crate::run::Run;
 use crate::saved::Saved;
 
 const LONGEST_PAUSE: u64 = 30;
-/// Held during `init`, because Terraform's plugin cache cannot take two at once.
-static INIT: Mutex<()> = Mutex::new(());
 
 pub(crate) struct Session<'a> {
     pub run: &'a Run<'a>,
     pub environment: &'a Environment,
     pub directory: &'a Directory,
     pub terraform: Terraform,
+    /// If it is there, the work is done by Jobs, and `terraform` is never called.
+    pub remote: Option<&'a Remote<'a>>,
     pub saved: Saved,
     pub result: &'a mut DirectoryResult,
 }
@@ -35,13 +32,22 @@ impl Session<'_> {
     ) -> DirectoryResult {
         let (root, path) = (&run.config.root, &directory.path);
         let mut result = DirectoryResult::new(path);
-        let terraform = Terraform::new(&root.join(path), run.options.engine.or(environment.engine));
+        let engine = run.options.engine.or(environment.engine);
+        let terraform = Terraform::new(&root.join(path), engine);
         let outcome = terraform.map_err(Into::into).and_then(|terraform| {
+            if let Some(engine) = engine.filter(|it| environment.has_runner() && *it != Engine::OpenTofu) {
+                return Err(Cause::Other.with(format!(
+                    "A runner runs OpenTofu, and the engine is set to {engine}: set it to tofu, or leave it out."
+                )));
+            }
+            let remote = environment.runner.as_ref();
+            let remote = remote.map(|it| Remote::connect(it, &environment.name, path)).transpose()?;
             step(&mut Session {
                 run,
                 environment,
                 directory,
                 terraform,
+                remote: remote.as_ref(),
                 saved: Saved::new(root, &environment.name, path),
                 result: &mut result,
             })
@@ -51,8 +57,14 @@ impl Session<'_> {
     }
 
     pub fn say(&self, message: &str) {
-        let (name, path) = (&self.environment.name, &self.directory.path);
-        (self.run.operator).progress(&format!("[{name} {path}] {message}"));
+        self.voice()(message);
+    }
+
+    /// Reports this directory's progress, from any thread.
+    pub fn voice(&self) -> impl Fn(&str) + Sync + use<> {
+        let start = format!("[{} {}]", self.environment.name, self.directory.path);
+        let operator = self.run.operator.clone();
+        move |message| operator.progress(&format!("{start} {message}"))
     }
 
     /// Fails if the run is interrupted, or an earlier directory's status is not good enough.
@@ -78,57 +90,47 @@ impl Session<'_> {
     }
 
     pub fn init(&mut self) -> Step {
-        self.retrying(|it| {
-            let _turn = INIT.lock();
-            it.call(&["init", "-no-color"]).map(drop)
-        })
+        match self.remote {
+            // Each Job does that for itself.
+            Some(_) => Ok(()),
+            None => self.init_locally(),
+        }
     }
 
-    /// A text that differs for each version of the state, and is empty before any apply.
+    /// Removes the saved plan and its record.
+    pub fn discard(&self) -> Step {
+        self.saved.discard()?;
+        self.remote.map_or(Ok(()), Remote::remove_plan)
+    }
+
+    /// The saved plan as JSON, unless its digest is not this one.
+    pub fn show(&mut self, digest: &str) -> Step<Vec<u8>> {
+        match self.remote {
+            Some(remote) => remote.read_plan(digest),
+            None => self.show_locally(digest),
+        }
+    }
+
+    /// A text that changes with each apply, and is empty before any.
     pub fn state_version(&mut self) -> Step<String> {
-        let text = self.retrying(|it| it.call(&["state", "pull"]))?;
-        let state = State::parse(&text).unwrap_or_default().json;
-        Ok(match state["serial"].as_u64() {
-            Some(serial @ 1..) => format!("{} {serial}", state["lineage"]),
-            _ => String::new(),
-        })
+        match self.remote {
+            Some(remote) => remote.last_apply(),
+            None => self.local_state_version(),
+        }
     }
 
-    /// Returns standard output. That of a plan or an apply is a log, which is read as it comes.
-    pub fn call(&mut self, arguments: &[&str]) -> Step<Vec<u8>> {
-        let (mut errors, mut warnings) = (Vec::new(), self.result.warnings.clone());
-        let on_event = |event| match event {
-            Event::Diagnostic { diagnostic } => match diagnostic.text() {
-                text if diagnostic.severity == "error" => errors.push(text),
-                text if !warnings.contains(&text) => warnings.push(text),
-                _ => {}
-            },
-            Event::Work { hook } => match (hook.resource.addr, hook.elapsed_seconds) {
-                _ if hook.action == "read" => {}
-                (address, None) => self.say(&format!("{address}: {}", hook.action)),
-                (address, Some(time)) => self.say(&format!("{address}: still at it after {time}s")),
-            },
-        };
-        let interrupt = &self.run.interrupt;
-        let output = interrupt.supervise(&self.terraform, arguments, |call| match arguments {
-            ["plan" | "apply", ..] => events::follow(call, on_event),
-            _ => call.wait_with_output(),
-        })?;
-        self.result.warnings = warnings;
-        if output.status.success() {
-            return Ok(output.stdout);
-        }
-        let failure = if errors.is_empty() {
-            let (engine, verb, status) = (self.terraform.engine(), arguments[0], output.status);
-            let stderr = String::from_utf8_lossy(&output.stderr);
-            let error = format!("`{engine} {verb}` failed ({status})\n{}", stderr.trim());
-            Cause::Other.unless_recognised(&[error])
+    /// The digests of this process's variables and options, none of which reach a runner.
+    pub fn settings(&self) -> Digests {
+        self.remote
+            .map_or_else(digests::of_settings, |_| Digests::new())
+    }
+
+    /// The imports that are part of the plan.
+    pub fn imports(&self) -> &str {
+        if self.run.options.destroy {
+            ""
         } else {
-            Cause::Reported.unless_recognised(&errors)
-        };
-        if interrupt.check().is_err() {
-            return Err(Cause::Interrupted.with(format!("{INTERRUPTED}\n\n{}", failure.message)));
+            &self.directory.imports
         }
-        Err(failure)
     }
 }

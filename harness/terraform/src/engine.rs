@@ -42,9 +42,13 @@ impl Engine {
     /// The engine whose files are in the directory, or else the one that is installed.
     pub fn detect(directory: &Path) -> Self {
         let lock = std::fs::read_to_string(directory.join(".terraform.lock.hcl"));
+        let lock = lock.unwrap_or_default();
+        // Terraform ignores this variable, and would write a new state in plain text.
+        let encrypts = std::env::var_os("TF_ENCRYPTION").is_some_and(|it| !it.is_empty());
         if directory.join("terragrunt.hcl").exists() {
             Self::Terragrunt
-        } else if lock.is_ok_and(|lock| lock.contains("registry.opentofu.org"))
+        } else if lock.contains("registry.opentofu.org")
+            || (encrypts && !lock.contains("registry.terraform.io"))
             || (!Self::Terraform.is_installed() && Self::OpenTofu.is_installed())
         {
             Self::OpenTofu

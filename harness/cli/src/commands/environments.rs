@@ -28,7 +28,7 @@ pub struct CommonArgs {
 }
 
 #[derive(clap::Args)]
-pub struct RunArgs {
+struct RunArgs {
     /// Only this environment; may be repeated [default: all]
     #[arg(long = "env", value_name = "NAME")]
     environments: Vec<String>,
@@ -48,8 +48,24 @@ pub struct RunArgs {
     /// How often to try again after a held lock or a lost connection
     #[arg(long, value_name = "N", default_value_t = Options::default().retries)]
     retries: u32,
+    /// Destroy everything, the last directory first. Both `plan` and `apply` need it
+    #[arg(long)]
+    destroy: bool,
     #[command(flatten)]
     common: CommonArgs,
+}
+
+/// Plan each environment, check the plans with the guard, and save them for `apply`
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  argocd-stack plan
+  argocd-stack plan --env prod --changed-since origin/main --format markdown")]
+pub struct PlanArgs {
+    #[command(flatten)]
+    run: RunArgs,
+    /// Release the lock with this id, which a runner's killed pod has left
+    #[arg(long, value_name = "ID")]
+    unlock: Option<String>,
 }
 
 /// Apply the plans that `plan` saved, if the guard lets them through
@@ -58,7 +74,7 @@ pub struct RunArgs {
   argocd-stack plan --env prod && argocd-stack apply --env prod")]
 pub struct ApplyArgs {
     #[command(flatten)]
-    pub plan: RunArgs,
+    run: RunArgs,
     /// Stop at a directory that needs a new plan because an earlier one has changed
     #[arg(long)]
     saved_only: bool,
@@ -97,8 +113,16 @@ impl Operator for Terminal {
     }
 }
 
+pub fn plan(args: PlanArgs) -> Result<()> {
+    run(&args.run, args.unlock, None)
+}
+
+pub fn apply(args: ApplyArgs) -> Result<()> {
+    run(&args.run, None, Some(&args))
+}
+
 /// Runs `apply` if its flags are given, and otherwise `plan`.
-pub fn run(args: &RunArgs, apply: Option<&ApplyArgs>) -> Result<()> {
+fn run(args: &RunArgs, unlock: Option<String>, apply: Option<&ApplyArgs>) -> Result<()> {
     let config = args.common.config()?;
     let mut filter = Filter::default();
     filter.names = args.environments.clone();
@@ -110,7 +134,14 @@ pub fn run(args: &RunArgs, apply: Option<&ApplyArgs>) -> Result<()> {
         Err(error @ ConfigError::SeveralEnvironments(_)) => bail!("{error}"),
         Err(error) => return Err(usage(error)),
     };
+    if unlock.is_some() && !selected.iter().any(|it| it.has_runner()) {
+        return Err(usage(
+            "--unlock is for an environment with a runner: use `terraform force-unlock`",
+        ));
+    }
     let mut options = Options::default();
+    options.destroy = args.destroy;
+    options.unlock = unlock;
     options.saved_only = apply.is_some_and(|flags| flags.saved_only);
     options.engine = args.engine;
     options.jobs = args.jobs.into();

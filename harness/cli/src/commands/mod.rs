@@ -11,6 +11,7 @@ pub mod hash;
 pub mod lab;
 pub mod recover;
 mod report;
+pub mod runs;
 pub mod token;
 
 use miette::{IntoDiagnostic, Result};

@@ -3,6 +3,8 @@
 mod applying;
 mod cascades;
 mod config;
+mod destroying;
+mod encryption;
 mod guarding;
 mod labels;
 mod limits;
@@ -10,6 +12,7 @@ mod order;
 mod pruning;
 mod recreating;
 mod repository;
+mod runners;
 mod selection;
 mod setbacks;
 mod versions;

@@ -1,6 +1,7 @@
 //! Checks the config file, and names the line of each fault.
 
 mod order;
+mod runner;
 mod syntax;
 mod values;
 
@@ -10,6 +11,7 @@ use argocd_stack_contract::text;
 use argocd_stack_guard::Policy;
 
 use crate::environment::Environment;
+use crate::remote::state_name;
 use syntax::{Checked, fault};
 use values::{approval, path};
 
@@ -52,7 +54,7 @@ fn environments(text: &str) -> Checked<Vec<Environment>> {
     if listed.is_empty() {
         return Err((0, EMPTY.into()));
     }
-    let mut owners = BTreeMap::new();
+    let (mut owners, mut states) = (BTreeMap::new(), BTreeMap::new());
     let environments = listed.iter().map(|(name, entry)| {
         let text = name.get_ref();
         let is_plain = |it: char| it.is_alphanumeric() || "-_.".contains(it);
@@ -68,6 +70,14 @@ fn environments(text: &str) -> Checked<Vec<Environment>> {
                 let problem = format!("{path:?} is already a directory of {owner:?}: list it once");
                 return Err(fault(directory, problem));
             }
+            if let Some(runner) = &entry.runner
+                && let state = state_name(text, &path)
+                && let Some(other) = states.insert((&runner.namespace, state.clone()), path.clone())
+            {
+                let problem =
+                    format!("{path:?} and {other:?} would share the state {state:?}: rename one");
+                return Err(fault(directory, problem));
+            }
         }
         let approvals = entry.approvals.iter().map(approval);
         Ok(Environment {
@@ -76,6 +86,7 @@ fn environments(text: &str) -> Checked<Vec<Environment>> {
             directories: order::directories(&entry.directories)?,
             shared: entry.shared.iter().map(path).collect::<Checked<_>>()?,
             policy: Policy::new(entry.allow_deletions, approvals.collect::<Checked<_>>()?),
+            runner: entry.runner.as_ref().map(runner::settings).transpose()?,
         })
     });
     environments.collect()

@@ -32,6 +32,24 @@ pub(super) struct Environment {
     pub allow_deletions: bool,
     #[serde(default)]
     pub approvals: Vec<Spanned<Approval>>,
+    pub runner: Option<Runner>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a table with context, namespace and repository"
+)]
+pub(super) struct Runner {
+    pub context: Spanned<String>,
+    pub namespace: Spanned<String>,
+    pub repository: Spanned<String>,
+    #[serde(default)]
+    pub secrets: Vec<Spanned<String>>,
+    #[serde(default)]
+    pub config_maps: Vec<Spanned<String>>,
+    pub image: Option<Spanned<String>>,
+    pub drift_schedule: Option<Spanned<String>>,
 }
 
 /// A directory's table, or only its path. An untagged enum would lose the place of a fault.

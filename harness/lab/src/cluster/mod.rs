@@ -173,6 +173,18 @@ impl Cluster {
         Ok(recipe.names().remove(0))
     }
 
+    /// The name of an OpenTofu image that the nodes can run, with the providers in `/opt/providers`.
+    /// It is `None` with official images, where the stock one can be pulled.
+    #[doc(hidden)]
+    pub fn opentofu_image(&self) -> Result<Option<String>> {
+        if self.images != Images::Built {
+            return Ok(None);
+        }
+        let recipe = recipes::opentofu();
+        self.load(&recipe)?;
+        Ok(recipe.names().pop())
+    }
+
     /// Lets the nodes run Argo CD `v2.12.3` or `v3.3.6`, under the usual image name.
     #[doc(hidden)]
     pub fn load_earlier_argocd(&self, version: &str) -> Result<()> {

@@ -21,6 +21,7 @@ const PATH: &str = "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin
 #[derive(Debug)]
 enum Entry {
     Program(Package, &'static str),
+    Provider(Package),
     Text(String),
     Link(String),
     Directory { owner: u64 },
@@ -57,6 +58,12 @@ impl Recipe {
     pub(super) fn program(&mut self, package: Package, name: &'static str) {
         let path = format!("usr/local/bin/{name}");
         self.entries.push((path, Entry::Program(package, name)));
+    }
+
+    /// Puts a provider in a directory that OpenTofu can use as a file system mirror.
+    pub(super) fn provider(&mut self, package: Package, mirror: &str) {
+        let path = format!("{mirror}/registry.opentofu.org");
+        self.entries.push((path, Entry::Provider(package)));
     }
 
     /// Puts a script in /usr/local/bin.
@@ -118,6 +125,10 @@ impl Recipe {
                 Entry::Program(package, name) => {
                     let program = package.install(cache)?.join("bin").join(name);
                     append(&mut tar, path, 0o755, &fs::read(&program).at(&program)?)
+                }
+                Entry::Provider(package) => {
+                    let plugins = package.install(cache)?.join("plugins");
+                    tar.append_dir_all(path, plugins.join("registry.terraform.io"))
                 }
                 Entry::Text(text) => {
                     let mode = if text.starts_with("#!") { 0o755 } else { 0o644 };

@@ -203,6 +203,19 @@ pub(crate) fn traefik() -> Recipe {
     image
 }
 
+/// Has less than the stock OpenTofu image, which is Alpine with bash, git and ssh. The providers are
+/// in a directory where OpenTofu looks only if its settings name it as a mirror.
+pub(crate) fn opentofu() -> Recipe {
+    let base = Rootfs::Unpacked("git,openssh-client");
+    let mut image = Recipe::new("opentofu", &[base], json!({ "Entrypoint": ["tofu"] }));
+    add_user(&mut image, "nobody", 65534, "nonexistent");
+    image.program(pins::OPENTOFU, "tofu");
+    for provider in pins::PROVIDERS {
+        image.provider(provider, "opt/providers");
+    }
+    image
+}
+
 /// Gives a user id a name and a home. ssh refuses to run as a user who has no name.
 fn add_user(image: &mut Recipe, name: &str, id: u64, home: &str) {
     image.text(

@@ -59,10 +59,11 @@ fn section(title: &str, module: &str) -> Result<String> {
 #[test]
 fn the_reference_is_in_step_with_the_code() -> Result<()> {
     let page = format!(
-        "# Inputs and outputs\n\nGenerated from the modules by `{REWRITE}`.\n{}{}{}",
+        "# Inputs and outputs\n\nGenerated from the modules by `{REWRITE}`.\n{}{}{}{}",
         section("The root module", ".")?,
         section("The bootstrap", "bootstrap")?,
         section("`modules/secret`", "modules/secret")?,
+        section("`modules/runner`", "modules/runner")?,
     );
     let path = checkout("docs/reference.md");
     if env::var_os("ARGOCD_STACK_REWRITE_DOCS").is_some() {

@@ -84,6 +84,13 @@ pub fn all() -> Vec<Trial> {
             applications::takeover::with_two_blocks_a_project_moves_in_two_applies,
             applications::removal::with_two_blocks_a_destroy_that_hangs_leaves_argo_cd_running,
         ]
+        runner: [
+            runner::lifecycle::only_the_approved_plan_is_applied_and_drift_shows,
+            runner::interruptions::an_apply_outlives_its_cli_and_saves_its_state,
+            runner::interruptions::a_lock_that_is_left_is_named_and_released_when_asked,
+            runner::refusals::each_mistake_fails_within_a_minute_by_name,
+            runner::this_stack::a_job_installs_argo_cd_changes_a_setting_and_destroys_it,
+        ]
         recovery: [
             recovery::faults::each_fault_is_named_and_the_curable_are_cured,
             recovery::login_loop::each_cause_is_named_and_a_stale_server_is_cured,

@@ -28,6 +28,7 @@ mod plugins;
 mod recovery;
 mod release_upgrade;
 mod repositories;
+mod runner;
 mod self_management;
 mod support;
 mod tenants;

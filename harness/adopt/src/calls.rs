@@ -14,6 +14,18 @@ pub enum Role {
     Final,
 }
 
+impl Role {
+    pub const ALL: [Self; 2] = [Self::Bootstrap, Self::Final];
+
+    /// The module's name in its ledger and in its release of charts/tokens.
+    pub fn owner(self) -> &'static str {
+        match self {
+            Self::Bootstrap => "bootstrap",
+            Self::Final => "final",
+        }
+    }
+}
+
 /// The bootstrap's address within a final module that has `install = true`.
 const OWN_BOOTSTRAP: &str = "module.bootstrap[0]";
 

@@ -22,6 +22,9 @@ pub enum AdoptError {
         "the plan failed, so nothing is imported, and the files and the cluster are unchanged. Correct the cause and run adopt again. A value that you did not write is in the running install: correct it there, or set it in helm_values"
     )]
     Plan(#[source] TerraformError),
+    /// The plan failed for secrets that the inputs give. The text says how to name them instead.
+    #[error("{0}")]
+    LiteralSecrets(String, #[source] TerraformError),
     #[error("do not apply, since the plan is not safe:\n- {}", .0.join("\n- "))]
     UnsafePlan(Vec<String>),
     #[error("adopt was interrupted")]

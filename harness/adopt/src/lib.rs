@@ -1,5 +1,5 @@
-//! Brings a running Argo CD under the modules, restores their lost state, or moves it
-//! between two blocks and one.
+//! Brings a running Argo CD under the modules, restores their lost state, moves it between two
+//! blocks and one, or changes where its secrets are kept.
 //!
 //! Nothing here applies or edits state: it writes configuration, and checks it with a plan.
 
@@ -12,6 +12,7 @@ mod files;
 mod hcl;
 mod identity;
 mod live;
+mod mode;
 mod moving;
 mod notes;
 mod ownership;
@@ -21,6 +22,7 @@ mod prelude;
 mod prepare;
 mod settings;
 mod state;
+mod tokens;
 mod upgrade;
 mod values;
 mod verify;
@@ -33,12 +35,14 @@ use argocd_stack_cluster::Cluster;
 use argocd_stack_contract::identity::Identity;
 use argocd_stack_terraform::Terraform;
 
+use blocks::Blocks;
 use calls::{Calls, Role};
 pub use error::AdoptError;
 use error::{Result, fail_if};
 use files::Files;
 use live::Live;
 pub use live::Origin;
+use mode::Mode;
 use plan::Plan;
 use state::State;
 
@@ -156,7 +160,8 @@ impl Adoption {
 
     fn plan(&self, arguments: &[String]) -> Result<Plan<'_>> {
         fail_if(&self.interrupted)?;
-        Plan::make(&self.terraform, &self.state.calls, arguments)
+        let plan = Plan::make(&self.terraform, &self.state.calls, arguments);
+        plan.map_err(|error| mode::explain(error, &self.live))
     }
 
     /// Makes a first plan, and fails unless it is for this cluster. Only a plan shows what the
@@ -164,20 +169,18 @@ impl Adoption {
     fn identify(&self, files: &mut Files, arguments: &[String]) -> Result<Plan<'_>> {
         let (state, live) = (&self.state, &self.live);
         let arguments = [&["-refresh=false".into()], arguments].concat();
-        // An `argocd` provider needs its token even in this plan, and the state has that token.
-        let with_tokens = self.state_identity.is_some();
-        if !state.is_settled(live) || state.calls.former.is_some() {
-            let imports = Vec::from_iter(blocks::first_import(state, live));
-            blocks::write(files, state, live, &imports, with_tokens)?;
-        }
+        // Without `adopt`, the modules would refuse a change of secrets_in_state. An `argocd`
+        // provider needs its token even in this plan, and a state that names the install has it.
+        let blocks = Blocks {
+            adopts: true,
+            with_tokens: self.state_identity.is_some(),
+            ..Blocks::default()
+        };
+        blocks.write(files, state, live)?;
         let probe = blocks::probe(files, state, live)?;
         files.write_temporary("adopt-probe.tf", Vec::from_iter(probe))?;
-        let mut plan = self.plan(&arguments)?;
+        let plan = self.plan(&arguments)?;
         files.write_temporary("adopt-probe.tf", Vec::new())?;
-        if state.calls.name(Role::Bootstrap).is_some() && plan.secret_uids().is_empty() {
-            blocks::write(files, state, live, &plan.imports(live), with_tokens)?;
-            plan = self.plan(&arguments)?;
-        }
         let identity = identity::match_plan(&plan, live, self.state_identity.as_ref())?;
         self.identity.get_or_init(|| identity);
         Ok(plan)
@@ -186,33 +189,42 @@ impl Adoption {
     fn write_and_check(&self, files: &mut Files, arguments: &[String]) -> Result<Option<Report>> {
         let (state, calls, live) = (&self.state, &self.state.calls, &self.live);
         let first = self.identify(files, arguments)?;
-        let mut imports = first.imports(live);
-        let moves = moving::check(files, &first, live)?;
-        if state.is_settled(live) && imports.is_empty() && moves.is_none() {
+        let mode = Mode::of(&first, state, live)?;
+        let moves = moving::check(&first, live)?;
+        let imports = first.imports(live);
+        let mut blocks = Blocks {
+            adopts: !state.is_settled(live) || !imports.is_empty() || mode.changes,
+            with_tokens: true,
+            imports,
+            released: mode.released(&first),
+        };
+        if !blocks.adopts && moves.is_none() {
             return Ok(None);
         }
         let mut notes = Vec::from_iter(moves);
         if let Some(call) = calls.name(Role::Final) {
-            notes.extend(settings::write(files, call, live, &first)?);
+            notes.extend(settings::write(files, call, live, &first, mode)?);
         }
         // The settings may call for Secrets of their own, which a further plan has to import.
         let plan = loop {
-            blocks::write(files, state, live, &imports, true)?;
+            blocks.write(files, state, live)?;
             let plan = self.plan(arguments)?;
             let needed = plan.imports(live);
-            if needed.len() <= imports.len() {
+            if needed.len() <= blocks.imports.len() {
                 break plan;
             }
-            imports = needed;
+            (blocks.imports, blocks.adopts) = (needed, true);
         };
-        notes.extend(verify::loses_nothing(&plan, live, &imports)?);
+        notes.extend(verify::loses_nothing(&plan, live, mode, &blocks.imports)?);
         notes.extend(notes::about(&plan, live, &self.cluster)?);
-        let forgotten = state.to_forget(live);
+        notes.extend(mode.notes(calls));
+        let mut forgotten = state.to_forget(live);
+        forgotten.extend(blocks.released.into_iter().map(|it| it.address));
         notes.extend(notes::about_printing(self.terraform.engine(), &forgotten));
         Ok(Some(Report {
             temporary_files: files.temporary.clone(),
             lasting_files: files.lasting.clone(),
-            imports: imports.into_iter().map(|import| import.to).collect(),
+            imports: blocks.imports.into_iter().map(|it| it.to).collect(),
             forgotten,
             notes,
             upgrade_notes: upgrade::notes(live),

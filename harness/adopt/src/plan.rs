@@ -1,9 +1,7 @@
 //! What a plan says about the two modules. It holds secrets, so it is never printed or kept.
 
-use std::collections::BTreeSet;
-
 use argocd_stack_terraform::identity::release_value;
-use argocd_stack_terraform::plan::{self, Action, Delta, PlanError};
+use argocd_stack_terraform::plan::{self, Action, Change, Delta, PlanError};
 use argocd_stack_terraform::{Terraform, block_on};
 
 use crate::calls::{Calls, Role};
@@ -11,10 +9,12 @@ use crate::live::Live;
 use crate::prelude::*;
 use crate::values::parse;
 
-/// The bootstrap's resource for argocd-secret.
-pub const SECRET_RESOURCE: &str = "kubernetes_secret_v1.argocd";
-/// The name of the data source by which a first plan reads argocd-secret for the final module.
+/// The name of the data source by which a first plan reads argocd-cm.
 pub const PROBE: &str = "argocd_stack_adopt";
+/// The bootstrap's resource that writes the signing key.
+pub const KEY_WRITER: &str = "kubernetes_secret_v1_data.argocd[0]";
+/// Each module's release of charts/tokens.
+pub const TOKENS_RESOURCE: &str = "module.token_lists.helm_release.this";
 const HANDOVER_RESOURCE: &str = "helm_release.handover";
 
 pub struct Import {
@@ -44,23 +44,31 @@ impl<'a> Plan<'a> {
 
     /// The namespace of each module, where it is known.
     pub fn namespaces(&self) -> impl Iterator<Item = &str> {
-        let bootstrap = self.change(Role::Bootstrap, SECRET_RESOURCE);
-        let handover = self.change(Role::Final, HANDOVER_RESOURCE);
-        let metadata = bootstrap.map(|it| &it.after["metadata"][0]);
-        let places = metadata.into_iter().chain(handover.map(|it| &it.after));
-        places.filter_map(|it| it["namespace"].as_str())
+        let releases = Role::ALL.map(|role| self.change(role, TOKENS_RESOURCE));
+        (releases.into_iter().flatten()).filter_map(|it| it.after["namespace"].as_str())
     }
 
-    /// The uid of argocd-secret as the probe and the modules read it, or "" if it was not there.
+    /// Whether the probe and the modules read this cluster's objects, or `None` if they read none.
     /// Unlike resources, these are read from the providers' cluster even with `-refresh=false`.
-    pub fn secret_uids(&self) -> BTreeSet<String> {
-        let uids = self.plan.before().into_iter().filter_map(|it| {
+    pub fn reaches(&self, live: &Live) -> Option<bool> {
+        let matches = self.plan.before().into_iter().filter_map(|it| {
             let (place, metadata) = (self.calls.locate(&it.address), &it.values["metadata"][0]);
             let is_read = place.is_some_and(|it| it.1.starts_with("data.kubernetes_secret"));
-            (it.name == PROBE || (is_read && metadata["name"] == SECRET))
-                .then(|| metadata["uid"].as_str().unwrap_or_default().into())
+            let uid = match it.name == PROBE {
+                true => named(&live.config_maps, SETTINGS)?.uid(),
+                false if is_read && metadata["name"] == SECRET => live.secret.uid(),
+                false => return None,
+            };
+            Some(metadata["uid"] == uid)
         });
-        uids.collect()
+        matches.reduce(|all, next| all && next)
+    }
+
+    /// The changes to the modules' Secrets, and to the keys that they write into argocd-secret.
+    pub fn secrets(&self) -> impl Iterator<Item = &Change> {
+        self.plan.managed().filter(|it| {
+            it.kind.starts_with("kubernetes_secret") && self.calls.locate(&it.address).is_some()
+        })
     }
 
     /// The modules' objects that are in the cluster but not in the state.

@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 
 use crate::files::Files;
 use crate::live::{Live, Origin, image};
+use crate::mode::Mode;
 use crate::plan::Plan;
 use crate::prelude::*;
 use crate::{carry, edit, hcl};
@@ -18,7 +19,13 @@ const SECRETS: &str = "adopted_argocd_secrets";
 const SOURCE: &str = "# The uid of its argocd-secret: ";
 
 /// Writes the settings, and has the final module's `call` use them. Returns notes for the user.
-pub fn write(files: &mut Files, call: &str, live: &Live, plan: &Plan) -> Result<Vec<String>> {
+pub fn write(
+    files: &mut Files,
+    call: &str,
+    live: &Live,
+    plan: &Plan,
+    mode: Mode,
+) -> Result<Vec<String>> {
     let planned = &plan.values()?;
     if live.origin == Origin::ThisModule {
         return Ok(Vec::from_iter(
@@ -29,7 +36,7 @@ pub fn write(files: &mut Files, call: &str, live: &Live, plan: &Plan) -> Result<
         ));
     }
     let mut notes = match files.read_own(SETTINGS_FILE, VALUES)? {
-        None => write_files(files, live, planned)?,
+        None => write_files(files, live, planned, mode)?,
         Some(text) if text.contains(SOURCE) && !text.contains(live.secret.uid()) => {
             return Err(AdoptError::Install(format!(
                 "{SETTINGS_FILE} was read from another cluster. Delete it and {SECRETS_FILE}, take it out of module {call:?}, and run adopt again"
@@ -90,7 +97,7 @@ fn changed_defaults(live: &Live) -> Vec<(&'static str, Value)> {
     inputs
 }
 
-fn write_files(files: &mut Files, live: &Live, planned: &Value) -> Result<Vec<String>> {
+fn write_files(files: &mut Files, live: &Live, planned: &Value, mode: Mode) -> Result<Vec<String>> {
     let mut values = carry::values(live, planned);
     let mut notes = Vec::new();
     let hiding = Vec::from_iter(carry::SECTIONS.iter().flat_map(|(_, section)| {
@@ -114,6 +121,12 @@ fn write_files(files: &mut Files, live: &Live, planned: &Value) -> Result<Vec<St
         "# What the running Argo CD had when `argocd-stack adopt` read it. This file is yours to change.\n{SOURCE}{uid}\n\nvariable {VERSION:?} {{\n  description = \"The Argo CD release to run. Change it to upgrade, once the adoption is applied.\"\n  type        = string\n  default     = {tag}\n}}\n\n"
     );
     let secrets = take_secrets(&mut values, live);
+    if !secrets.is_empty() && !mode.in_state {
+        let paths = Vec::from_iter(secrets.keys().map(String::as_str)).join(", ");
+        return Err(AdoptError::Install(format!(
+            "with secrets_in_state = false, the values must hold no secret, and the running install's do: {paths}. Move them into Secrets of your own first, or adopt with secrets_in_state = true and change the mode afterwards"
+        )));
+    }
     if !secrets.is_empty() {
         text += &format!(
             "variable {SECRETS:?} {{\n  description = \"The secrets in the chart values, from {SECRETS_FILE}.\"\n  type        = map(string)\n  sensitive   = true\n}}\n\n"

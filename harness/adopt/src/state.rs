@@ -23,6 +23,9 @@ const OLD: [(Role, &str); 12] = [
     (Role::Final, "time_static.iat"),
 ];
 
+/// The name that a resource is moved to in order to be forgotten, if a module still declares it.
+pub const FORGOTTEN: &str = "before_argocd_stack";
+
 /// A state, and the calls that give its addresses their meaning.
 pub struct State {
     pub calls: Calls,
@@ -35,22 +38,24 @@ impl State {
         managed.filter(move |it| self.calls.locate(&it.resource) == Some((role, name)))
     }
 
-    /// Whether each module has its release, and nothing of the old install is left.
+    /// Whether each module has its release, the bootstrap remembers the credentials, and nothing of the old install is left.
     pub fn is_settled(&self, live: &Live) -> bool {
         let holds = |role, name| self.instances(role, name).next().is_some();
         let is_done = |role, name| self.calls.name(role).is_none() || holds(role, name);
         is_done(Role::Bootstrap, "helm_release.bootstrap")
+            && is_done(Role::Bootstrap, "terraform_data.found")
             && is_done(Role::Final, "helm_release.handover")
             && self.to_forget(live).is_empty()
     }
 
-    /// The resources to drop from the state without destroying them: the old module's, and a
-    /// release of the user's own that installed this Argo CD and nothing else.
+    /// The resources to drop from the state without destroying them: the old module's, a release of
+    /// the user's own that installed this Argo CD and nothing else, and what a failed apply left.
     pub fn to_forget(&self, live: &Live) -> Vec<String> {
         let instances = Vec::from_iter(self.state.managed());
         let resources = instances.chunk_by(|one, next| one.resource == next.resource);
         let old = resources.filter(|all| match self.calls.locate(&all[0].resource) {
             Some(place) => OLD.contains(&place),
+            None if all[0].name == FORGOTTEN => true,
             None => {
                 matches!(all, [only] if only.kind == "helm_release")
                     && all[0].attributes["name"] == INSTALL
@@ -62,11 +67,7 @@ impl State {
 
     /// The claims of the tokens that this module, or the old one, had issued, by account.
     pub fn tokens(&self, role: Role, live: &Live) -> Value {
-        let module = match role {
-            Role::Bootstrap => "bootstrap",
-            Role::Final => "final",
-        };
-        let ledger = ledger(&live.secret, module).unwrap_or_default();
+        let ledger = ledger(&live.secret, role.owner()).unwrap_or_default();
         let accounts = TokenList::owners(&live.secret)
             .filter(|name| *name != "admin" && (*name == "pipeline") == (role == Role::Bootstrap));
         let claims = |account| match ledger.get(account).and_then(|tokens| tokens.first()) {

@@ -1,15 +1,22 @@
 //! Checks that the final plan keeps what an adoption promises to keep.
 
+use argocd_stack_contract::resources::is_generator;
 use argocd_stack_guard::{Danger, Policy, check};
 use argocd_stack_terraform::{identity::manifest, plan::Change};
 
 use crate::calls::Role;
 use crate::live::{LABEL_KEY, Live, TRACKING_METHOD};
-use crate::plan::{Import, Plan, unreadable};
+use crate::mode::Mode;
+use crate::plan::{Import, KEY_WRITER, Plan, unreadable};
 use crate::prelude::*;
 
 /// Fails if the plan is not safe. Returns notes on what else it destroys or has pruned.
-pub fn loses_nothing(plan: &Plan, live: &Live, imports: &[Import]) -> Result<Vec<String>> {
+pub fn loses_nothing(
+    plan: &Plan,
+    live: &Live,
+    mode: Mode,
+    imports: &[Import],
+) -> Result<Vec<String>> {
     let resource = |address: &str| plan.plan.managed().find(|it| it.address == address);
     let (mut faults, mut others, mut notes) = (Vec::new(), Vec::new(), Vec::new());
     for Import { to, .. } in imports {
@@ -24,7 +31,10 @@ pub fn loses_nothing(plan: &Plan, live: &Live, imports: &[Import]) -> Result<Vec
         // A resource of the user's may stand for the very object that a module imports.
         let id = resource(address).and_then(object_id).unwrap_or_default();
         let is_imported = id.contains('/') && imports.iter().any(|it| it.id == id);
+        let generates = resource(address).is_some_and(|it| is_generator(&it.kind));
         match finding.danger {
+            // The passwords become labels or the reverse, and the cluster's credentials stay in use.
+            _ if is_in_modules && generates && mode.changes => {}
             // The guard compares the version with the state's. Below, the running one counts.
             Danger::ArgocdVersion => {}
             // The handover is meant to prune what the modules replace, such as the old plugin.
@@ -38,12 +48,13 @@ pub fn loses_nothing(plan: &Plan, live: &Live, imports: &[Import]) -> Result<Vec
             )),
         }
     }
-    let written = plan.change(Role::Bootstrap, "kubernetes_secret_v1_data.argocd");
+    let written = plan.change(Role::Bootstrap, KEY_WRITER);
     if let (Some(written), Some(key)) = (written, live.secret.text(SIGNING_KEY))
         && written.after["data"][SIGNING_KEY] != key
     {
         faults.push("It replaces the signing key, which ends every token. Leave the input server_secretkey out, or give the running key.".into());
     }
+    faults.extend(mode.faults(plan, live));
     if plan.calls.name(Role::Final).is_some() {
         faults.extend(value_faults(plan, live)?);
     }

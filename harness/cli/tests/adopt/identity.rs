@@ -69,8 +69,14 @@ fn the_final_module_alone_is_matched_by_what_its_provider_reads() {
     caller.is_refused(&["--yes", "--context", "other"], &["reach another cluster"]);
     assert_eq!(other.attempted_writes(), []);
 
-    // With providers of its own, only the key can tell.
-    let providers = "providers = { helm = helm, kubernetes = kubernetes }";
+    // The provider that counts is the block's own, also where the default one agrees with adopt.
+    let providers = "providers = { helm = helm, kubernetes = kubernetes.own }";
+    let own = "provider \"kubernetes\" {\n  alias = \"own\"\n  config_path = var.kubeconfig\n  config_context = \"other\"\n}\n";
+    caller.write("main.tf", &(FINAL.replace("# final", providers) + own));
+    caller.is_refused(&["--yes"], &["reach another cluster"]);
+
+    // If its providers do not name that one, only the key can tell.
+    let providers = "providers = { helm = helm }";
     let unknown = FINAL
         .replace("\"key-hush\"", "terraform_data.key.id")
         .replace("# final", providers)
@@ -112,7 +118,7 @@ fn a_restored_cluster_and_a_lost_state_are_accepted() {
     let arguments = ["--", "-refresh=false"];
     let imported = [
         "only the bootstrap",
-        "module.bootstrap[0].kubernetes_secret_v1.argocd",
+        "module.bootstrap[0].kubernetes_secret_v1.redis[0]",
     ];
 
     // This is all that a failed apply leaves after the state was lost.

@@ -5,6 +5,7 @@ mod caller;
 mod identity;
 mod install;
 mod judge;
+mod mode;
 mod moving;
 mod old_module;
 mod preparation;

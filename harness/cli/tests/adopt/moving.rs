@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::caller::{CALL, Caller, ONE_BLOCK, in_module, password, resource};
 use crate::install::helm_install;
+use crate::mode::{GENERATION, set_ledger};
 
 #[test]
 fn the_inputs_that_were_left_behind_are_named() {
@@ -26,8 +27,10 @@ fn the_inputs_that_were_left_behind_are_named() {
         "id": "argocd/argocd-secret", "data": {"server.secretkey": "rotated-hush"},
         "metadata": [{"name": "argocd-secret", "namespace": "argocd"}],
     });
-    let time = "1970-01-01T00:00:01Z";
-    let issued = json!({"id": time, "rfc3339": time, "unix": 1, "triggers": {"lifetime": "60"}});
+    // The pipeline's token has a lifetime, and another was minted elsewhere.
+    let issued = json!({"id": "issued", "iat": 1, "exp": 3601, "generation": GENERATION});
+    let ledger = json!({"pipeline": [issued, {"id": "minted", "iat": 2}]});
+    set_ledger(&caller, "bootstrap", ledger);
     let secret =
         json!({"id": "argocd/shop", "metadata": [{"name": "shop", "namespace": "argocd"}]});
     let within = |module: &str, it| in_module(&format!("module.bootstrap{module}"), it);
@@ -40,14 +43,6 @@ fn the_inputs_that_were_left_behind_are_named() {
                 "kubernetes_secret_v1_data.argocd",
                 "kubernetes",
                 instance(Value::Null, written),
-            ),
-        ),
-        within(
-            ".module.tokens",
-            resource(
-                "time_static.issued",
-                "time",
-                instance("pipeline".into(), issued),
             ),
         ),
         within(
@@ -64,7 +59,8 @@ fn the_inputs_that_were_left_behind_are_named() {
         &["--yes"],
         &[
             "Give module \"argocd\" server_secretkey_rotation = \"2026-01\".",
-            "Give module \"argocd\" token_lifetime as the bootstrap had it.",
+            "Give module \"argocd\" token_lifetime as the install has it",
+            "Give module \"argocd\" registered_tokens as the install has them",
             r#"state rm 'module.bootstrap.module.secrets.kubernetes_secret_v1.this["shop"]'"#,
         ],
     );

@@ -98,6 +98,7 @@ pub fn all() -> Vec<Trial> {
         ]
         secrets: [
             in_cluster::default_mode::others_keys_stay_out_of_the_state_and_no_token_is_lost,
+            in_cluster::moving::adopt_changes_the_mode_both_ways_and_replaces_no_pod,
             in_cluster::leaks::no_secret_reaches_the_state_a_plan_or_a_log,
             in_cluster::renewal_faults::doctor_names_a_failed_renewal_and_a_missing_secret,
             in_cluster::kills::a_killed_first_install_keeps_the_credentials_that_it_made,

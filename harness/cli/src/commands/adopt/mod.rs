@@ -13,7 +13,8 @@ use crate::{input, output};
 ///
 /// Run it in a configuration that calls the modules, after `terraform init`. It writes import and
 /// removed blocks and the install's settings there, and checks them with a plan. The apply is yours.
-/// After a change from two module blocks to one, or back, it writes the moved block.
+/// After a change from two module blocks to one, or back, it writes the moved block. After a change
+/// of secrets_in_state, it writes what keeps every credential.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   argocd-stack adopt

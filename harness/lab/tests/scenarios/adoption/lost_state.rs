@@ -42,13 +42,17 @@ async fn lose_and_restore(stack: &Stack, caller: &mut Caller) -> Result<()> {
     // Given only the key and the first install are gone, an apply gets as far as writing both.
     caller.drop_from_state(&[
         "module.bootstrap.random_password.argocd_server_secretkey",
-        "module.bootstrap.terraform_data.found",
         "module.bootstrap.helm_release.bootstrap",
     ])?;
     caller
         .apply()?
         .gave(1, &["already manages itself", "argocd-stack adopt"])?;
     assert_untouched("an apply without the key")?;
+
+    // Without the record of the credentials in use, it does not get past the plan.
+    caller.drop_from_state(&["module.bootstrap.terraform_data.found"])?;
+    let stopped = caller.apply()?;
+    stopped.gave(1, &["has lost terraform_data.found", "argocd-stack adopt"])?;
 
     for lost in [
         &["module.bootstrap"][..],
@@ -61,7 +65,7 @@ async fn lose_and_restore(stack: &Stack, caller: &mut Caller) -> Result<()> {
         // No --yes: there is nothing to change in the cluster.
         caller.adopt(&[])?.gave(
             0,
-            &["installed by argocd-stack", "kubernetes_secret_v1.argocd"],
+            &["installed by argocd-stack", "kubernetes_secret_v1.redis[0]"],
         )?;
         caller.apply()?.gave(0, &["0 destroyed"])?;
         caller.delete_temporary_files()?;
@@ -110,7 +114,10 @@ pub fn snapshot(stack: &Stack) -> Result<Vec<(String, Value)>> {
         .flatten()
         .filter_map(|object| {
             let name = format!("{} {}", object["kind"], object["metadata"]["name"]);
+            // The releases argocd-secrets and argocd-tokens-* record which state applied them, and when.
             let is_passing = name.contains("argocd-handover")
+                || name.contains("argocd-secrets")
+                || name.contains("argocd-tokens-")
                 || name.contains("sh.helm.release")
                 || !object["metadata"]["deletionTimestamp"].is_null();
             (!is_passing).then(|| {

@@ -1,7 +1,7 @@
 //! `argocd-stack adopt`. Adopting the old module's install leaves the cluster empty.
 
 mod before;
-mod caller;
+pub mod caller;
 mod git_server;
 pub mod lost_state;
 mod old_install;

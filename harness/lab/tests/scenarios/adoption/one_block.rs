@@ -138,7 +138,7 @@ pub async fn a_lost_state_is_restored_into_one_block(stack: &mut Stack) -> Resul
 }
 
 fn restore(caller: &mut Caller) -> Result<()> {
-    let import = "module.argocd.module.bootstrap[0].kubernetes_secret_v1.argocd";
+    let import = "module.argocd.module.bootstrap[0].kubernetes_secret_v1.redis[0]";
     caller.adopt(&[])?.gave(0, &[import])?;
     caller.apply()?.gave(0, &["0 destroyed"])?;
     caller.delete_temporary_files()?;

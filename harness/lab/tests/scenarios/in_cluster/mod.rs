@@ -5,4 +5,5 @@ pub mod engines;
 pub mod kills;
 pub mod leaks;
 pub mod renewal_faults;
+pub mod moving;
 mod search;

@@ -17,7 +17,6 @@ use crate::{edit, hcl};
 /// A resource instance that a module still declares, and that must leave the state undestroyed.
 pub struct Released {
     pub kind: String,
-    /// Its address in the state, once the bootstrap has moved.
     pub address: String,
 }
 

@@ -57,14 +57,9 @@ impl Mode {
             .secrets()
             .filter(|it| it.change.action() == Action::Delete);
         let released = deleted.filter(|_| self.changes && !self.in_state);
-        Vec::from_iter(released.map(|it| {
-            // A state of the first release has no index in the address, and the plan has added one.
-            let has_none = (it.previous_address.as_ref()).is_some_and(|old| !old.ends_with(']'));
-            let address = it.address.strip_suffix("[0]").filter(|_| has_none);
-            Released {
-                kind: it.kind.clone(),
-                address: address.unwrap_or(&it.address).into(),
-            }
+        Vec::from_iter(released.map(|it| Released {
+            kind: it.kind.clone(),
+            address: it.address.clone(),
         }))
     }
 

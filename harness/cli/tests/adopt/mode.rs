@@ -1,5 +1,7 @@
 //! A change of `secrets_in_state`, from a state with the first release's addresses.
 
+use std::fs;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
@@ -55,7 +57,9 @@ fn write_state(caller: &Caller) {
         let attributes =
             json!({"id": format!("argocd/{name}"), "metadata": metadata, "data": data});
         let key = address.ends_with(".this").then_some(name);
-        let instance = json!({"index_key": key, "attributes": attributes});
+        let marks = json!([[{"type": "get_attr", "value": "data"}]]);
+        let instance =
+            json!({"index_key": key, "attributes": attributes, "sensitive_attributes": marks});
         in_module(module, resource(address, "kubernetes", instance))
     };
     let key = json!({"server.secretkey": "key-hush"});
@@ -125,7 +129,7 @@ fn a_change_that_would_end_a_token_or_rewrite_a_secret_is_refused() {
     let advice = [
         "present name (argocd-repo-shop)",
         "$oidc.default.clientSecret",
-        "repositories.shop",
+        "repository \"shop\": write",
     ];
     caller.is_refused(&[], &advice);
 
@@ -163,6 +167,7 @@ fn without_secrets_in_state_none_is_read_or_written() {
     caller.run("terraform", &plan).gives(0, &["0 to destroy"]);
     assert!(!caller.saved_plan().to_string().contains("hush"));
     assert!(!caller.path(SECRETS).exists());
+    fs::remove_file(caller.path("plan")).unwrap();
 
     // An install from Helm has secrets in its values, which would have to go into a file.
     caller.api.remove("applications/argocd");

@@ -10,14 +10,17 @@ data "kubernetes_secret_v1" "live" {
   for_each = toset([for name in concat(["argocd-secret"], local.adopting ? ["argocd-redis", "argocd-initial-admin-secret"] : []) : name if var.secrets_in_state])
 
   metadata {
-    # The empty substr() keeps the name unknown, which puts off the first read until argocd-secret exists.
-    name      = local.adopting ? each.key : "${local.is_first_apply ? each.key : "argocd-stack-none"}${substr(terraform_data.first_namespace.id, 0, 0)}"
+    name      = local.adopting ? each.key : "${local.is_first_apply ? each.key : "argocd-stack-none"}${local.once_secret_exists}"
     namespace = local.namespace
   }
 }
 
 locals {
   is_first_apply = try(terraform_data.first_namespace.input.planned_at, "") == plantimestamp()
+
+  # Empty, but unknown until argocd-secret exists, which puts off the first read. It is a local because a data
+  # source that names a new resource itself is always put off, and an adoption's plan must know the key.
+  once_secret_exists = substr(terraform_data.first_namespace.id, 0, 0)
 
   live = sensitive({
     for name in ["argocd-secret", "argocd-redis", "argocd-initial-admin-secret"] :

@@ -4,6 +4,6 @@ pub mod default_mode;
 pub mod engines;
 pub mod kills;
 pub mod leaks;
-pub mod renewal_faults;
 pub mod moving;
+pub mod renewal_faults;
 mod search;

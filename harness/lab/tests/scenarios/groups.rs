@@ -105,6 +105,7 @@ pub fn all() -> Vec<Trial> {
             in_cluster::engines::terraform_1_9_holds_no_secret,
             in_cluster::engines::opentofu_1_9_holds_no_secret,
             ephemeral::a_value_follows_its_revision_and_is_stored_nowhere,
+            backup::with_no_secret_in_state_a_restore_and_one_apply_suffice,
             backup::with_secrets_in_state_a_restore_and_one_apply_suffice,
         ]
         adoption: [

@@ -1,18 +1,26 @@
 //! A backup, a lost install, a restore and one apply.
 
+mod added;
+mod file;
+
 use std::fs;
 
 use anyhow::{Result, ensure};
-use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::{Value, json};
-use tempfile::TempDir;
+use serde_json::json;
 
 use crate::support::cli::argocd_stack;
-use crate::support::command::{Succeed, eventually};
+use crate::support::command::Succeed;
 use crate::support::inputs::Inputs;
 use crate::support::stack::{Stack, text};
 
-const HOST: &str = "git.example.test";
+use added::{add_through_argo_cd, assert_is_back, spec};
+pub use file::Backup;
+
+pub async fn with_no_secret_in_state_a_restore_and_one_apply_suffice(
+    stack: &mut Stack,
+) -> Result<()> {
+    lose_and_restore(stack, false).await
+}
 
 pub async fn with_secrets_in_state_a_restore_and_one_apply_suffice(
     stack: &mut Stack,
@@ -23,6 +31,7 @@ pub async fn with_secrets_in_state_a_restore_and_one_apply_suffice(
 async fn lose_and_restore(stack: &mut Stack, in_state: bool) -> Result<()> {
     // Given an install with tokens of every kind, and with objects that were added through Argo CD
     let base = Inputs::one_block()
+        .root("secrets_in_state", in_state)
         .root("extra_accounts", json!(["ci", "bot"]))
         .root("applications", json!({ "entry": spec("shop") }));
     let project = |name: &str| {
@@ -66,11 +75,19 @@ async fn lose_and_restore(stack: &mut Stack, in_state: bool) -> Result<()> {
     let added = mint("--project added --role reader")?;
     let retired = mint("--project retired --role reader")?;
     ensure!(is_admin(stack, &ci).await?);
+    stack.kube.apply(&json!({
+        "apiVersion": "v1", "kind": "Secret", "stringData": { "url": "git://argocd-chart-server.argocd.svc/other.git" },
+        "metadata": { "name": "named", "labels": { "argocd.argoproj.io/secret-type": "repository" } },
+    }))?;
 
     // When it is backed up, and the configuration then revokes two tokens and a grant
     let backup = Backup::take(stack)?;
     let after = base
         .root("projects", json!({ "shop": project("shop") }))
+        .root(
+            "repositories",
+            json!({ "named": { "existingSecret": "named" } }),
+        )
         .root("token_rotation", json!({ "bot": "leaked" }));
     stack.apply(&after)?;
 
@@ -107,35 +124,6 @@ async fn lose_and_restore(stack: &mut Stack, in_state: bool) -> Result<()> {
     stack.destroy()
 }
 
-/// A folder with a backup and its key.
-pub struct Backup(TempDir);
-
-impl Backup {
-    pub fn take(stack: &Stack) -> Result<Self> {
-        let backup = Self(TempDir::new()?);
-        stack.cluster.tools().require("age-keygen")?;
-        let mut keygen = stack.cluster.command("age-keygen");
-        let identity = keygen.succeed()?;
-        fs::write(backup.0.path().join("key.txt"), &identity)?;
-        let recipient = keygen.arg("-y").input(&identity)?.succeed()?;
-        backup.run(
-            stack,
-            &format!("backup -r {} --out backup.age", recipient.trim()),
-        )?;
-        Ok(backup)
-    }
-
-    /// Returns what it printed.
-    pub fn restore(&self, stack: &Stack) -> Result<String> {
-        self.run(stack, "restore backup.age -i key.txt --yes")
-    }
-
-    fn run(&self, stack: &Stack, call: &str) -> Result<String> {
-        let mut command = argocd_stack(&stack.cluster)?;
-        command.current_dir(&self.0).args(call.split(' ')).succeed()
-    }
-}
-
 /// Leaves the state, and a cluster with neither the namespace, the cluster roles nor the CRDs.
 fn lose_the_install(stack: &mut Stack) -> Result<()> {
     let state = stack.terraform.directory().join("terraform.tfstate");
@@ -147,73 +135,6 @@ fn lose_the_install(stack: &mut Stack) -> Result<()> {
         .run(&["delete", "crds,clusterroles,clusterrolebindings", ours])?;
     ensure!(!stack.kube.exists("crd/applications.argoproj.io")?);
     Ok(fs::write(&state, kept)?)
-}
-
-/// The spec of a manual Application.
-fn spec(project: &str) -> Value {
-    json!({
-        "project": project,
-        "source": { "repoURL": "git://argocd-chart-server.argocd.svc/argocd.git", "path": "absent" },
-        "destination": { "name": "in-cluster", "namespace": "default" },
-    })
-}
-
-async fn add_through_argo_cd(stack: &Stack, token: &str, project: Value) -> Result<()> {
-    let pem = rcgen::generate_simple_self_signed([HOST.to_owned()])?
-        .cert
-        .pem();
-    let certificate =
-        json!({ "serverName": HOST, "certType": "https", "certData": BASE64_STANDARD.encode(pem) });
-    let set = json!({
-        "generators": [{ "list": { "elements": [{ "name": "generated" }] } }],
-        "template": { "metadata": { "name": "{{name}}" }, "spec": spec("added") },
-    });
-    let named = |name, spec| json!({ "metadata": { "name": name }, "spec": spec });
-    for (path, body) in [
-        ("projects", json!({ "project": named("added", project) })),
-        ("applications?validate=false", named("added", spec("added"))),
-        ("applicationsets", named("added", set)),
-        (
-            "repocreds",
-            json!({ "url": format!("https://{HOST}"), "username": "git", "password": "hush" }),
-        ),
-        ("certificates", json!({ "items": [certificate] })),
-    ] {
-        eventually(path, async || {
-            let reply = stack
-                .api
-                .post(&format!("/api/v1/{path}"), Some(token), &body)
-                .await?;
-            ensure!(reply.status == 200, "{}", reply.body);
-            Ok(())
-        })
-        .await?;
-    }
-    assert_is_back(stack, token).await
-}
-
-async fn assert_is_back(stack: &Stack, token: &str) -> Result<()> {
-    for (path, expected) in [
-        ("applications/added", "absent"),
-        ("applications/generated", "ApplicationSet"),
-        ("repocreds", HOST),
-        ("certificates?certType=https", HOST),
-    ] {
-        eventually(path, async || {
-            let reply = stack
-                .api
-                .get(&format!("/api/v1/{path}"), Some(token))
-                .await?;
-            ensure!(
-                reply.status == 200 && reply.body.to_string().contains(expected),
-                "{}",
-                reply.body
-            );
-            Ok(())
-        })
-        .await?;
-    }
-    Ok(())
 }
 
 async fn is_admin(stack: &Stack, token: &str) -> Result<bool> {

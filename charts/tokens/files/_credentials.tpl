@@ -11,12 +11,12 @@
 {{- define "tokens.passwords" -}}
 {{- /*
 argocd-secret records each credential's last label. One that it has no record of came from elsewhere, and stays.
-An empty label never rotates, so neither does a lost state.
+An empty label never rotates, so neither does a lost state. Nor does an adoption, where the record may be stale.
 */}}
 {{- $recorded := include "tokens.object" (list . "argocd-stack.rotations") | fromJson }}
 {{- $rotates := dict }}
 {{- range $credential, $label := .wanted.rotations }}
-  {{- if and $label (hasKey $recorded $credential) (ne (get $recorded $credential) $label) }}{{ $_ := set $rotates $credential true }}{{ end }}
+  {{- if and $label (not $.wanted.adopting) (hasKey $recorded $credential) (ne (get $recorded $credential) $label) }}{{ $_ := set $rotates $credential true }}{{ end }}
   {{- if or $label (not (hasKey $recorded $credential)) }}{{ $_ := set $recorded $credential $label }}{{ end }}
 {{- end }}
 {{- include "tokens.set" (list . "argocd-stack.rotations" (toJson $recorded)) }}

@@ -6,7 +6,7 @@ Sets .Values.plan, once for all templates. Helm renders at apply time, so none o
 */}}
 {{- define "tokens.plan" -}}
 {{- if not .Values.plan }}
-  {{- $wanted := .Values.wanted }}
+  {{- $wanted := set .Values.wanted "adopting" .Values.adopting }}
   {{- $written := list "argocd-secret" }}
   {{- $read := list }}
   {{- range $wanted.named }}

@@ -3,6 +3,7 @@
 use argocd_stack_cluster::Cluster;
 use argocd_stack_cluster::account::signing_key;
 use argocd_stack_contract::names::{SECRET, SIGNING_KEY};
+use k8s_openapi::ByteString;
 use k8s_openapi::api::core::v1::Secret;
 use serde_json::{Map, Value, json};
 
@@ -14,6 +15,7 @@ use crate::wanted::Wanted;
 
 /// The field managers of the keys that the modules' inputs give, such as a webhook's secret.
 const INPUTS: [&str; 2] = ["argocd-stack-bootstrap-values", "argocd-stack-final"];
+const ROTATIONS: &str = "argocd-stack.rotations";
 const LEDGERS: &str = "argocd-stack.tokens.";
 
 /// Adds the Secret to the backup, without the keys that the next apply writes anyway.
@@ -34,6 +36,15 @@ pub async fn save(cluster: &Cluster, wanted: &Wanted, backup: &mut Backup) -> Re
             format!("key {key} of {SECRET}"),
             CONFIGURATION,
         ));
+    }
+    // Only the Job records rotations. With no record, it would keep a key that was rotated after a change of mode.
+    if wanted.in_state {
+        let labels =
+            json!({ "admin": "", "key": "", "keyRotation": wanted.key_rotation, "redis": "" });
+        data.insert(
+            ROTATIONS.into(),
+            json!(ByteString(labels.to_string().into())),
+        );
     }
     secret.set("data", data.into());
     backup.objects.push(secret.portable());

@@ -29,6 +29,10 @@ pub enum Error {
         "nothing was changed: argocd-secret in {0} has another signing key than the backup. It is another install, or its key was rotated since. If an apply has just made it on a new cluster, destroy that install, restore, and apply again"
     )]
     OtherKey(String),
+    #[error(
+        "nothing was changed: {0} has an Argo CD that these modules did not install, and that has no signing key to compare. Choose the cluster with --context"
+    )]
+    Foreign(String),
     #[error("nothing was changed: namespace {0:?} is being deleted. Wait until it is gone")]
     Terminating(String),
     #[error("the cluster does not serve {0}: install Argo CD's CRDs, and restore again")]

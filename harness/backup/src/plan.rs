@@ -3,7 +3,7 @@
 use std::fmt;
 
 use argocd_stack_cluster::{Cluster, Error::Forbidden};
-use argocd_stack_contract::names::{SECRET, SETTINGS};
+use argocd_stack_contract::names::{SECRET, SETTINGS, SIGNING_KEY, TEARDOWN};
 use argocd_stack_contract::object::Object;
 use serde_json::{Map, Value};
 
@@ -56,6 +56,13 @@ impl Restore {
             left_out: backup.left_out.clone(),
             is_installed: get(cluster, Kind::ConfigMap, SETTINGS).await?.is_some(),
         };
+        // An Argo CD with no key cannot be compared with the backup, so it must at least be one of the modules'.
+        if restore.is_installed && get(cluster, Kind::ConfigMap, TEARDOWN).await?.is_none() {
+            let secret = get(cluster, Kind::Secret, SECRET).await?;
+            if secret.is_none_or(|it| !it.data().contains_key(SIGNING_KEY)) {
+                return Err(Error::Foreign(cluster.to_string()));
+            }
+        }
         let report = placeholders::report(backup);
         let mut objects = Vec::from_iter(&backup.objects);
         for placeholder in report.iter().chain(&backup.placeholders) {

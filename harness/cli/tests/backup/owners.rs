@@ -147,7 +147,7 @@ fn secrets_that_the_modules_expect_are_held_unless_something_else_writes_them() 
     let named = ["moved", "ephemeral"]
         .map(|name| json!({ "name": name, "key": "password", "input": "oidc" }));
     for (in_state, expected) in [
-        (true, &["secrets/moved"][..]),
+        (true, &[][..]),
         (false, &["secrets/argocd-redis", "secrets/moved"]),
     ] {
         let wanted = json!({ "inState": in_state, "named": named }).to_string();
@@ -166,6 +166,10 @@ fn secrets_that_the_modules_expect_are_held_unless_something_else_writes_them() 
         ]);
         site.move_over();
         assert_eq!(site.restored(), expected);
+        assert_eq!(
+            key_of(&site.new, "argocd-stack.rotations").is_some(),
+            in_state
+        );
         assert_eq!(key_of(&site.new, "hook").is_none(), in_state);
     }
 }

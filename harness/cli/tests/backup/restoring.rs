@@ -53,6 +53,9 @@ fn nothing_is_written_to_the_wrong_place_or_unasked() {
         "pass -n argocd",
     );
 
+    site.new.put(config_map("argocd-cm", json!({})));
+    assert_fails(&site.try_restore("new"), 1, "these modules did not install");
+
     site.new
         .put(secret("argocd-secret", &[("server.secretkey", "another")]));
     assert_fails(&site.try_restore("new"), 1, "has another signing key");

@@ -98,7 +98,8 @@ async fn write(restore: &Restore) -> Result<()> {
             "added {added} of {all}. Correct the cause and restore again, which adds only the rest"
         );
     }
-    let next = if restore.is_installed {
+    // Only an apply ends the tokens that the configuration has revoked since the backup.
+    let next = if restore.is_installed && !has_tokens {
         ""
     } else {
         " Now apply the configuration."

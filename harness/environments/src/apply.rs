@@ -23,8 +23,11 @@ impl Session<'_> {
     /// Checks that the saved plan is current. The guard judges again, since approvals may have changed.
     pub fn review(&mut self) -> Step {
         let record = self.saved.record()?;
-        if record.destroy != self.run.options.destroy && !matches!(record.content, Content::Applied)
-        {
+        let (destroy, is_applied) = (
+            self.run.options.destroy,
+            matches!(record.content, Content::Applied),
+        );
+        if record.destroy != destroy && (destroy || !is_applied) {
             return Err(Cause::Stale.with(if record.destroy {
                 DESTROYS
             } else {
@@ -107,8 +110,8 @@ impl Session<'_> {
         self.retrying(|it| {
             it.check_code(&record.code)?;
             let mut outcome = apply(it);
-            // An apply that got partway has outdated its own plan.
-            if was_cut_off && cause(&outcome) == Some(Cause::Stale) {
+            // An apply that got partway has outdated its own plan. A runner applies no other plan.
+            if was_cut_off && it.remote.is_none() && cause(&outcome) == Some(Cause::Stale) {
                 it.plan_the_rest(&record, &agreed)?;
                 if it.result.status == Status::Unchanged {
                     return Ok(());

@@ -16,7 +16,7 @@ pub(crate) const PLANNED_AGAIN: &str =
 impl Session<'_> {
     /// `earlier` has the results of the directories before it, unless they are already applied.
     pub fn plan_and_save(&mut self, earlier: &[DirectoryResult]) -> Step {
-        self.discard()?;
+        self.saved.discard()?;
         let initialised = self.init();
         let code = digests::of_code(self.run.config, self.environment, self.directory)?;
         let commit = self.remote.map(|_| self.commit(&code)).transpose()?;
@@ -57,7 +57,7 @@ impl Session<'_> {
     fn accept(&mut self, digest: String, earlier: &[DirectoryResult]) -> Step<Content> {
         let json = &self
             .show(&digest)
-            .or_else(|failure| self.discard().and(Err(failure)))?;
+            .or_else(|failure| (self.saved.discard().map_err(Into::into)).and(Err(failure)))?;
         let reads = |kind| String::from_utf8_lossy(json).contains(&format!(r#""type":"{kind}""#));
         let mut reports = earlier.iter().flat_map(|it| &it.report);
         let outputs_change = reports.any(|it| !it.outputs.is_empty());
@@ -78,6 +78,7 @@ impl Session<'_> {
         let Failure { cause, message } = &failure;
         match cause {
             _ if !earlier.iter().any(DirectoryResult::is_pending) => return Err(failure),
+            // A Job has validated the code itself.
             Cause::Reported if self.remote.is_some() => {}
             // Code that is invalid stays so, whatever is applied before it.
             Cause::Reported if self.call(&["validate", "-no-color"]).is_ok() => {}

@@ -53,7 +53,7 @@ impl<'a> Runner<'a> {
         self.by_environment(&self.each(&|session, upstream| {
             let _lock = session.retrying(|it| it.saved.lock())?;
             session.retrying(|it| it.remote.map_or(Ok(()), Remote::check_idle))?;
-            session.discard()?;
+            session.saved.discard()?;
             session.may_follow(upstream, |it| it.is_success() || it == Status::Blocked)?;
             session.say("planning");
             // A destroy reads no output of the directories that go before it.

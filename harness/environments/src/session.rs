@@ -97,7 +97,7 @@ impl Session<'_> {
         }
     }
 
-    /// Removes the saved plan and its record.
+    /// Removes the saved plan and its record. A runner's must be known to be this session's.
     pub fn discard(&self) -> Step {
         self.saved.discard()?;
         self.remote.map_or(Ok(()), Remote::remove_plan)

@@ -28,6 +28,10 @@ fn a_destroy_is_guarded_goes_in_reverse_and_needs_the_flag_twice() {
         .run("apply --destroy --yes", 1)
         .says(&["is no destroy"]);
     repository.run("apply --yes", 0);
+    // A pipeline that lacks `plan --destroy` must not pass.
+    repository
+        .run("apply --destroy --yes", 1)
+        .says(&["is no destroy"]);
 
     let planned = repository.run("plan --destroy --json", 1);
     planned.ends(&["network planned", "app blocked"]);

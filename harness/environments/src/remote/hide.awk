@@ -28,9 +28,17 @@ function as_json(text) {
 BEGIN {
   for (argument = 1; argument < ARGC; argument++) {
     file = ARGV[argument]
-    if (file !~ /\/secrets\/[^\/]*$|\/TF_VAR_[^\/]*$|\.tfvars(\.json)?$/) continue
+    if (file !~ /\/secrets\/[^\/]*$|\/TF_(VAR_|CLI_ARGS)[^\/]*$|\.tfvars(\.json)?$/) continue
     while ((getline line < file) > 0) {
       remember(line)
+      # An argument or an assignment holds a value after its "=".
+      count = split(line, parts, /[ \t]*=[ \t]*/)
+      for (part = 2; part <= count && file ~ /TF_CLI_ARGS|\.tfvars$/; part++) {
+        # A part with no further argument in it is a name, unless it is the last.
+        if (!sub(/ +-.*/, "", parts[part]) && part < count) continue
+        gsub(/^["']|["',\r]+$/, "", parts[part])
+        remember(parts[part])
+      }
       # A line of HCL or JSON holds further values in quotes. A quoted key is none.
       count = split(line, parts, "\"")
       for (part = 2; part < count; part += 2) if (parts[part + 1] !~ /^ *[:=]/) remember(parts[part])

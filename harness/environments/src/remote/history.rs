@@ -13,6 +13,7 @@ use crate::failure::Step;
 /// Exit codes of `job.sh`.
 const DRIFT: i32 = 2;
 pub(super) const REFUSED: i32 = 3;
+pub(super) const INVALID: i32 = 4;
 
 /// One Job of a runner.
 #[derive(Clone, Debug, Serialize)]

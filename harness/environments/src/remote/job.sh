@@ -87,6 +87,8 @@ check_out() {
   for file in /config/*.auto.tfvars /config/*.auto.tfvars.json /secrets/*.auto.tfvars /secrets/*.auto.tfvars.json; do
     [ ! -f "$file" ] || cp "$file" .
   done
+  # One that was committed by mistake would be taken for this run's unsaved state.
+  rm -f errored.tfstate
   [ -z "$RUN_IMPORTS" ] || printf '%s' "$RUN_IMPORTS" >argocd-stack-imports.tf
 }
 
@@ -152,7 +154,11 @@ plan() {
     step /dev/null tofu force-unlock -force "$RUN_UNLOCK"
   fi
   say "making the plan"
-  step "$log" tofu plan -json -out=/work/plan/saved.tfplan ${RUN_DESTROY:+-destroy}
+  if ! step "$log" tofu plan -json -out=/work/plan/saved.tfplan ${RUN_DESTROY:+-destroy}; then
+    # Code that is invalid stays so, whatever the CLI applies before it.
+    [ -n "$stopping" ] || tofu validate >/dev/null 2>&1 || exit 4
+    exit 1
+  fi
   step /work/plan/plan.json tofu show -json /work/plan/saved.tfplan
   # The lock file goes along, so that the apply gets the same providers even if Git has none.
   [ ! -f .terraform.lock.hcl ] || cp .terraform.lock.hcl /work/plan/
@@ -171,6 +177,19 @@ plan() {
   say "saved the plan $(digest)"
 }
 
+# `state push` takes no encrypted file, so this reads the unsaved state through a local backend.
+decrypt_unsaved_state() {
+  grep -q '"encrypted_data"' errored.tfstate || return 0
+  cp -a .terraform /work/rescue
+  rm /work/rescue/terraform.tfstate
+  printf 'terraform {\n  backend "local" { path = "errored.tfstate" }\n}\n' >zz_argocd_stack_override.tf
+  set -- env -u TF_CLI_ARGS_init TF_DATA_DIR=/work/rescue TF_WORKSPACE=default tofu
+  if run /dev/null "$@" init -no-color && run /work/rescue/state "$@" state pull; then
+    mv /work/rescue/state errored.tfstate
+  fi
+  rm zz_argocd_stack_override.tf
+}
+
 apply() {
   open_store
   parts=$(store default workspace list | grep -o 'part-.')
@@ -186,6 +205,7 @@ apply() {
   outcome=0
   step "$log" tofu apply -json /work/plan/saved.tfplan || outcome=1
   # The engine writes this file when its backend refuses the state, and the pod has the only copy.
+  [ ! -f errored.tfstate ] || decrypt_unsaved_state
   while [ -f errored.tfstate ] && ! run /dev/null tofu state push -no-color -lock=false errored.tfstate; do
     say "the state is not saved yet, so the pod stays and tries again. Its copy is $PWD/errored.tfstate"
     sleep 5

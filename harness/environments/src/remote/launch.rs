@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::history::{Attempt, number};
 use super::manifests::Task;
-use super::{LABEL, Remote, STOPPED};
+use super::{DIRECTORY, LABEL, Remote, STOPPED};
 use crate::failure::{Cause, Step};
 
 /// How many plans and applies of a directory stay, as its history.
@@ -22,6 +22,18 @@ impl Remote<'_> {
     /// both found the directory idle, only one can create it.
     pub(super) fn start(&self, task: &Task, by: &str) -> Step<String> {
         let mut earlier = self.ended_attempts()?;
+        if let Some(other) = earlier
+            .iter()
+            .find(|it| !["", &task.directory].contains(&it.job.annotation(DIRECTORY)))
+        {
+            return Err(Cause::Other.with(format!(
+                "The state {} belongs to the repository's directory {}, not to {}. Give this runner another namespace. If the directory has only moved, delete the Jobs with the label {}.",
+                self.name, other.job.annotation(DIRECTORY), task.directory, self.selector(),
+            )));
+        }
+        if task.verb == "plan" {
+            self.remove_plan()?;
+        }
         let last = earlier.iter().map(|it| number(&it.job)).max();
         let name = format!("{}-{}", self.name, last.unwrap_or_default() + 1);
         let job = serde_json::to_value(self.job(&name, task, by))?;

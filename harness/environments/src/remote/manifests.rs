@@ -6,7 +6,7 @@ use k8s_openapi::api::batch::v1::{CronJob, CronJobSpec, Job, JobSpec, JobTemplat
 use k8s_openapi::api::core::v1::{PodSecurityContext, PodSpec, PodTemplateSpec, SeccompProfile};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-use super::{ACTION, BY, COMMIT, LABEL, Remote, SERVICE_ACCOUNT};
+use super::{ACTION, BY, COMMIT, DIGEST, DIRECTORY, LABEL, Remote, SERVICE_ACCOUNT};
 
 /// `nobody`. It is the stock image's only fitting user with a name, and ssh needs one.
 const USER: i64 = 65534;
@@ -78,7 +78,12 @@ impl Remote<'_> {
         );
         ObjectMeta {
             labels: map([(LABEL, &self.name)]),
-            annotations: map([(ACTION, &action), (COMMIT, &task.commit)]),
+            annotations: map([
+                (ACTION, &action),
+                (COMMIT, &task.commit),
+                (DIRECTORY, &task.directory),
+                (DIGEST, &task.digest),
+            ]),
             ..Default::default()
         }
     }

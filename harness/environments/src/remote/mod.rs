@@ -31,6 +31,8 @@ const LABEL: &str = "argocd-stack/state";
 /// The annotations of a Job.
 const ACTION: &str = "argocd-stack/action";
 const COMMIT: &str = "argocd-stack/commit";
+const DIRECTORY: &str = "argocd-stack/directory";
+const DIGEST: &str = "argocd-stack/plan";
 const BY: &str = "argocd-stack/by";
 const STOPPED: &str = "argocd-stack/stopped";
 /// This leaves room for what is appended, since a CronJob's name may have only 52 characters.

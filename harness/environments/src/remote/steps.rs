@@ -3,11 +3,11 @@
 use argocd_stack_contract::object::Object;
 use serde::Deserialize;
 
-use super::Remote;
 use super::follow::{Ending, Follower};
-use super::history::REFUSED;
+use super::history::{INVALID, REFUSED};
 use super::locks::Lock;
 use super::manifests::Task;
+use super::{DIGEST, Remote};
 use crate::failure::{ALTERED, Cause, Failure, Step};
 use crate::log::Log;
 use crate::saved::{Content, Record};
@@ -39,6 +39,8 @@ impl Session<'_> {
                 .and_then(|job| it.follow(remote, &job)?);
             if let Some(lock) = outcome.as_ref().err().and_then(Lock::named_in)
                 && asked.as_ref() == Some(&lock.id)
+                // Only a lock whose Job has ended can be released, never a colleague's live one.
+                && remote.explain_left(&lock, &it.environment.name).is_some()
             {
                 task.unlock = lock.id;
                 outcome = it
@@ -76,13 +78,18 @@ impl Session<'_> {
 
     /// Follows the apply that an earlier command started here. Returns false if there is none.
     pub fn attach(&mut self, remote: &Remote, record: &Record) -> Step<bool> {
-        match &record.job {
-            Some(job) if remote.attempt(job)?.is_some() => {
-                self.say(&format!("attaching to Job {job}"));
-                self.see_through(remote, job).map(|()| true)
-            }
-            _ => Ok(false),
+        let (Some(job), Content::Changes { digest }) = (&record.job, &record.content) else {
+            return Ok(false);
+        };
+        // The name of a deleted Job is given out again, so only the plan's digest tells that it is ours.
+        if remote
+            .attempt(job)?
+            .is_none_or(|it| it.job.annotation(DIGEST) != digest)
+        {
+            return Ok(false);
         }
+        self.say(&format!("attaching to Job {job}"));
+        self.see_through(remote, job).map(|()| true)
     }
 
     /// Makes the recorded commit the one that a runner's drift checks plan.
@@ -184,6 +191,9 @@ impl Session<'_> {
         let error = format!("Job {job} failed ({how})\n{}", printed.trim());
         self.conclude(log, Some(error.trim().into()))
             .map_err(|failure| {
+                if ending.exit_code == Some(INVALID) {
+                    return Cause::Other.with(failure.message);
+                }
                 let left = remote
                     .lock_of(attempt)
                     .and_then(|it| remote.explain_left(&it, &self.environment.name));

@@ -18,8 +18,9 @@ use crate::failure::{ALTERED, Failure, Step};
 
 const GONE: &str =
     "The saved plan is gone from the cluster, so another run has applied or replaced it";
-/// How the guard shows a value that it hides.
+/// How the guard shows a value that it hides, and one that is too long to show.
 const SENSITIVE: &str = "(sensitive)";
+const NOT_SHOWN: &str = "(not shown)";
 /// The state is base64 of a part that has at most 1 MB.
 const LARGEST_STATE: u64 = 2 << 20;
 /// The guard refuses a larger plan.
@@ -101,10 +102,13 @@ fn mark_sensitive(json: Vec<u8>, given: &str) -> Vec<u8> {
 }
 
 /// A field that takes a hidden variable held that variable's last value, which the plan does not mark.
+/// So may one that is now empty or too long to show.
 pub(crate) fn hide_earlier_values(report: &mut Report) {
     let changes = report.resources.iter_mut().chain(&mut report.outputs);
     for field in changes.flat_map(|it| &mut it.fields) {
-        if field.after == SENSITIVE && field.before != "null" {
+        if [SENSITIVE, NOT_SHOWN, "null"].contains(&&*field.after)
+            && ![NOT_SHOWN, "null"].contains(&&*field.before)
+        {
             field.before = SENSITIVE.into();
         }
     }

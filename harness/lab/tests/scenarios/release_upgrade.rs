@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use argocd_stack_lab::argocd_version;
+use argocd_stack_ops::guard::{self, Policy};
 use serde_json::{Value, json};
 
 use crate::git_source::{CURRENT, Caller};
@@ -83,7 +84,11 @@ async fn install_and_upgrade(stack: &Stack, caller: &Caller) -> Result<Vec<Value
 
     // When only `ref` moves, and one apply follows
     caller.initialise(RELEASE, CURRENT)?;
-    caller.run(&["apply", "-auto-approve"])?;
+    caller.run(&["plan", "-out=upgrade"])?;
+    let plan = caller.run(&["show", "-json", "upgrade"])?;
+    let report = guard::check(plan.as_bytes(), &Policy::default())?;
+    ensure!(!report.blocked, "{:#?}", report.findings);
+    caller.run(&["apply", "upgrade"])?;
 
     // Then every credential is the same and works
     stack.assert_synced_and_healthy("argocd")?;

@@ -11,6 +11,15 @@ use crate::support::command::{Succeed, eventually};
 use crate::support::stack::{Stack, text};
 
 const STATE: &str = "tfstate-blue-own";
+const ENCRYPTION: &str = r#"
+key_provider "pbkdf2" "main" { passphrase = "hush-a-long-passphrase" }
+method "aes_gcm" "main" { keys = key_provider.pbkdf2.main }
+method "unencrypted" "before" {}
+state {
+  method = method.aes_gcm.main
+  fallback { method = method.unencrypted.before }
+}
+"#;
 /// Each round first changes one resource, and then waits until the test lets it go on.
 const CODE: &str = r#"
 terraform {
@@ -129,7 +138,8 @@ pub async fn a_lock_that_is_left_is_named_and_released_when_asked(stack: &mut St
     assert_eq!(lock(&site)?, Some(id));
     site.run(&format!("plan {remedy}"), 0, &["prod: planned"])?;
 
-    // When the backend refuses the state, the pod stays until it is saved
+    // When the backend refuses the state, the pod stays until it is saved, even if it is encrypted
+    namespace.secret("variables", json!({ "TF_ENCRYPTION": ENCRYPTION }))?;
     plan(&site, "2")?;
     let (cli, pod) = start_apply(&site).await?;
     let role = |verb: &str| {
@@ -157,8 +167,8 @@ pub async fn a_lock_that_is_left_is_named_and_released_when_asked(stack: &mut St
         1,
         &["the state is saved after all"],
     )?;
-    assert_eq!(saved_round(&site)?, "2");
-    Ok(())
+    ensure!(namespace.state(STATE)?["encrypted_data"].is_string());
+    site.run("plan", 0, &["prod: unchanged"]).map(drop)
 }
 
 async fn open(stack: &Stack) -> Result<Site> {
@@ -171,7 +181,8 @@ async fn open(stack: &Stack) -> Result<Site> {
         "ssh",
         json!({ "ssh-privatekey": key, "known_hosts": hosts }),
     )?;
-    site.runner["secrets"] = json!(["ssh"]);
+    site.namespace.secret("variables", json!({}))?;
+    site.runner["secrets"] = json!(["ssh", "variables"]);
     site.runner["repository"] = site.repository.ssh_url.clone().into();
     site.configure("")?;
     site.write("app/main.tf", CODE)?;

@@ -46,17 +46,22 @@ resource "helm_release" "secrets" { # If another operation is in progress, run `
         { argocd-secret = merge(local.labels, { "app.kubernetes.io/name" = "argocd-secret" }) },
         { for name in ["argocd-redis", "argocd-initial-admin-secret"] : name => local.labels if !var.secrets_in_state },
       )
-      knowsInstall = local.adopting || !can(time_static.iat.triggers.claims)
     }),
     yamlencode({ state = time_static.iat.rfc3339, attempt = module.secrets_status.attempt }),
     # A new admin password needs argocd-initial-admin-secret, which Argo CD advises users to delete.
     yamlencode({ admin = var.secrets_in_state ? "" : nonsensitive(sensitive(local.rotations.admin)) }),
   ]
+  set = [{ name = "knowsInstall", value = local.adopting || !can(time_static.iat.triggers.claims) }]
 
   wait                       = false
   upgrade_install            = true
   max_history                = 2
   disable_openapi_validation = true
+
+  lifecycle {
+    # An adoption counts for good, so that removing the input `adopt` changes nothing.
+    ignore_changes = [set]
+  }
 
   depends_on = [module.secrets_mode, terraform_data.credentials_checked]
 }

@@ -1,6 +1,6 @@
 //! Whether a state that lacks the install may take it: a killed first apply's may, a lost one not.
 
-use argocd_stack_terraform::{identity::release_value, state::Instance};
+use argocd_stack_terraform::state::Instance;
 
 use super::prelude::*;
 use crate::seen::directory::{OPEN, terraform_made};
@@ -19,10 +19,10 @@ pub fn lost_claim(seen: &Seen) -> Known<Option<(&Instance, &ConfigMap)>> {
         return Ok(None);
     };
     let claimant = claim.text("state").unwrap_or_default();
-    let planned = |pointer| release_value(&release.attributes, pointer);
+    let setting = &release.attributes["set"][0];
     let mut recorded = directory.state.as_ref()?.managed();
     let is_accepted = objects.config_map(SETTINGS)?.is_none()
-        || planned("/knowsInstall") == Some(true.into())
+        || (setting["name"] == "knowsInstall" && setting["value"] == "true")
         || claimant == OPEN
         || recorded.any(|it| it.name == "iat" && it.attributes["rfc3339"] == claimant);
     Ok((!is_accepted).then_some((release, claim)))

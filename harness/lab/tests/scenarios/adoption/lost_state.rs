@@ -27,7 +27,16 @@ pub async fn no_apply_overwrites_the_install_and_adopt_restores_the_state(
     // Whatever happened, the next scenario finds the install with its state.
     caller.delete_temporary_files()?;
     fs::write(caller.state_file(), state)?;
-    outcome
+    outcome.and(give_the_install_back(stack))
+}
+
+/// An adoption claims the install for its own state. This lets the scenarios' state claim it again.
+pub fn give_the_install_back(stack: &Stack) -> Result<()> {
+    let open = json!({ "data": { "state": "open" } });
+    stack
+        .kube
+        .patch("configmap/argocd-secrets", &open)
+        .map(drop)
 }
 
 async fn lose_and_restore(stack: &Stack, caller: &mut Caller) -> Result<()> {

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::caller::Caller;
-use super::lost_state::{assert_unchanged, snapshot};
+use super::lost_state::{assert_unchanged, give_the_install_back, snapshot};
 use crate::git_source::{self, CURRENT};
 use crate::support::cli::argocd_stack;
 use crate::support::command::Succeed;
@@ -126,7 +126,7 @@ pub async fn a_lost_state_is_restored_into_one_block(stack: &mut Stack) -> Resul
     // When it is adopted
     let restored = restore(&mut caller);
     stack.terraform.transcript += &caller.transcript;
-    restored?;
+    restored.and(give_the_install_back(stack))?;
 
     // Then every pod, Secret and output is the same
     assert_unchanged(stack, &install, "restoring the state")?;

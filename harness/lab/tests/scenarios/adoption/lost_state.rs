@@ -129,10 +129,14 @@ pub fn snapshot(stack: &Stack) -> Result<Vec<(String, Value)>> {
                 || name.contains("argocd-tokens-")
                 || name.contains("sh.helm.release")
                 || !object["metadata"]["deletionTimestamp"].is_null();
+            // A first handover syncs every object, and any later one adds this option.
+            let spec = object["spec"]
+                .to_string()
+                .replace(",\"ApplyOutOfSyncOnly=true\"", "");
             (!is_passing).then(|| {
                 (
                     name,
-                    json!([object["metadata"]["uid"], object["spec"], object["data"]]),
+                    json!([object["metadata"]["uid"], spec, object["data"]]),
                 )
             })
         });

@@ -50,6 +50,9 @@ locals {
     exp = try(local.claims.exp, null)
   }
 
+  # A given token is registered like any other that was minted elsewhere.
+  registered = merge(var.registered_tokens, { for entry in [local.pipeline_entry] : "pipeline" => concat([entry], try(var.registered_tokens.pipeline, [])) if local.token_given })
+
   # The token as the root module takes it: its entry, or else its Secret. The text is unknown until the credentials
   # are written, so that the root module waits and sees the new ones. The empty substr() does that for Redis.
   pipeline_tokens = var.secrets_in_state ? join(substr(jsonencode(kubernetes_secret_v1.redis[*].id), 0, 0), [
@@ -113,10 +116,9 @@ module "token_lists" {
   rotations     = local.rotations
   named         = local.named_secrets
 
-  # A given token is registered like any other that was minted elsewhere.
   issuing    = merge(module.tokens.issuing, { accounts = { for account, wanted in module.tokens.issuing.accounts : account => wanted if !local.token_given } })
   entries    = { for account, entry in module.tokens.entries : account => entry if !local.token_given }
-  registered = merge(var.registered_tokens, { for entry in [local.pipeline_entry] : "pipeline" => concat([entry], try(var.registered_tokens.pipeline, [])) if local.token_given })
+  registered = local.registered
 
   pod             = local.pod
   chart_version   = local.chart_version

@@ -79,4 +79,4 @@ for kind in applicationsets applications appprojects; do release_finalizers "$ki
 remove_leftovers
 if [[ $CLUSTER_ROLES == true ]]; then remove_cluster_roles; fi
 # No release or resource owns this Secret. It stays where it holds the only copy of the signing key.
-if [[ ${REMOVES_SECRET:-} == true ]]; then api DELETE "/api/v1/$here/secrets/argocd-secret" >/dev/null || (($? == not_found)); fi
+if [[ ${IN_STATE:-} == true ]]; then api DELETE "/api/v1/$here/secrets/argocd-secret" >/dev/null || (($? == not_found)); fi

@@ -30,7 +30,7 @@ spec:
           args: [bash, /scripts/teardown.sh]
           env:
             - {name: CLUSTER_ROLES, value: {{ .Values.clusterRoles | quote }}}
-            - {name: REMOVES_SECRET, value: {{ .Values.removesSecret | quote }}}
+            - {name: IN_STATE, value: {{ .Values.removesSecret | quote }}}
             - {name: NAMESPACE, value: {{ .Release.Namespace | quote }}}
             - {name: HOME, value: /tmp}
           resources: {requests: {cpu: 10m, memory: 32Mi}, limits: {memory: 512Mi}}

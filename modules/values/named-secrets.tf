@@ -31,7 +31,9 @@ locals {
         { repositories = "repositories", credentialTemplates = "repository_credentials", clusterCredentials = "clusters" }[fact.segments[1]], fact.segments[2],
       ])
       type = { repositories = "repository", credentialTemplates = "repo-creds", clusterCredentials = "cluster" }[fact.segments[1]]
-      name = nonsensitive(sensitive(try(trimspace(local.nodes[path].value), "")))
+      # The Secret that the module writes for this entry when it is given as a literal.
+      own_name = "${local.name_prefix}-${ { repositories = "repo", credentialTemplates = "repo-creds", clusterCredentials = "cluster" }[fact.segments[1]]}-${fact.segments[2]}"
+      name     = nonsensitive(sensitive(try(trimspace(local.nodes[path].value), "")))
     }
     if length(fact.segments) == 4 && fact.kind != "null" && can(regex("^configs\\.(repositories|credentialTemplates|clusterCredentials)\\..*\\.existingSecret$", path))
   }
@@ -47,6 +49,9 @@ locals {
   existing_secret_problems = flatten([
     for path, entry in local.existing_entries : concat(
       can(length([regex(local.valid_name_pattern, entry.name)])) ? [] : ["${entry.title}.existingSecret must be the name of a Secret in Argo CD's namespace."],
+      var.secrets_in_state && !can(length([[0][entry.name == entry.own_name ? 1 : 0]])) ? [
+        "${entry.title}.existingSecret is ${entry.own_name}, the name that this module gives its own Secret. If it wrote that Secret, applying would delete it. Copy the Secret to another name, and name the copy."
+      ] : [],
       [
         for cluster in ["in-cluster"] : "${entry.title} and cluster_metadata would both register this cluster. Put the labels and annotations on your Secret, and remove cluster_metadata."
         if local.has_cluster_metadata && entry.type == "cluster" && endswith(path, ".${cluster}")

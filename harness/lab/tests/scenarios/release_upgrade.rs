@@ -119,8 +119,12 @@ async fn install_and_upgrade(stack: &Stack, caller: &Caller) -> Result<Vec<Value
     caller.initialise(CURRENT, CURRENT)?;
     caller.run(&["apply", "-auto-approve"])?;
 
-    // Then no credential and no pod has changed
-    stack.assert_synced_and_healthy("argocd")?;
+    // Then no credential and no pod has changed. Helm's annotations raise each Deployment's generation,
+    // which Argo CD shows as Progressing for a moment, and no handover follows that would wait for it.
+    eventually("Argo CD is healthy", async || {
+        stack.assert_synced_and_healthy("argocd")
+    })
+    .await?;
     ensure!(
         credentials(stack, caller)? == before,
         "the move changed a credential"

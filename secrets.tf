@@ -35,7 +35,13 @@ module "secrets" {
   namespace = local.namespace
   secrets   = module.values.secrets
 
-  depends_on = [terraform_data.bootstrapped, terraform_data.inputs_checked, local.named_secrets, data.kubernetes_secret_v1.this_cluster]
+  depends_on = [
+    terraform_data.bootstrapped,
+    terraform_data.inputs_checked,
+    local.named_secrets,
+    data.kubernetes_secret_v1.bootstrap_cluster,
+    data.kubernetes_secret_v1.edited_cluster,
+  ]
 }
 
 module "admin_password" {

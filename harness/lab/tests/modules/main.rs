@@ -15,6 +15,7 @@ mod plan_view;
 mod platforms;
 mod plugins;
 mod pods;
+mod postconditions;
 mod rbac_growth;
 mod reference;
 mod refusals;

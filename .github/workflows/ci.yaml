@@ -19,6 +19,9 @@ jobs:
       matrix:
         # The scenarios refuse to run if this list differs from their groups.
         group: [landing, drift, failures, access, ingress, sources, applications, runner, recovery, secrets, adoption, versions, availability]
+        # The slow tests that need no cluster.
+        include:
+          - group: plans
     # The runner has Rust and Docker, and .ci/run installs the rest.
     runs-on: ubuntu-24.04
     timeout-minutes: 90

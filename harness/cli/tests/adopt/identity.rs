@@ -62,6 +62,7 @@ fn a_settled_state_lets_no_other_cluster_be_changed() {
 }
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn the_final_module_alone_is_matched_by_what_its_provider_reads() {
     let caller = Caller::new("terraform", FINAL, helm_install());
     let other = staging("key-hush");
@@ -112,6 +113,7 @@ fn another_clusters_settings_never_reach_the_directory() {
 }
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn a_restored_cluster_and_a_lost_state_are_accepted() {
     let call = "module \"bootstrap\" {\n  source = \"../bootstrap\"\n  count = 1\n}\n";
     let caller = Caller::new("terraform", call, helm_install());

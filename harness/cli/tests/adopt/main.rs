@@ -111,6 +111,7 @@ fn a_helm_install_keeps_its_settings_and_its_secrets_stay_private() {
 }
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn the_oldest_opentofu_adopts_into_one_block_and_forgets_the_users_own_release() {
     let caller = Caller::new("tofu-1.9", ONE_BLOCK, helm_install());
     let release = json!({

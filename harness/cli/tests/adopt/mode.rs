@@ -93,6 +93,7 @@ fn write_state(caller: &Caller) {
 }
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn the_oldest_opentofu_forgets_every_secret_that_it_would_delete() {
     let caller = installed("tofu-1.9");
     write_state(&caller);
@@ -153,6 +154,7 @@ fn a_change_that_would_end_a_token_or_rewrite_a_secret_is_refused() {
 }
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn without_secrets_in_state_none_is_read_or_written() {
     // A lost state is restored with no Secret in the plan.
     let caller = installed("terraform");

@@ -7,6 +7,7 @@ use crate::install::helm_install;
 use crate::mode::{GENERATION, set_ledger};
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn the_inputs_that_were_left_behind_are_named() {
     // The list of modules keeps the bootstrap's block after it is deleted.
     let caller = Caller::new("terraform", CALL, helm_install());

@@ -20,6 +20,7 @@ pub fn add_old_application(api: &Api) {
 }
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn a_caller_of_the_old_module_is_stopped_until_adopt_has_run() {
     let call = CALL.replace(
         "  helm_values",

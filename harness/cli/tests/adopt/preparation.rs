@@ -48,6 +48,7 @@ fn patches(api: &Api) -> Vec<(String, Value)> {
 }
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn it_makes_exactly_these_writes_and_reads_again_after_a_conflict() {
     let caller = old_install();
     // Someone changes the Service just before the first patch of it arrives.

@@ -34,6 +34,7 @@ fn a_plan_that_would_lose_something_fails_and_the_cluster_is_left_alone() {
 }
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn a_plan_that_deletes_the_users_own_resources_for_argo_cd_is_refused() {
     let caller = Caller::new("terraform", CALL, helm_install());
     let own = |address, id: &str, target| {
@@ -122,6 +123,7 @@ fn a_plan_that_deletes_the_users_own_resources_for_argo_cd_is_refused() {
 }
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn values_that_are_unknown_until_the_apply_are_refused() {
     let call = FINAL.replace("\"example.test\"", "terraform_data.domain.output")
         + "resource \"terraform_data\" \"domain\" { input = \"example.test\" }\n";
@@ -137,6 +139,7 @@ fn values_that_are_unknown_until_the_apply_are_refused() {
 }
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn another_version_is_refused_under_any_wrapper_chart() {
     let inputs = r#"chart_source = { repository = "https://charts.example.test", chart = "mine", version = "1.0.0", values_key = "cd" }
   helm_values = [{ argo-cd = { global = { image = { tag = "v3.4.3" } } } }]"#;

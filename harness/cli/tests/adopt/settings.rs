@@ -59,6 +59,7 @@ fn no_secret_goes_into_the_file_to_commit() {
 }
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn crds_that_are_managed_elsewhere_stay_so_after_an_upgrade() {
     let crds = json!({"install": false, "annotations": {"team": "platform"}});
     let caller = adopted([release(json!({"crds": crds}))]);
@@ -72,6 +73,7 @@ fn crds_that_are_managed_elsewhere_stay_so_after_an_upgrade() {
 }
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn known_hosts_are_kept_unless_they_are_the_charts_own() {
     let chart = yaml(project_file("charts/argocd/values.yaml"));
     let all = chart["configs"]["ssh"]["knownHosts"].as_str().unwrap();
@@ -97,6 +99,7 @@ fn lost_state(inputs: &str) -> Caller {
 }
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn a_lost_state_keeps_the_version_under_a_newer_chart_and_the_tracking_method() {
     let caller = lost_state(
         r#"chart_source = { repository = "https://charts.example.test", chart = "argo-cd", version = "2.0.0" }"#,
@@ -117,6 +120,7 @@ fn a_lost_state_keeps_the_version_under_a_newer_chart_and_the_tracking_method() 
 }
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn a_lost_state_keeps_the_running_version_and_names_the_one_replaced() {
     let caller = lost_state("argocd_version = lower(\"V3.4.3\")");
     let note = "argocd_version was lower(\"V3.4.3\"), and is now the running v2.14.8.";

@@ -38,6 +38,7 @@ fn terraform_1_9_stops_a_change_of_form_without_a_move() {
 }
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn opentofu_1_9_stops_a_change_of_form_without_a_move() {
     stops_only_what_would_destroy_the_bootstrap("tofu-1.9");
 }

@@ -68,6 +68,7 @@ fn assert_plans(sandbox: &Sandbox, example: &str) -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn every_example_plans() -> Result<()> {
     let sandbox = sandbox_with_variables()?;
     // The CLI's tests plan those that have several environments.

@@ -75,6 +75,7 @@ fn any_part_may_be_sensitive_or_unknown_under_terraform() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn any_part_may_be_sensitive_or_unknown_under_opentofu() -> Result<()> {
     [TOFU, OLDEST_TOFU]
         .into_iter()

@@ -40,16 +40,19 @@ fn modules() -> Result<Vec<String>> {
 }
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn all_pass_under_terraform() -> Result<()> {
     run_suites(TERRAFORM)
 }
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn all_pass_under_the_oldest_terraform() -> Result<()> {
     run_suites(OLDEST_TERRAFORM)
 }
 
 #[test]
+#[ignore = "slow, so `.ci/run plans` runs it"]
 fn all_pass_under_opentofu() -> Result<()> {
     run_suites(TOFU)
 }

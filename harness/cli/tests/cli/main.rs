@@ -2,6 +2,7 @@ mod cluster;
 mod help;
 mod offline;
 mod roles;
+mod runs;
 #[path = "../stand_in/mod.rs"]
 mod stand_in;
 

@@ -117,7 +117,8 @@ impl Attempt {
     pub fn is_running(&self) -> bool {
         match self.pod.as_ref().and_then(|it| it.status.as_ref()) {
             Some(status) => !matches!(status.phase.as_deref(), Some("Succeeded" | "Failed")),
-            None => !self.is("Complete") && !self.is("Failed"),
+            // A stopped Job has only `FailureTarget` until a moment after its pod is gone.
+            None => !self.is("Complete") && !self.is("Failed") && !self.is("FailureTarget"),
         }
     }
 

@@ -9,8 +9,12 @@ use crate::support::stack::Stack;
 /// The Secret that Argo CD writes when someone edits this cluster in its UI.
 const EDITED_CLUSTER: &str = "cluster-kubernetes.default.svc-3396314289";
 
+/// The Secret that the bootstrap writes when its `helm_values` register this cluster.
+const BOOTSTRAP_CLUSTER: &str = "argocd-bootstrap-cluster-in-cluster";
+
 pub async fn the_plan_finds_what_was_made_by_hand(stack: &mut Stack) -> Result<()> {
-    // Given a project made with kubectl, and a label that the CLI put on this cluster
+    // Given a project made with kubectl, a label that the CLI put on this cluster, and a Secret
+    // with the name of the bootstrap's
     stack.apply(&Inputs::one_block())?;
     stack.kube.apply(&json!({
         "apiVersion": "argoproj.io/v1alpha1",
@@ -19,6 +23,12 @@ pub async fn the_plan_finds_what_was_made_by_hand(stack: &mut Stack) -> Result<(
         "spec": { "sourceRepos": ["*"], "roles": [{ "name": "ci" }] },
     }))?;
     stack.argocd(&["cluster", "set", "in-cluster", "--label", "by=hand"])?;
+    stack.kube.apply(&json!({
+        "apiVersion": "v1",
+        "kind": "Secret",
+        "metadata": { "name": BOOTSTRAP_CLUSTER },
+        "stringData": { "name": "in-cluster" },
+    }))?;
 
     // When entries name that project and a misspelling of it, and cluster_metadata is given
     let application = |project: &str| {
@@ -33,15 +43,18 @@ pub async fn the_plan_finds_what_was_made_by_hand(stack: &mut Stack) -> Result<(
     let (code, printed) = stack.terraform.attempt("plan", &[])?;
 
     stack.terraform.configure(&Inputs::one_block())?;
-    let secret = format!("secret/{EDITED_CLUSTER}");
-    stack.kube.run(&["delete", "appproject/by-hand", &secret])?;
+    stack.kube.run(&["delete", "appproject/by-hand"])?;
+    stack
+        .kube
+        .run(&["delete", "secret", EDITED_CLUSTER, BOOTSTRAP_CLUSTER])?;
 
-    // Then the plan refuses the misspelling and a second Secret, and has no word against the project
+    // Then the plan refuses the misspelling and both Secrets, and has no word against the project
     let printed = Vec::from_iter(printed.split_whitespace()).join(" ");
     ensure!(code == 1, "the plan passed: {printed}");
     for message in [
         r#"applications.wrong.project is "by-hnad", which is not in projects or argocd_projects, nor in the cluster. Did you mean "by-hand"?"#,
         &format!("The Secret {EDITED_CLUSTER} already registers this cluster"),
+        &format!("The Secret {BOOTSTRAP_CLUSTER} already registers this cluster"),
     ] {
         ensure!(printed.contains(message), "no `{message}` in {printed}");
     }
